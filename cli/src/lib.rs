@@ -1,0 +1,1 @@
+//! The FMAG compiler, runner and language server.

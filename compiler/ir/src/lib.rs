@@ -1,0 +1,1 @@
+//! SSA builder, optimizer and register allocator for the FMAG machine.

@@ -1,0 +1,1 @@
+//! The incremental compiler for the FMAG shading language.

@@ -1,0 +1,1 @@
+//! Search and verification of the shortest FMAG sequences.

@@ -1,0 +1,165 @@
+//! A program, and the validator that every program passes.
+
+use crate::{Instruction, Operand, Signature};
+
+/// The most registers that an instruction can name.
+pub const MAX_REGISTERS: usize = 1 << 16;
+
+/// The most instructions in one program.
+pub const MAX_INSTRUCTIONS: usize = 1 << 22;
+
+/// Why some code is not a program.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(
+    missing_docs,
+    reason = "the messages say what each variant and field means"
+)]
+pub enum ValidationError {
+    #[error("{0} registers are more than the limit of {MAX_REGISTERS}")]
+    TooManyRegisters(usize),
+    #[error("{0} instructions are more than the limit of {MAX_INSTRUCTIONS}")]
+    TooManyInstructions(usize),
+    #[error("{inputs} inputs and {outputs} outputs do not fit in {registers} registers")]
+    TooFewRegisters {
+        inputs: usize,
+        outputs: usize,
+        registers: usize,
+    },
+    #[error("a parameter or result has {0} components, but must have 1 to 4")]
+    Width(u32),
+    #[error("the range of `{0}` is not two finite numbers in rising order")]
+    Range(String),
+    #[error("instruction {instruction} names %r{register}, but there are {registers} registers")]
+    RegisterOutOfRange {
+        instruction: usize,
+        register: usize,
+        registers: usize,
+    },
+    #[error("instruction {instruction} has a literal that is not finite")]
+    LiteralNotFinite { instruction: usize },
+}
+
+impl Signature {
+    /// Checks the widths and ranges.
+    pub fn validate(&self) -> Result<(), ValidationError> {
+        let widths = self.parameters.iter().map(|parameter| parameter.width);
+        if let Some(width) = widths
+            .chain(self.results.iter().copied())
+            .find(|width| !(1..=4).contains(width))
+        {
+            return Err(ValidationError::Width(width));
+        }
+        for parameter in &self.parameters {
+            if let Some((low, high)) = parameter.range
+                && !(low.is_finite() && high.is_finite() && low <= high)
+            {
+                return Err(ValidationError::Range(parameter.name.clone()));
+            }
+        }
+        match self.inputs().max(self.outputs()) {
+            needed if needed > MAX_REGISTERS => Err(ValidationError::TooManyRegisters(needed)),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Validated code with its signature.
+///
+/// Inputs arrive in `r0…`, every other register starts at +0, and outputs end in `r0…`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Program {
+    signature: Signature,
+    registers: usize,
+    code: Vec<Instruction>,
+}
+
+impl Program {
+    /// Validates `code` for a register file of the given size.
+    pub fn new(
+        signature: Signature,
+        registers: usize,
+        code: Vec<Instruction>,
+    ) -> Result<Self, ValidationError> {
+        signature.validate()?;
+        let (inputs, outputs) = (signature.inputs(), signature.outputs());
+        if registers > MAX_REGISTERS {
+            return Err(ValidationError::TooManyRegisters(registers));
+        }
+        if inputs.max(outputs) > registers {
+            return Err(ValidationError::TooFewRegisters {
+                inputs,
+                outputs,
+                registers,
+            });
+        }
+        if code.len() > MAX_INSTRUCTIONS {
+            return Err(ValidationError::TooManyInstructions(code.len()));
+        }
+        for (instruction, step) in code.iter().enumerate() {
+            let register = highest_register(step);
+            if register >= registers {
+                return Err(ValidationError::RegisterOutOfRange {
+                    instruction,
+                    register,
+                    registers,
+                });
+            }
+            let is_bad =
+                |operand: Operand| matches!(operand, Operand::Literal(value) if !value.is_finite());
+            if [step.b, step.c, step.guard].into_iter().any(is_bad) {
+                return Err(ValidationError::LiteralNotFinite { instruction });
+            }
+        }
+        Ok(Self {
+            signature,
+            registers,
+            code,
+        })
+    }
+
+    /// Validates `code` with the smallest register file that holds it.
+    pub fn fitted(signature: Signature, code: Vec<Instruction>) -> Result<Self, ValidationError> {
+        let named = code
+            .iter()
+            .map(|step| highest_register(step) + 1)
+            .max()
+            .unwrap_or(0);
+        let registers = named.max(signature.inputs()).max(signature.outputs());
+        Self::new(signature, registers, code)
+    }
+
+    /// The name, parameters and results.
+    pub fn signature(&self) -> &Signature {
+        &self.signature
+    }
+
+    /// The program's name.
+    pub fn name(&self) -> &str {
+        &self.signature.name
+    }
+
+    /// The number of input registers.
+    pub fn inputs(&self) -> usize {
+        self.signature.inputs()
+    }
+
+    /// The number of output registers.
+    pub fn outputs(&self) -> usize {
+        self.signature.outputs()
+    }
+
+    /// The size of the register file, inputs and outputs included.
+    pub fn registers(&self) -> usize {
+        self.registers
+    }
+
+    /// The instructions, in order.
+    pub fn code(&self) -> &[Instruction] {
+        &self.code
+    }
+}
+
+fn highest_register(step: &Instruction) -> usize {
+    step.reads().fold(step.d, Ord::max).index()
+}

@@ -1,0 +1,1 @@
+//! FMAG interpreter shaders and their wgpu host.

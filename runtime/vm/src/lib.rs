@@ -1,0 +1,1 @@
+//! The reference and SIMD engines of the FMAG machine.

@@ -1,0 +1,1 @@
+//! Accuracy and cost checks of the standard library.
