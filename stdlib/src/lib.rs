@@ -1,1 +1,28 @@
-//! The sources of the FMAG standard library.
+//! The sources of the FMAG standard library, which is written in `.sl`.
+//!
+//! The compiler reads them from here, so that an installed binary needs no files beside it.
+//! A name that starts with `_` is private: to the whole prelude, or to its module.
+
+/// One library file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Module {
+    /// The path that names the file, such as `std/noise`.
+    pub name: &'static str,
+    /// The `.sl` text.
+    pub source: &'static str,
+}
+
+macro_rules! modules {
+    ($($path:literal),* $(,)?) => {
+        &[$(Module {
+            name: concat!("std/", $path),
+            source: include_str!(concat!("../sl/", $path, ".sl")),
+        }),*]
+    };
+}
+
+/// The files of the math prelude. They share one namespace and need no import.
+pub const PRELUDE: &[Module] = modules!["prelude/basic", "prelude/kernels"];
+
+/// The modules that a program can import.
+pub const MODULES: &[Module] = modules!["ease", "noise"];

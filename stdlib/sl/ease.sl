@@ -1,0 +1,2 @@
+/// Starts slowly.
+fn ease_in_quad(t: f32) -> f32 { return t * t; }
