@@ -1,0 +1,177 @@
+//! Seeded random programs and inputs, for tests, benchmarks and the GPU probe.
+//!
+//! The same seed gives the same result on every machine, but not in every release.
+
+use fastrand::Rng;
+use fmag_bytecode::{Instruction, Operand, Program, Register, Signature};
+
+/// The size of a program to generate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Size {
+    /// The number of inputs.
+    pub inputs: usize,
+    /// The number of outputs.
+    pub outputs: usize,
+    /// The number of registers; raised if need be to hold the inputs, the outputs and one value.
+    pub registers: usize,
+    /// The number of instructions.
+    pub instructions: usize,
+}
+
+impl Size {
+    fn file(self) -> usize {
+        self.registers.max(self.inputs).max(self.outputs).max(1)
+    }
+
+    fn program(self, code: Vec<Instruction>) -> Program {
+        let signature = Signature::scalars("random", self.inputs, self.outputs);
+        Program::new(signature, self.file(), code).expect("the size is within the limits")
+    }
+}
+
+const EDGES: [f32; 10] = [0.0, -0.0, 1.0, -1.0, 0.5, 2.0, 1e30, -1e30, 1e-30, f32::MAX];
+
+/// Any valid code: with dead and disabled instructions, registers read before they are written,
+/// and literals that lead to infinities, NaN and subnormals.
+///
+/// # Panics
+/// If `size` is beyond the limits of a [`Program`].
+pub fn wild_program(seed: u64, size: Size) -> Program {
+    let rng = &mut Rng::with_seed(seed);
+    let mut previous = Register(0);
+    let register = |rng: &mut Rng, previous| match rng.u8(..4) {
+        0 => previous,
+        _ => Register(rng.usize(..size.file()) as u16),
+    };
+    let operand = |rng: &mut Rng, previous| match rng.u8(..8) {
+        0 => Operand::Literal(EDGES[rng.usize(..EDGES.len())]),
+        1..=3 => Operand::Literal(2.0 * signed_unit(rng)),
+        _ => Operand::Register(register(rng, previous)),
+    };
+    let code = (0..size.instructions).map(|_| {
+        let instruction = Instruction {
+            d: register(rng, previous),
+            a: register(rng, previous),
+            b: operand(rng, previous),
+            c: operand(rng, previous),
+            guard: match rng.u8(..3) {
+                0 => Operand::ALWAYS,
+                _ => operand(rng, previous),
+            },
+        };
+        previous = instruction.d;
+        instruction
+    });
+    size.program(code.collect())
+}
+
+/// Code like a compiler's: none of it is dead, and it stays finite on inputs in [-1, 1].
+///
+/// About 70% of the guards and half of `b` and `c` are literals, and about 80% of the instructions
+/// read the previous result.
+///
+/// # Panics
+/// If `size` is beyond the limits of a [`Program`].
+pub fn program(seed: u64, size: Size) -> Program {
+    let rng = &mut Rng::with_seed(seed);
+    let mut code = live_code(rng, size);
+    keep_finite(rng, &mut code, size);
+    size.program(code)
+}
+
+/// Works backwards, so that each instruction writes a register that is needed.
+fn live_code(rng: &mut Rng, size: Size) -> Vec<Instruction> {
+    let mut needed: Vec<Register> = (0..size.outputs.max(1))
+        .map(|index| Register(index as u16))
+        .collect();
+    let mut is_needed: Vec<bool> = (0..size.file()).map(|r| r < needed.len()).collect();
+    let mut code: Vec<Instruction> = Vec::with_capacity(size.instructions);
+    for before in (0..size.instructions).rev() {
+        let chained = code.last().filter(|_| rng.f32() < 0.75);
+        let chained = chained.and_then(|next| needed.iter().rposition(|&r| r == next.a));
+        let position = chained.unwrap_or_else(|| rng.usize(..needed.len()));
+        let d = needed.swap_remove(position);
+        is_needed[d.index()] = false;
+
+        // Each needed register wants an instruction to write it, and only `before` are left.
+        let unwritten = needed.iter().filter(|r| r.index() >= size.inputs);
+        let is_short = needed.len() + 4 > before && unwritten.count() + 4 > before;
+        let choices = match is_short {
+            true => size.inputs.max(1),
+            false => size.file(),
+        };
+        let register = |rng: &mut Rng| Register(rng.usize(..choices) as u16);
+        let operand = |rng: &mut Rng, share: f32| match rng.f32() < share {
+            true => Operand::Register(register(rng)),
+            false => Operand::ALWAYS,
+        };
+        let instruction = Instruction {
+            d,
+            a: register(rng),
+            b: operand(rng, 0.6),
+            c: operand(rng, 0.5),
+            guard: operand(rng, if is_short { 0.0 } else { 0.33 }),
+        };
+        for read in instruction.reads() {
+            if !std::mem::replace(&mut is_needed[read.index()], true) {
+                needed.push(read);
+            }
+        }
+        code.push(instruction);
+    }
+    code.reverse();
+    code
+}
+
+/// Chooses the literals, following a bound on each register's magnitude.
+fn keep_finite(rng: &mut Rng, code: &mut [Instruction], size: Size) {
+    const LARGEST_PRODUCT: f32 = 16.0;
+    let mut bounds = vec![1.0_f32; size.file()];
+    for step in code {
+        let a = bounds[step.a.index()];
+        if let Operand::Register(b) = step.b
+            && a * bounds[b.index()] > LARGEST_PRODUCT
+        {
+            // The value must still be read, or the instruction that made it would be dead.
+            match (step.c, step.guard) {
+                (Operand::Literal(_), _) => step.c = step.b,
+                (_, Operand::Literal(_)) => step.guard = step.b,
+                _ => {}
+            }
+            step.b = Operand::ALWAYS;
+        }
+        if let Operand::Literal(b) = &mut step.b {
+            *b = (0.5 + rng.f32() / 2.0).copysign(signed_unit(rng)) / a.max(1.0);
+        }
+        if let Operand::Literal(c) = &mut step.c {
+            *c = signed_unit(rng) / 2.0;
+        }
+        let bound = a * step.b.value(&bounds).abs() + step.c.value(&bounds).abs();
+        let d = &mut bounds[step.d.index()];
+        *d = match step.is_unconditional() {
+            true => bound,
+            false => bound.max(*d),
+        };
+    }
+}
+
+/// `count` values in [-1, 1].
+pub fn inputs(seed: u64, count: usize) -> Vec<f32> {
+    let rng = &mut Rng::with_seed(seed);
+    (0..count).map(|_| signed_unit(rng)).collect()
+}
+
+/// `count` values, of which about one in eight is a zero, an extreme, an infinity or NaN.
+pub fn wild_inputs(seed: u64, count: usize) -> Vec<f32> {
+    let rng = &mut Rng::with_seed(seed);
+    let value = |rng: &mut Rng| match rng.u8(..32) {
+        0 => [f32::INFINITY, f32::NEG_INFINITY, f32::NAN, 1e-40][rng.usize(..4)],
+        1..=3 => EDGES[rng.usize(..EDGES.len())],
+        _ => 4.0 * signed_unit(rng),
+    };
+    (0..count).map(|_| value(rng)).collect()
+}
+
+fn signed_unit(rng: &mut Rng) -> f32 {
+    rng.f32() * 2.0 - 1.0
+}

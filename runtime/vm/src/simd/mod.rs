@@ -1,0 +1,166 @@
+//! The SIMD engine: it splits a batch among threads, and each runs tiles through a kernel.
+
+mod code;
+mod grouping;
+#[allow(unsafe_code, reason = "it calls the kernel that the processor has")]
+mod instruction_set;
+#[allow(unsafe_code, reason = "it runs intrinsics on slots checked beforehand")]
+mod kernel;
+mod transpose;
+#[allow(unsafe_code, reason = "intrinsics need their instruction set")]
+mod vector;
+
+use std::num::NonZero;
+use std::ops::Range;
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use fmag_bytecode::Program;
+
+use crate::{Engine, RunError, SetError, Shape};
+use code::Code;
+use grouping::Grouping;
+pub use instruction_set::InstructionSet;
+use instruction_set::Kernels;
+use kernel::File;
+
+/// Lane-instructions that take about as long as starting a few threads.
+const WORK_PER_THREAD: usize = 1 << 22;
+
+/// What moving a row in and out costs, in instructions.
+const ROW_OVERHEAD: usize = 16;
+
+/// The fast CPU engine. Making one takes time in proportion to the programs' length, so keep it
+/// for all their batches. It can be shared between threads.
+#[derive(Clone, Debug)]
+pub struct Simd {
+    programs: Vec<Code>,
+    shape: Shape,
+    kernels: Kernels,
+    threads: usize,
+}
+
+impl Simd {
+    /// An engine for one program, on all cores.
+    pub fn new(program: &Program) -> Self {
+        Self::prepare(std::slice::from_ref(program), Shape::of(program))
+    }
+
+    /// An engine for several programs, of which each row picks one.
+    pub fn per_lane(programs: &[Program]) -> Result<Self, SetError> {
+        Ok(Self::prepare(programs, Shape::of_all(programs)?))
+    }
+
+    fn prepare(programs: &[Program], shape: Shape) -> Self {
+        Self {
+            programs: programs.iter().map(Code::new).collect(),
+            shape,
+            kernels: Kernels::fastest(),
+            threads: 0,
+        }
+    }
+
+    /// Uses at most this many threads, the caller's included; 0 means one for each core.
+    #[must_use]
+    pub fn with_threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Uses another instruction set than the fastest. `None` if the processor lacks it.
+    pub fn with_instruction_set(self, set: InstructionSet) -> Option<Self> {
+        Kernels::new(set).map(|kernels| Self { kernels, ..self })
+    }
+
+    /// The instruction set in use.
+    pub fn instruction_set(&self) -> InstructionSet {
+        self.kernels.set
+    }
+
+    /// How many threads `rows` rows of this length are worth.
+    fn threads_for(&self, rows: usize, instructions: usize) -> usize {
+        static CORES: OnceLock<usize> = OnceLock::new();
+        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
+        let worth = rows.saturating_mul(instructions + ROW_OVERHEAD) / WORK_PER_THREAD;
+        let worth = worth.min(rows.div_ceil(self.kernels.lanes)).max(1);
+        match self.threads {
+            0 if worth > 1 => worth.min(*CORES.get_or_init(cores)),
+            threads => worth.min(threads.max(1)),
+        }
+    }
+
+    /// Calls `work` on pieces of `piece` rows, with their outputs and a state for each thread.
+    fn share<State: Default>(
+        &self,
+        threads: usize,
+        piece: usize,
+        outputs: &mut [f32],
+        work: impl Fn(&mut State, Range<usize>, &mut [f32]) + Sync,
+    ) {
+        let width = self.shape.outputs;
+        if outputs.is_empty() {
+            return;
+        }
+        let pieces = Mutex::new(outputs.chunks_mut(piece * width).enumerate());
+        let next = || pieces.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let worker = || {
+            let mut state = State::default();
+            while let Some((index, outputs)) = next() {
+                let first = index * piece;
+                work(&mut state, first..first + outputs.len() / width, outputs);
+            }
+        };
+        std::thread::scope(|scope| {
+            for _ in 1..threads {
+                // If the system has no more threads to give, those that run do all the work.
+                let thread = std::thread::Builder::new().spawn_scoped(scope, worker);
+                if thread.is_err() {
+                    break;
+                }
+            }
+            worker();
+        });
+    }
+
+    fn inputs_of<'a>(&self, rows: &Range<usize>, inputs: &'a [f32]) -> &'a [f32] {
+        &inputs[rows.start * self.shape.inputs..rows.end * self.shape.inputs]
+    }
+}
+
+impl Engine for Simd {
+    fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    fn run(&self, inputs: &[f32], outputs: &mut [f32]) -> Result<(), RunError> {
+        let rows = self.shape.rows(inputs, outputs)?;
+        let code = &self.programs[0];
+        let threads = self.threads_for(rows, code.operations.len());
+        // Pieces are small, so that a thread that loses its core delays the others little.
+        let piece = WORK_PER_THREAD / 2 / (code.operations.len() + ROW_OVERHEAD);
+        let piece = piece.max(1).next_multiple_of(self.kernels.lanes);
+        self.share(threads, piece, outputs, |file: &mut File, rows, outputs| {
+            let inputs = self.inputs_of(&rows, inputs);
+            self.kernels.run(code, rows.len(), inputs, outputs, file);
+        });
+        Ok(())
+    }
+
+    fn run_per_lane(
+        &self,
+        indices: &[u32],
+        inputs: &[f32],
+        outputs: &mut [f32],
+    ) -> Result<(), RunError> {
+        let rows = self.shape.rows_per_lane(indices, inputs, outputs)?;
+        let lengths = self.programs.iter().map(|code| code.operations.len());
+        let threads = self.threads_for(rows, lengths.sum::<usize>() / self.programs.len());
+        // Pieces are large, so that each program has rows enough to fill its tiles.
+        let piece = self.programs.len().saturating_mul(8 * self.kernels.lanes);
+        let piece = piece.min(1 << 20).min(rows.div_ceil(threads));
+        let work = |grouping: &mut Grouping, rows: Range<usize>, outputs: &mut [f32]| {
+            let inputs = self.inputs_of(&rows, inputs);
+            grouping.run(self, &indices[rows], inputs, outputs);
+        };
+        self.share(threads, piece, outputs, work);
+        Ok(())
+    }
+}

@@ -1,0 +1,69 @@
+use fmag_bytecode::Program;
+use fmag_vm::random::{self, Size};
+use fmag_vm::{Engine, InstructionSet, Reference, Simd, same_bits};
+
+fn size(inputs: usize, outputs: usize, registers: usize, instructions: usize) -> Size {
+    Size {
+        inputs,
+        outputs,
+        registers,
+        instructions,
+    }
+}
+
+/// Runs on outputs that start as a value no program makes, so that an unwritten one shows.
+fn results(engine: &dyn Engine, indices: Option<&[u32]>, rows: usize, inputs: &[f32]) -> Vec<f32> {
+    let mut outputs = vec![12345.678; rows * engine.shape().outputs];
+    match indices {
+        Some(indices) => engine.run_per_lane(indices, inputs, &mut outputs),
+        None => engine.run(inputs, &mut outputs),
+    }
+    .unwrap();
+    outputs
+}
+
+#[track_caller]
+fn check(programs: &[Program], indices: Option<&[u32]>, rows: usize, seed: u64) {
+    let inputs = random::wild_inputs(seed, rows * programs[0].inputs());
+    let reference = Reference::per_lane(programs).unwrap();
+    let expected = results(&reference, indices, rows, &inputs);
+    for set in InstructionSet::available() {
+        let engine = Simd::per_lane(programs).unwrap().with_threads(3);
+        let engine = engine.with_instruction_set(set).unwrap();
+        let found = results(&engine, indices, rows, &inputs);
+        let wrong = (0..found.len()).find(|&i| !same_bits(found[i], expected[i]));
+        assert_eq!(wrong, None, "{set}, seed {seed}");
+    }
+}
+
+#[test]
+fn every_instruction_set_matches_the_reference() {
+    for seed in 0..4000 {
+        let rng = &mut fastrand::Rng::with_seed(seed);
+        let size = size(
+            rng.usize(..7),
+            rng.usize(..7),
+            rng.usize(..9),
+            rng.usize(..24),
+        );
+        let rows = [0, 1, 7, 17, 70, 300][rng.usize(..6)];
+        check(&[random::wild_program(seed, size)], None, rows, seed);
+    }
+}
+
+#[test]
+fn threads_share_a_large_batch() {
+    check(&[random::program(1, size(3, 2, 40, 500))], None, 30_011, 1);
+}
+
+#[test]
+fn each_row_runs_its_own_program() {
+    for (count, rows) in [(1, 100), (2, 70_001), (64, 5000), (700, 700), (3, 0)] {
+        let rng = &mut fastrand::Rng::with_seed(count);
+        let programs: Vec<Program> = (0..count)
+            .map(|seed| random::program(seed, size(3, 2, rng.usize(..30), rng.usize(..300))))
+            .collect();
+        let indices: Vec<u32> = (0..rows).map(|_| rng.u32(..count as u32)).collect();
+        check(&programs, Some(&indices), rows, count);
+    }
+}

@@ -1,0 +1,3 @@
+//! The CPU engines, through their public interface.
+
+mod engines;
