@@ -8,6 +8,9 @@ pub const MAX_REGISTERS: usize = 1 << 16;
 /// The most instructions in one program.
 pub const MAX_INSTRUCTIONS: usize = 1 << 22;
 
+/// The most bytes that the names of a program and its parameters may take together.
+pub const MAX_NAME_BYTES: usize = 1 << 22;
+
 /// Why some code is not a program.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -20,6 +23,8 @@ pub enum ValidationError {
     TooManyRegisters(usize),
     #[error("{0} instructions are more than the limit of {MAX_INSTRUCTIONS}")]
     TooManyInstructions(usize),
+    #[error("the names take {0} bytes, more than the limit of {MAX_NAME_BYTES}")]
+    NamesTooLong(usize),
     #[error("{inputs} inputs and {outputs} outputs do not fit in {registers} registers")]
     TooFewRegisters {
         inputs: usize,
@@ -41,7 +46,7 @@ pub enum ValidationError {
 }
 
 impl Signature {
-    /// Checks the widths and ranges.
+    /// Checks the widths, ranges and sizes.
     pub fn validate(&self) -> Result<(), ValidationError> {
         let widths = self.parameters.iter().map(|parameter| parameter.width);
         if let Some(width) = widths
@@ -56,6 +61,11 @@ impl Signature {
             {
                 return Err(ValidationError::Range(parameter.name.clone()));
             }
+        }
+        let names = self.parameters.iter().map(|parameter| parameter.name.len());
+        let name_bytes = self.name.len() + names.sum::<usize>();
+        if name_bytes > MAX_NAME_BYTES {
+            return Err(ValidationError::NamesTooLong(name_bytes));
         }
         match self.inputs().max(self.outputs()) {
             needed if needed > MAX_REGISTERS => Err(ValidationError::TooManyRegisters(needed)),
@@ -120,12 +130,7 @@ impl Program {
 
     /// Validates `code` with the smallest register file that holds it.
     pub fn fitted(signature: Signature, code: Vec<Instruction>) -> Result<Self, ValidationError> {
-        let named = code
-            .iter()
-            .map(|step| highest_register(step) + 1)
-            .max()
-            .unwrap_or(0);
-        let registers = named.max(signature.inputs()).max(signature.outputs());
+        let registers = fewest_registers(&signature, &code);
         Self::new(signature, registers, code)
     }
 
@@ -158,6 +163,13 @@ impl Program {
     pub fn code(&self) -> &[Instruction] {
         &self.code
     }
+}
+
+/// The size of the smallest register file that holds the inputs, the outputs and the code.
+pub(crate) fn fewest_registers(signature: &Signature, code: &[Instruction]) -> usize {
+    code.iter()
+        .map(|step| highest_register(step) + 1)
+        .fold(signature.inputs().max(signature.outputs()), Ord::max)
 }
 
 fn highest_register(step: &Instruction) -> usize {

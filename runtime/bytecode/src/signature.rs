@@ -29,6 +29,14 @@ impl Parameter {
             ..self
         }
     }
+
+    /// The name of one component: `uv.y` in a vector, and the plain name for a scalar.
+    pub fn component_name(&self, component: u32) -> String {
+        match "xyzw".chars().nth(component as usize) {
+            Some(letter) if self.width > 1 => format!("{}.{letter}", self.name),
+            _ => self.name.clone(),
+        }
+    }
 }
 
 /// The name, parameters and results of a program or function.
