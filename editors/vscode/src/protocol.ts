@@ -1,0 +1,42 @@
+// The requests that the server adds to the protocol. Their other side is lsp/src/server/extension.rs.
+
+import { type Position, type Range, RequestType, type TextDocumentIdentifier } from "vscode-languageclient/node";
+import type { Frame, Parameter, Values } from "./messages";
+
+/** Names a function: the one at `position`, or else the one with that `id`, or else the entry. */
+export interface FunctionParams {
+  textDocument: TextDocumentIdentifier;
+  id?: string;
+  position?: Position;
+}
+
+export interface FunctionInfo {
+  /** The name and the parameter types. It tells overloads apart and survives edits. */
+  id: string;
+  name: string;
+  range: Range;
+  parameters: Parameter[];
+  renderable: boolean;
+}
+
+export interface Listing {
+  text: string;
+  /** For each line of `text`, the source that it came from. */
+  origins: (Range | null)[];
+}
+
+/** What the server made of a function, or why it could not. */
+export type Outcome<T> = { function: FunctionInfo } & ({ ok: T } | { error: string });
+
+export const functionRequest = new RequestType<FunctionParams, FunctionInfo | null, void>("fmag/function");
+
+export const disassemblyRequest = new RequestType<FunctionParams, Outcome<Listing> | null, void>("fmag/disassembly");
+
+export const previewRequest = new RequestType<
+  FunctionParams & { size: number; values: Values },
+  Outcome<Frame> | null,
+  void
+>("fmag/preview");
+
+/** The command of the cost lens. Other clients let the server run it; this one has a live view. */
+export const DISASSEMBLE_COMMAND = "fmag.disassemble";
