@@ -1,1 +1,5 @@
-//! The language server for the FMAG shading language.
+//! The language server for `.sl` and `.fasm` files.
+
+mod server;
+
+pub use server::serve;

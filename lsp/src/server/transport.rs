@@ -1,0 +1,114 @@
+//! Carries messages between plain byte streams and tower-lsp.
+//!
+//! tower-lsp stops serving at the first message that it cannot parse, refuses `shutdown` with
+//! empty parameters, and outlives `exit`. Reading each message here first mends all three.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+
+use serde_json::{Value, json};
+use tokio::io::{AsyncReadExt, AsyncWriteExt, DuplexStream};
+use tokio::runtime::Handle;
+use tower_lsp::jsonrpc::{Request, Response};
+
+/// The method that stands in for a message that could not be read.
+pub const MALFORMED: &str = "fmag/malformed";
+
+const MAX_HEADER_LINE: u64 = 4096;
+
+/// Forwards messages until `exit` or the end of input. Returns false if `exit` came without a
+/// `shutdown` before it.
+pub fn forward_input(input: impl Read, mut server: DuplexStream, runtime: &Handle) -> bool {
+    let mut input = BufReader::new(input);
+    let mut was_shut_down = false;
+    while let Ok(Some(body)) = read_body(&mut input) {
+        let mut message = parse(&body)
+            .unwrap_or_else(|| json!({ "jsonrpc": "2.0", "id": null, "method": MALFORMED }));
+        match message["method"].as_str() {
+            Some("exit") => return was_shut_down,
+            Some("shutdown") => {
+                was_shut_down = true;
+                message = json!({ "jsonrpc": "2.0", "id": message["id"], "method": "shutdown" });
+            }
+            _ => {}
+        }
+        let body = message.to_string();
+        let frame = format!("Content-Length: {}\r\n\r\n{body}", body.len());
+        if runtime
+            .block_on(server.write_all(frame.as_bytes()))
+            .is_err()
+        {
+            break;
+        }
+    }
+    true
+}
+
+/// Copies the server's messages out until either side closes.
+pub fn forward_output(mut server: DuplexStream, mut output: impl Write, runtime: &Handle) {
+    let mut buffer = vec![0; 1 << 16];
+    while let Ok(count @ 1..) = runtime.block_on(server.read(&mut buffer)) {
+        if output
+            .write_all(&buffer[..count])
+            .and_then(|()| output.flush())
+            .is_err()
+        {
+            break;
+        }
+    }
+}
+
+/// The body of the next message, or `None` at the end of input.
+fn read_body(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
+    let mut length = None;
+    loop {
+        let mut line = Vec::new();
+        if input.take(MAX_HEADER_LINE).read_until(b'\n', &mut line)? == 0 {
+            return Ok(None);
+        }
+        let line = String::from_utf8_lossy(&line).to_ascii_lowercase();
+        if let Some((_, value)) = line.rsplit_once("content-length:") {
+            length = value.trim().parse().ok();
+        } else if let (Some(length), "") = (length, line.trim()) {
+            // The buffer grows with what arrives, not with what the header claims.
+            let mut body = Vec::new();
+            let count = input.take(length).read_to_end(&mut body)?;
+            return Ok((count as u64 == length).then_some(body));
+        }
+    }
+}
+
+/// The message, if tower-lsp will accept it.
+fn parse(body: &[u8]) -> Option<Value> {
+    let text = String::from_utf8_lossy(body);
+    let message: Value = serde_json::from_str(&text)
+        .or_else(|_| serde_json::from_str(&replace_lone_surrogates(&text)))
+        .ok()?;
+    let is_valid = message.is_object()
+        && (<Request as serde::Deserialize>::deserialize(&message).is_ok()
+            || <Response as serde::Deserialize>::deserialize(&message).is_ok());
+    is_valid.then_some(message)
+}
+
+/// An editor's buffer can hold half of a surrogate pair, which a Rust string cannot. U+FFFD is
+/// one UTF-16 unit too, so positions stay in step.
+fn replace_lone_surrogates(json: &str) -> String {
+    let unit = |at: usize| {
+        let digits = json.get(at..at + 6)?.strip_prefix("\\u")?;
+        u16::from_str_radix(digits, 16).ok()
+    };
+    let mut mended = json.to_owned();
+    let mut next = 0;
+    for (at, _) in json.match_indices('\\') {
+        if at >= next {
+            next = match (unit(at), unit(at + 6)) {
+                (Some(0xD800..0xDC00), Some(0xDC00..0xE000)) => at + 12,
+                (Some(0xD800..0xE000), _) => {
+                    mended.replace_range(at..at + 6, "\\ufffd");
+                    at + 6
+                }
+                _ => at + 2,
+            };
+        }
+    }
+    mended
+}
