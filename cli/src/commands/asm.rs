@@ -1,0 +1,33 @@
+//! `fmagc asm`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::ValueHint;
+
+use crate::output::{self, Output};
+use crate::program::CompileOptions;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The assembly, or `-` for standard input
+    #[arg(value_hint = ValueHint::FilePath)]
+    file: PathBuf,
+
+    /// Where to write, or `-` for standard output [default: FILE, ending in .fmag]
+    #[arg(short, long, value_name = "OUT", value_hint = ValueHint::FilePath)]
+    output: Option<PathBuf>,
+
+    #[command(flatten)]
+    compile: CompileOptions,
+}
+
+pub fn run(arguments: Arguments) -> Result<()> {
+    let loaded = arguments.compile.load(&arguments.file)?;
+    let path = arguments
+        .output
+        .unwrap_or_else(|| output::beside(&arguments.file));
+    Output::create(&path, &loaded.files)?
+        .binary()?
+        .save(&loaded.program.to_bytes())
+}

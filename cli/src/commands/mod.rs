@@ -1,0 +1,47 @@
+//! One file a command, each with its `Arguments` and a `run` that takes them.
+
+mod asm;
+mod completions;
+mod disasm;
+mod inspect;
+mod lsp;
+mod render;
+mod run;
+
+use anyhow::Result;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Run a program on one element, or on each row of a table
+    #[command(short_flag = 'r')]
+    Run(run::Arguments),
+    /// Draw a program as a PNG image
+    Render(render::Arguments),
+    /// Assemble text to bytecode
+    #[command(short_flag = 'a')]
+    Asm(asm::Arguments),
+    /// Print a program as assembly
+    #[command(short_flag = 'd')]
+    Disasm(disasm::Arguments),
+    /// Print a program's signature, size and estimated cost
+    #[command(short_flag = 'i')]
+    Inspect(inspect::Arguments),
+    /// Print a completion script for a shell
+    Completions(completions::Arguments),
+    /// Serve an editor over standard input and output
+    Lsp(lsp::Arguments),
+}
+
+impl Command {
+    pub fn run(self) -> Result<()> {
+        match self {
+            Self::Run(arguments) => run::run(arguments),
+            Self::Render(arguments) => render::run(arguments),
+            Self::Asm(arguments) => asm::run(arguments),
+            Self::Disasm(arguments) => disasm::run(arguments),
+            Self::Inspect(arguments) => inspect::run(arguments),
+            Self::Completions(arguments) => completions::run(arguments),
+            Self::Lsp(arguments) => lsp::run(arguments),
+        }
+    }
+}

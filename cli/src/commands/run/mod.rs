@@ -1,0 +1,47 @@
+//! `fmagc run`
+
+mod batch;
+mod element;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::ValueHint;
+
+use crate::engine::EngineOptions;
+use crate::program::CompileOptions;
+
+#[derive(clap::Args)]
+#[command(override_usage = "fmagc run [OPTIONS] <FILE> [NUMBER]...\n       \
+    fmagc run [OPTIONS] <FILE>... --input <IN> [--output <OUT>]")]
+pub struct Arguments {
+    /// The program, or `-` for standard input
+    #[arg(value_hint = ValueHint::FilePath)]
+    file: PathBuf,
+
+    /// One element's inputs, with vectors flattened; or with --input more programs, of which each
+    /// row picks one by its `program` column
+    #[arg(value_name = "NUMBER|FILE", value_hint = ValueHint::FilePath)]
+    rest: Vec<OsString>,
+
+    /// Show each step of one element on standard error
+    #[arg(long, conflicts_with_all = ["input", "engine"])]
+    trace: bool,
+
+    #[command(flatten)]
+    tables: batch::Tables,
+
+    #[command(flatten)]
+    engine: EngineOptions,
+
+    #[command(flatten)]
+    compile: CompileOptions,
+}
+
+pub fn run(arguments: Arguments) -> Result<()> {
+    match &arguments.tables.input {
+        Some(input) => batch::run(&arguments, input),
+        None => element::run(&arguments),
+    }
+}

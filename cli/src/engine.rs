@@ -1,0 +1,56 @@
+//! Choosing an engine.
+
+use std::num::NonZeroU16;
+
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+use fmag_bytecode::Program;
+use fmag_vm::{Engine, Reference, Simd};
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Kind {
+    /// The definition of the machine, one element at a time
+    Reference,
+    /// Tiles of elements on all cores
+    Simd,
+    /// An interpreter shader, on a GPU that fuses
+    Gpu,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Engine options")]
+pub struct EngineOptions {
+    /// What runs the program [default: simd, but reference for one element]
+    #[arg(long, value_enum)]
+    engine: Option<Kind>,
+
+    /// Threads for the SIMD engine [default: all cores]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroU16>,
+}
+
+impl EngineOptions {
+    /// Whether the command line names an engine.
+    pub fn is_chosen(&self) -> bool {
+        self.engine.is_some()
+    }
+
+    /// Makes the programs ready to run.
+    pub fn start(&self, programs: &[Program]) -> Result<Box<dyn Engine>> {
+        Ok(match (self.engine.unwrap_or(Kind::Simd), self.threads) {
+            (Kind::Reference, _) => Box::new(Reference::per_lane(programs)?),
+            (Kind::Simd, None) => Box::new(Simd::per_lane(programs)?),
+            (Kind::Simd, Some(threads)) => {
+                Box::new(Simd::per_lane(programs)?.with_threads(threads.get().into()))
+            }
+            (Kind::Gpu, _) => gpu(programs)?,
+        })
+    }
+}
+
+fn gpu(_: &[Program]) -> Result<Box<dyn Engine>> {
+    anyhow::bail!(
+        "this fmagc was built without its `gpu` feature; use `--engine simd`, \
+         or install it again with the default features"
+    )
+}

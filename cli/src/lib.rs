@@ -1,1 +1,0 @@
-//! The FMAG compiler, runner and language server.
