@@ -38,7 +38,11 @@ impl<R: Read> Text<R> {
     pub(super) fn open(stream: R, columns: &Columns, mark: Option<DecimalMark>) -> Result<Self> {
         let mut lines = Lines::new(stream)?;
         let mut head = first_lines(&mut lines)?;
-        let layout = Survey::new(&head, columns, mark).layout()?;
+        let mut layout = Survey::new(&head, columns, mark).layout()?;
+        if layout.separator == Separator::Absent && mark != Some(DecimalMark::Comma) {
+            // In a single column, `2,5` may as well be a row with a cell too many.
+            layout.separator = Separator::Character(',');
+        }
         head.drain(..layout.skipped);
         let mut numbers = Numbers::new(mark, layout.separator);
         for line in head
