@@ -1,1 +1,47 @@
-//! Search and verification of the shortest FMAG sequences.
+//! Finds and verifies the shortest FMAG sequence for a function of one or two inputs.
+//!
+//! A [`Problem`] is a reference (a program or a closure), its domain and a [`Tolerance`].
+//! [`superoptimize`] searches, and [`verify`] checks a sequence from anywhere.
+//!
+//! ```
+//! use fmag_bytecode::Signature;
+//! use fmag_superopt::{Options, Problem, superoptimize};
+//!
+//! let mut signature = Signature::scalars("distance_to_3", 1, 1);
+//! signature.parameters[0].range = Some((2.0, 4.0));
+//! let problem = Problem::from_closure(signature, |x| (x[0] - 3.0).abs())?;
+//! let options = Options { constants: vec![3.0, -3.0], ..Options::default() };
+//!
+//! let outcome = superoptimize(&problem, &options)?;
+//! assert_eq!(outcome.program.code().len(), 3);
+//! assert!(outcome.verification.exhaustive && outcome.is_minimal());
+//! println!("{}", outcome.to_assembly());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#[macro_use]
+#[allow(unsafe_code, reason = "it calls the kernel that the processor has")]
+mod vectorized;
+
+mod cases;
+mod exhaustive;
+mod fit;
+mod functions;
+mod graph;
+mod judge;
+mod lower;
+mod options;
+mod outcome;
+mod problem;
+mod sampler;
+mod search;
+mod stochastic;
+mod tune;
+mod verify;
+
+pub use functions::MathFunction;
+pub use options::{Options, Progress, Strategy};
+pub use outcome::{LowerBound, Outcome};
+pub use problem::{Error, Problem, Tolerance};
+pub use search::superoptimize;
+pub use verify::{Counterexample, Verification, verify};

@@ -1,0 +1,148 @@
+//! A graph in f64 on the points of a fit, with the derivative of the error by every value.
+
+use super::linear::{POINTS, Row};
+use super::points::Points;
+use crate::graph::{Graph, Node, Slot, Source};
+use crate::problem::ulp_of;
+
+/// An error this many times the tolerance has no slope worth following.
+const HOPELESS: f64 = 1e13;
+
+/// The factor and addend of each value in f64. They count only where the graph has a literal.
+pub type Literals = Vec<[f64; 2]>;
+
+pub fn literals_of(graph: &Graph) -> Literals {
+    let mut literals = vec![[0.0; 2]; graph.values()];
+    for (slot, literal) in graph.literals() {
+        literals[slot.value][usize::from(slot.is_addend)] = literal.into();
+    }
+    literals
+}
+
+#[derive(Default)]
+pub struct Trace {
+    pub values: Vec<Row>,
+    /// The derivative of the weighted error by each node's sum: zero where its guard is false.
+    pub slopes: Vec<Row>,
+}
+
+impl Trace {
+    /// Runs the graph, and returns the error at each point as a multiple of the tolerance.
+    pub fn forward(&mut self, graph: &Graph, literals: &Literals, points: &Points) -> Row {
+        self.load(graph, points);
+        vectorized! {
+            for (value, node) in graph.indexed() {
+                self.values[value] = self.step(node, literals[value]);
+            }
+            let mut errors = self.values[graph.output];
+            for (point, error) in errors.iter_mut().enumerate() {
+                let scaled = (*error - points.want[point]) * points.scale[point];
+                *error = if scaled.abs() < HOPELESS { scaled } else { HOPELESS };
+            }
+            errors
+        }
+    }
+
+    pub fn load(&mut self, graph: &Graph, points: &Points) {
+        self.values.resize(graph.values(), [0.0; POINTS]);
+        self.values[1..=graph.inputs].copy_from_slice(&points.inputs[..graph.inputs]);
+    }
+
+    #[inline(always)]
+    pub fn operand(&self, source: Source, literal: f64) -> Row {
+        match source {
+            Source::Value(value) => self.values[value],
+            Source::Literal(_) => [literal; POINTS],
+        }
+    }
+
+    #[inline(always)]
+    pub fn step(&self, node: &Node, [b, c]: [f64; 2]) -> Row {
+        let (b, c) = (self.operand(node.b, b), self.operand(node.c, c));
+        let mut result = self.values[node.a];
+        for point in 0..POINTS {
+            result[point] = result[point].mul_add(b[point], c[point]);
+        }
+        if node.is_discrete {
+            for value in &mut result {
+                *value = f64::from(*value as f32);
+            }
+        }
+        if let Some(guard) = node.guard {
+            let (test, fallback) = (&self.values[guard.test], &self.values[guard.fallback]);
+            for point in 0..POINTS {
+                let (taken, kept) = (result[point], fallback[point]);
+                result[point] = if test[point] > 0.0 { taken } else { kept };
+            }
+        }
+        result
+    }
+
+    /// Finds the slopes after `forward`, given the derivative of the error by the output.
+    pub fn backward(&mut self, graph: &Graph, literals: &Literals, seed: &Row) {
+        self.slopes.clear();
+        self.slopes.resize(graph.values(), [0.0; POINTS]);
+        self.slopes[graph.output] = *seed;
+        vectorized! {
+            for (value, node) in graph.indexed().rev() {
+                let mut slope = self.slopes[value];
+                if let Some(guard) = node.guard {
+                    let (test, kept) = (&self.values[guard.test], &mut self.slopes[guard.fallback]);
+                    for point in 0..POINTS {
+                        let taken = if test[point] > 0.0 { slope[point] } else { 0.0 };
+                        kept[point] += slope[point] - taken;
+                        slope[point] = taken;
+                    }
+                    self.slopes[value] = slope;
+                }
+                let b = self.operand(node.b, literals[value][0]);
+                add_product(&mut self.slopes[node.a], &slope, &b);
+                if let Source::Value(b) = node.b {
+                    add_product(&mut self.slopes[b], &slope, &self.values[node.a]);
+                }
+                if let Source::Value(c) = node.c {
+                    add_product(&mut self.slopes[c], &slope, &[1.0; POINTS]);
+                }
+            }
+        }
+    }
+
+    /// The derivative of the error by one literal.
+    #[inline(always)]
+    pub fn column(&self, graph: &Graph, slot: Slot) -> Row {
+        if slot.is_addend {
+            return self.slopes[slot.value];
+        }
+        let mut column = [0.0; POINTS];
+        let a = &self.values[graph.node(slot.value).a];
+        add_product(&mut column, &self.slopes[slot.value], a);
+        column
+    }
+
+    /// The most that rounding one value to f32 adds to the error.
+    #[inline(always)]
+    pub fn rounding(&self, value: usize) -> Row {
+        let mut errors = self.slopes[value];
+        for (error, &value) in errors.iter_mut().zip(&self.values[value]) {
+            *error = error.abs() * 0.5 * ulp_of(value);
+        }
+        errors
+    }
+}
+
+/// Skips what overflowed: that happens on paths which a guard discards.
+#[inline(always)]
+fn add_product(sum: &mut Row, left: &Row, right: &Row) {
+    for point in 0..POINTS {
+        let product = left[point] * right[point];
+        sum[point] += if product.abs() < 1e100 { product } else { 0.0 };
+    }
+}
+
+/// The derivative of the weighted error by the output.
+pub fn seed(errors: &Row, weights: &Row, points: &Points) -> Row {
+    std::array::from_fn(|point| match errors[point] < HOPELESS {
+        true => weights[point] * points.scale[point],
+        false => 0.0,
+    })
+}

@@ -1,0 +1,222 @@
+//! Decides which sequences count, keeps them, and turns each failure into a test for the searches.
+
+use std::time::{Duration, Instant};
+
+use fastrand::Rng;
+use fmag_bytecode::Program;
+
+use crate::cases::{Case, Cases, Scratch};
+use crate::fit::{Points, mark_discrete};
+use crate::graph::Graph;
+use crate::sampler::Sampler;
+use crate::tune::Tuner;
+use crate::verify::{Effort, check};
+use crate::{Options, Problem, Progress, Verification};
+
+/// The first three are also the favourites of mutations.
+const DEFAULT_CONSTANTS: [f32; 5] = [0.0, 1.0, -1.0, 2.0, 0.5];
+/// Each constant makes the exhaustive search much slower, so it takes only so many from the start.
+const CONSTANTS_FROM_START: usize = 8;
+
+const EXACT_TESTS: usize = 192;
+const APPROXIMATE_TESTS: usize = 2048;
+const SAMPLES: usize = 1 << 16;
+
+/// The samples miss the worst input, so tuning leaves it some room.
+const TUNING_GOAL: f64 = 0.85;
+/// How often a graph is tuned again after a failure.
+const REPAIRS: usize = 6;
+
+/// A sequence that has passed a screening at least.
+pub struct Find {
+    pub program: Program,
+    pub verification: Verification,
+    is_final: bool,
+}
+
+pub struct Judge<'a> {
+    pub problem: &'a Problem,
+    pub options: &'a Options<'a>,
+    pub sampler: Sampler,
+    pub constants: Vec<f32>,
+    /// What a walk runs on every step.
+    pub tests: Cases,
+    pub points: Points,
+    samples: Cases,
+    /// From the longest to the shortest. The longer ones stand by in case a sweep refutes the best.
+    finds: Vec<Find>,
+    started: Instant,
+    verifying: Duration,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(problem: &'a Problem, options: &'a Options<'a>) -> Self {
+        let sampler = Sampler::new(problem);
+        let mut rng = Rng::with_seed(2);
+        let mut inputs: Vec<_> = (0..SAMPLES).map(|_| sampler.draw(&mut rng)).collect();
+        if let [axis] = sampler.axes.as_slice() {
+            inputs.extend(axis.edges.iter().map(|&edge| [edge, 0.0]));
+        }
+        let samples = Case::many(problem, &inputs);
+        let tests = if problem.tolerance.is_exact() { EXACT_TESTS } else { APPROXIMATE_TESTS };
+        Self {
+            problem,
+            options,
+            constants: candidate_constants(problem, options),
+            tests: Cases::new(&samples[..tests]),
+            points: Points::new(problem, &sampler),
+            samples: Cases::new(&samples),
+            sampler,
+            finds: Vec::new(),
+            started: Instant::now(),
+            verifying: Duration::ZERO,
+        }
+    }
+
+    /// Whether the search was stopped, or has used this share of its time.
+    pub fn has_used(&self, share: f64) -> bool {
+        let searching = self.started.elapsed().saturating_sub(self.verifying);
+        self.options.is_stopped()
+            || searching.as_secs_f64() >= share * self.options.time_limit.as_secs_f64()
+    }
+
+    pub fn best(&self) -> Option<&Program> {
+        self.finds.last().map(|find| &find.program)
+    }
+
+    pub fn best_length(&self) -> Option<usize> {
+        self.best().map(|program| program.code().len())
+    }
+
+    pub fn fits_registers(&self, graph: &Graph) -> bool {
+        let fits = |most| graph.to_program(&self.problem.signature).registers() <= most;
+        self.options.max_registers.is_none_or(fits)
+    }
+
+    /// Keeps the problem's start as the sequence to beat, if it is good enough.
+    pub fn admit_start(&mut self) {
+        if let Some(start) = &self.problem.start
+            && self.options.max_registers.is_none_or(|most| start.registers() <= most)
+            && let Ok(find) = self.examine(start.clone(), Effort::Screen)
+        {
+            self.finds.push(find);
+        }
+    }
+
+    /// Keeps `program` if it passes full verification, or returns a case that it fails.
+    pub fn admit_verified(&mut self, program: Program) -> Result<(), Case> {
+        let graph = Graph::from_program(&program);
+        let miss = self.samples.worst(&graph, f64::INFINITY, &mut Scratch::default());
+        if miss.error > 1.0 {
+            return Err(miss.case);
+        }
+        let screened = self.examine(program, Effort::Screen)?;
+        let find = self.finalize(screened)?;
+        self.keep(find);
+        Ok(())
+    }
+
+    /// Keeps `graph` if it passes a screening, after tuning where there is a tolerance.
+    pub fn admit(&mut self, graph: Graph) -> Option<Graph> {
+        let (graph, find) = self.screen(graph)?;
+        self.keep(find);
+        Some(graph)
+    }
+
+    /// The shortest find that survives full verification, or as much of it as time allows.
+    pub fn verdict(mut self) -> Option<Find> {
+        let mut repairs = 0;
+        loop {
+            let find = self.finds.pop()?;
+            let mut graph = Graph::from_program(&find.program);
+            if let Ok(find) = self.finalize(find) {
+                return Some(find);
+            }
+            mark_discrete(&mut graph, &self.points);
+            match (repairs < REPAIRS).then(|| self.screen(graph)).flatten() {
+                Some((_, repaired)) => {
+                    self.finds.push(repaired);
+                    repairs += 1;
+                }
+                None => repairs = 0,
+            }
+        }
+    }
+
+    fn keep(&mut self, find: Find) {
+        let length = find.program.code().len();
+        self.options.report(Progress::Found { length });
+        self.finds.push(find);
+    }
+
+    fn screen(&mut self, mut graph: Graph) -> Option<(Graph, Find)> {
+        for attempt in 0..REPAIRS {
+            if !self.problem.tolerance.is_exact() {
+                let tuner = Tuner::new(graph, &self.samples, attempt as u64);
+                graph = tuner.run(self.points.clone(), TUNING_GOAL, || self.options.is_stopped());
+            }
+            let miss = self.samples.worst(&graph, f64::INFINITY, &mut Scratch::default());
+            if miss.error > 1.0 {
+                self.tests.learn(miss.case);
+                return None;
+            }
+            let program = graph.to_program(&self.problem.signature);
+            if let Ok(find) = self.examine(program, Effort::Screen) {
+                return Some((graph, find));
+            }
+        }
+        None
+    }
+
+    fn finalize(&mut self, screened: Find) -> Result<Find, Case> {
+        if screened.is_final || self.options.is_stopped() {
+            return Ok(screened);
+        }
+        let started = Instant::now();
+        let result = self.examine(screened.program, Effort::Full);
+        self.verifying += started.elapsed();
+        let mut find = result?;
+        if !find.verification.exhaustive {
+            let (sum, earlier) = (&mut find.verification, screened.verification);
+            sum.max_ulp = sum.max_ulp.max(earlier.max_ulp);
+            sum.max_abs = sum.max_abs.max(earlier.max_abs);
+        }
+        Ok(find)
+    }
+
+    /// Runs `program` on the SIMD engine, and learns the cases that it fails.
+    fn examine(&mut self, program: Program, effort: Effort) -> Result<Find, Case> {
+        let (options, started) = (self.options, Instant::now());
+        let go_on = |done| {
+            if effort == Effort::Screen {
+                return !options.is_stopped();
+            }
+            options.report(Progress::Verifying { done });
+            !options.is_stopped() && self.verifying + started.elapsed() < options.verify_limit
+        };
+        let checked = check(self.problem, &self.sampler, &program, effort, go_on);
+        checked.misses.iter().for_each(|miss| self.samples.learn(miss.case));
+        if let Some(worst) = checked.misses.first() {
+            self.tests.learn(worst.case);
+            return Err(worst.case);
+        }
+        Ok(Find {
+            program,
+            is_final: effort == Effort::Full || checked.verification.exhaustive,
+            verification: checked.verification,
+        })
+    }
+}
+
+fn candidate_constants(problem: &Problem, options: &Options) -> Vec<f32> {
+    let mut constants = DEFAULT_CONSTANTS.to_vec();
+    let mut add = |constant: f32| {
+        let is_new = !constants.contains(&constant);
+        constants.extend(is_new.then_some(constant));
+        is_new
+    };
+    options.constants.iter().for_each(|&constant| _ = add(constant));
+    let own = problem.literals().into_iter().flat_map(|size| [size, -size]);
+    own.filter(|&constant| add(constant)).take(CONSTANTS_FROM_START).for_each(drop);
+    constants
+}

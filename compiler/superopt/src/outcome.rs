@@ -1,0 +1,184 @@
+//! A result, and its text: assembly or source under a comment that says exactly what was shown.
+
+use fmag_bytecode::{Parameter, Program, disassemble};
+
+use crate::graph::{Graph, Source};
+use crate::{Tolerance, Verification};
+
+/// What the exhaustive search ruled out.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LowerBound {
+    /// No sequence shorter than this is right, if it keeps to these registers and constants.
+    pub length: usize,
+    /// The size of the register file.
+    pub registers: usize,
+    /// The literals.
+    pub constants: Vec<f32>,
+}
+
+/// The shortest sequence found, and what is known about it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The sequence, with the problem's signature.
+    pub program: Program,
+    /// How it compared with the reference. It has no counterexample.
+    pub verification: Verification,
+    /// What the exhaustive search ruled out, if it ran.
+    pub lower_bound: Option<LowerBound>,
+    /// The rounds that the stochastic search completed, if it ran.
+    pub rounds: Option<u64>,
+    pub(crate) seed: u64,
+    pub(crate) tolerance: Tolerance,
+    pub(crate) start_length: Option<usize>,
+}
+
+impl Outcome {
+    /// Whether nothing shorter exists for the registers and constants of the lower bound.
+    pub fn is_minimal(&self) -> bool {
+        let length = self.program.code().len();
+        self.lower_bound.as_ref().is_some_and(|bound| length <= bound.length)
+    }
+
+    /// The sequence as assembly.
+    pub fn to_assembly(&self) -> String {
+        self.comment(";") + &disassemble(&self.program)
+    }
+
+    /// The sequence as a function of the source language.
+    pub fn to_source(&self) -> String {
+        self.comment("//") + &source(&self.program)
+    }
+
+    fn comment(&self, marker: &str) -> String {
+        let repeat = |rounds| format!("repeat with: --seed {} --rounds {rounds}", self.seed);
+        let lines = [self.size(), self.coverage(), self.error(), self.minimality()];
+        let lines = lines.into_iter().chain(self.rounds.map(repeat));
+        lines.map(|line| format!("{marker} {line}\n")).collect()
+    }
+
+    fn size(&self) -> String {
+        let instructions = counted(self.program.code().len(), "instruction");
+        let registers = counted(self.program.registers(), "register");
+        match self.start_length {
+            Some(start) => format!("{instructions}, {registers} (the search started from {start})"),
+            None => format!("{instructions}, {registers}"),
+        }
+    }
+
+    fn coverage(&self) -> String {
+        let count = self.verification.inputs;
+        let range = |(parameter, _): (&Parameter, u32)| match parameter.range {
+            Some((low, high)) => format!("[{low:?}, {high:?}]"),
+            None => "the finite f32".to_owned(),
+        };
+        let ranges: Vec<String> = self.program.signature().components().map(range).collect();
+        let domain = ranges.join(" by ");
+        match (self.verification.exhaustive, ranges.len()) {
+            (true, _) => format!("verification: exhaustive, all {count} values of {domain}"),
+            (false, 1) => format!(
+                "verification: sampled, {count} values of {domain}; the sweep was cut short"
+            ),
+            (false, _) => format!("verification: sampled, {count} pairs from {domain}"),
+        }
+    }
+
+    fn error(&self) -> String {
+        let Verification { exhaustive, max_ulp, max_abs, .. } = self.verification;
+        let label = if exhaustive { "largest error" } else { "largest error in the sample" };
+        let Tolerance { ulp, abs } = self.tolerance;
+        let (in_ulp, in_abs) = (rounded_up(max_ulp), rounded_up(max_abs));
+        match (ulp > 0.0, abs > 0.0) {
+            (false, false) => format!("{label}: 0 (exact)"),
+            (true, false) => format!("{label}: {in_ulp} ULP (allowed: {ulp})"),
+            (false, true) => format!("{label}: abs {in_abs} (allowed: {abs:?})"),
+            (true, true) => format!(
+                "{label}: {in_ulp} ULP, abs {in_abs} (allowed: the larger of {ulp} ULP and {abs:?})"
+            ),
+        }
+    }
+
+    fn minimality(&self) -> String {
+        let Some(bound) = self.lower_bound.as_ref().filter(|bound| bound.length > 0) else {
+            return match self.program.code() {
+                [] => "length: minimal".to_owned(),
+                _ => "length: not known to be minimal".to_owned(),
+            };
+        };
+        let constants: Vec<String> = bound.constants.iter().map(|c| format!("{c:?}")).collect();
+        let registers = counted(bound.registers, "register");
+        let terms = format!("{registers} and the constants {}", constants.join(", "));
+        if self.is_minimal() {
+            format!("length: minimal for {terms}")
+        } else {
+            format!("length: not known to be minimal; at least {} for {terms}", bound.length)
+        }
+    }
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Three digits that do not understate `error`.
+fn rounded_up(error: f64) -> String {
+    let three_digits = |value: f64| format!("{value:.2e}").parse().unwrap_or(value);
+    let mut shown: f64 = three_digits(error);
+    if shown < error {
+        shown = three_digits(shown + libm::exp10(libm::log10(shown).floor() - 2.0));
+    }
+    format!("{shown:?}")
+}
+
+fn source(program: &Program) -> String {
+    let signature = program.signature();
+    let mut parameters = signature.parameters.clone();
+    for (parameter, fallback) in parameters.iter_mut().zip(["x", "y"]) {
+        parameter.name = identifier(&parameter.name, fallback).to_owned();
+    }
+    let mut prefix = "t".to_owned();
+    let is_taken = |prefix: &str, name: &str| {
+        name.strip_prefix(prefix).is_some_and(|rest| rest.parse::<usize>().is_ok())
+    };
+    while parameters.iter().any(|parameter| is_taken(&prefix, &parameter.name)) {
+        prefix.push('t');
+    }
+    let mut names = vec!["0.0".to_owned()];
+    for parameter in &parameters {
+        names.extend((0..parameter.width).map(|index| parameter.component_name(index)));
+    }
+    let declarations: Vec<String> = parameters.iter().map(declaration).collect();
+    let name = identifier(&signature.name, "main");
+    let mut text = format!("@precise\nfn {name}({}) -> f32 {{\n", declarations.join(", "));
+    let graph = Graph::from_program(program);
+    for (number, node) in (1..).zip(&graph.nodes) {
+        let operand = |source| match source {
+            Source::Value(value) => String::clone(&names[value]),
+            Source::Literal(literal) => format!("{literal:?}"),
+        };
+        let sum = format!("{}, {}, {}", names[node.a], operand(node.b), operand(node.c));
+        let call = match node.guard {
+            Some(guard) => format!("fmag({sum}, {}, {})", names[guard.fallback], names[guard.test]),
+            None => format!("fma({sum})"),
+        };
+        text += &format!("    let {prefix}{number} = {call};\n");
+        names.push(format!("{prefix}{number}"));
+    }
+    text + &format!("    return {};\n}}\n", names[graph.output])
+}
+
+/// Assembly and the builder allow any name, but source does not.
+fn identifier<'a>(name: &'a str, fallback: &'a str) -> &'a str {
+    let is_word = name.chars().all(|letter| letter == '_' || letter.is_ascii_alphanumeric());
+    match name.chars().next() {
+        Some(first) if is_word && !first.is_ascii_digit() => name,
+        _ => fallback,
+    }
+}
+
+fn declaration(parameter: &Parameter) -> String {
+    let range = parameter.range.map(|(low, high)| format!("@range({low:?}, {high:?}) "));
+    let kind = if parameter.width == 1 { "f32" } else { "f32x2" };
+    format!("{}{}: {kind}", range.unwrap_or_default(), parameter.name)
+}

@@ -1,0 +1,169 @@
+//! Stochastic search in the manner of STOKE: many walks try for one instruction less than the best.
+//!
+//! The walks run in rounds and meet only between them, in a fixed order. So the result depends on
+//! the seed and the number of rounds, and not on the threads or their timing.
+
+mod chain;
+mod mutate;
+
+use fastrand::Rng;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use crate::Progress;
+use crate::fit::mark_discrete;
+use crate::graph::Graph;
+use crate::judge::Judge;
+use chain::{Buffers, Candidate, Chain, Goal};
+
+const CHAINS_PER_ISLAND: usize = 8;
+
+/// What each island charges for an instruction, and whether it starts from nothing. Cheap
+/// instructions let walks explore among right sequences; dear ones hold them at the goal's length.
+const ISLANDS: [(f64, bool); 4] = [(2.0, false), (4.0, false), (12.0, false), (5.0, true)];
+
+/// An island starts again after this many rounds without a new low.
+const PATIENCE: u32 = 60;
+
+/// The length to try for when there is no start.
+const LENGTH_WITHOUT_START: usize = 16;
+
+/// Tuning can bring an error of up to this many tolerances within one.
+const NEAR_MISS: f64 = 1.2;
+
+/// Walks that compete: each round, a copy of the best replaces the worst.
+struct Island {
+    chains: Vec<Chain>,
+    goal: Goal,
+    from_nothing: bool,
+    lowest_cost: f64,
+    stale_rounds: u32,
+}
+
+impl Island {
+    fn restart(&mut self, start: &Graph, judge: &Judge, rng: &mut Rng) {
+        let nothing = Graph::identity(start.inputs);
+        let graph = if self.from_nothing { &nothing } else { start };
+        let chains = (0..CHAINS_PER_ISLAND).map(|_| Chain::new(graph, judge, rng.fork()));
+        self.chains = chains.collect();
+        (self.lowest_cost, self.stale_rounds) = (f64::INFINITY, 0);
+    }
+
+    fn select(&mut self, rng: &mut Rng) {
+        let cost = |chain: &Chain| self.goal.cost(&chain.current);
+        self.chains.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
+        self.stale_rounds += 1;
+        if cost(&self.chains[0]) < self.lowest_cost - 0.1 {
+            (self.lowest_cost, self.stale_rounds) = (cost(&self.chains[0]), 0);
+        }
+        let mut copy = self.chains[0].clone();
+        copy.rng = rng.fork();
+        self.chains[CHAINS_PER_ISLAND - 1] = copy;
+    }
+}
+
+struct Search {
+    islands: Vec<Island>,
+    /// The best graph so far, or the problem's start.
+    start: Graph,
+    /// The least error with which each shape has been put to the judge.
+    offered: FxHashMap<u64, f64>,
+    rng: Rng,
+}
+
+/// Searches until the judge's time or rounds are used up, and returns the rounds completed.
+pub fn search(judge: &mut Judge) -> u64 {
+    let mut search = Search::new(judge);
+    let mut rounds = 0;
+    while judge.options.rounds.is_none_or(|most| rounds < most) {
+        let Some(target) = target_length(judge) else {
+            break;
+        };
+        let candidates = search.walk(judge, target);
+        // A round that was cut short could not be repeated.
+        if judge.has_used(1.0) {
+            break;
+        }
+        rounds += 1;
+        let closest = candidates.iter().map(|found| found.error).reduce(f64::min);
+        let closest = closest.filter(|&error| error < 1e6 && !judge.problem.tolerance.is_exact());
+        judge.options.report(Progress::Walking { rounds, target, closest });
+        search.conclude(judge, candidates);
+    }
+    rounds
+}
+
+fn target_length(judge: &Judge) -> Option<usize> {
+    match (judge.best_length(), &judge.problem.start) {
+        (Some(best), _) => best.checked_sub(1),
+        // The start is not accurate enough, so it may have to grow.
+        (None, Some(start)) => Some(start.code().len() + 2),
+        (None, None) => Some(LENGTH_WITHOUT_START),
+    }
+}
+
+impl Search {
+    fn new(judge: &Judge) -> Self {
+        let program = judge.best().or(judge.problem.start.as_ref());
+        let nothing = Graph::identity(judge.problem.inputs());
+        let mut start = program.map_or(nothing, Graph::from_program);
+        mark_discrete(&mut start, &judge.points);
+        let island = |(instruction_cost, from_nothing)| Island {
+            chains: Vec::new(),
+            goal: Goal {
+                length: 0,
+                instruction_cost,
+                is_exact: judge.problem.tolerance.is_exact(),
+            },
+            from_nothing,
+            lowest_cost: f64::INFINITY,
+            stale_rounds: PATIENCE,
+        };
+        Self {
+            islands: ISLANDS.map(island).into(),
+            start,
+            offered: FxHashMap::default(),
+            rng: Rng::with_seed(judge.options.seed),
+        }
+    }
+
+    fn walk(&mut self, judge: &Judge, target: usize) -> Vec<Candidate> {
+        let mut walks = Vec::new();
+        for island in &mut self.islands {
+            if island.stale_rounds >= PATIENCE {
+                island.restart(&self.start, judge, &mut self.rng);
+            }
+            island.goal.length = target;
+            walks.extend(island.chains.iter_mut().map(|chain| (chain, island.goal)));
+        }
+        let walks = walks.into_par_iter().with_max_len(1);
+        let found = walks.filter_map(|(chain, goal)| chain.walk(judge, goal, &mut Buffers::default()));
+        found.collect()
+    }
+
+    /// Puts the round's most promising graphs to the judge, and lets the islands select.
+    fn conclude(&mut self, judge: &mut Judge, mut candidates: Vec<Candidate>) {
+        let is_exact = judge.problem.tolerance.is_exact();
+        let (near, tries) = if is_exact { (1.0, 32) } else { (NEAR_MISS, 2) };
+        candidates.retain(|candidate| candidate.error <= near);
+        let rank = |c: &Candidate| (c.error > 1.0, c.length, c.error.to_bits());
+        candidates.sort_by_key(rank);
+        let is_news = |candidate: &Candidate| {
+            let least = self.offered.entry(candidate.graph.shape()).or_insert(f64::MAX);
+            let is_news = is_exact || candidate.error < 0.99 * *least;
+            *least = least.min(candidate.error);
+            is_news
+        };
+        let mut news = candidates.into_iter().filter(is_news).take(tries);
+        let admitted = news.find_map(|candidate| judge.admit(candidate.graph));
+        for island in &mut self.islands {
+            island.select(&mut self.rng);
+            if admitted.is_some() && !island.from_nothing {
+                island.stale_rounds = PATIENCE;
+            }
+        }
+        if let Some(graph) = admitted {
+            self.start = graph;
+        }
+    }
+}
