@@ -65,7 +65,7 @@ pub fn wild_program(seed: u64, size: Size) -> Program {
     size.program(code.collect())
 }
 
-/// Code like a compiler's: none of it is dead, and it stays finite on inputs in [-1, 1].
+/// Code like a compiler's: next to none of it is dead, and inputs in [-1, 1] seldom overflow.
 ///
 /// About 70% of the guards and half of `b` and `c` are literals, and about 80% of the instructions
 /// read the previous result.
@@ -75,7 +75,7 @@ pub fn wild_program(seed: u64, size: Size) -> Program {
 pub fn program(seed: u64, size: Size) -> Program {
     let rng = &mut Rng::with_seed(seed);
     let mut code = live_code(rng, size);
-    keep_finite(rng, &mut code, size);
+    choose_literals(rng, &mut code, size);
     size.program(code)
 }
 
@@ -87,20 +87,23 @@ fn live_code(rng: &mut Rng, size: Size) -> Vec<Instruction> {
     let mut is_needed: Vec<bool> = (0..size.file()).map(|r| r < needed.len()).collect();
     let mut code: Vec<Instruction> = Vec::with_capacity(size.instructions);
     for before in (0..size.instructions).rev() {
-        let chained = code.last().filter(|_| rng.f32() < 0.75);
+        // Each needed register wants an instruction to write it. Once only just enough are left,
+        // they read nothing new but inputs, which need none.
+        let is_closing = needed.len() + 4 > before;
+        if is_closing && needed.iter().any(|r| r.index() >= size.inputs) {
+            needed.retain(|r| r.index() >= size.inputs);
+        }
+        let chained = code.last().filter(|_| rng.f32() < 0.78);
         let chained = chained.and_then(|next| needed.iter().rposition(|&r| r == next.a));
         let position = chained.unwrap_or_else(|| rng.usize(..needed.len()));
         let d = needed.swap_remove(position);
         is_needed[d.index()] = false;
 
-        // Each needed register wants an instruction to write it, and only `before` are left.
-        let unwritten = needed.iter().filter(|r| r.index() >= size.inputs);
-        let is_short = needed.len() + 4 > before && unwritten.count() + 4 > before;
-        let choices = match is_short {
-            true => size.inputs.max(1),
-            false => size.file(),
+        let register = |rng: &mut Rng| match (is_closing, rng.choice(&needed)) {
+            (false, _) => Register(rng.usize(..size.file()) as u16),
+            (true, Some(&register)) => register,
+            (true, None) => Register(rng.usize(..size.inputs.max(1)) as u16),
         };
-        let register = |rng: &mut Rng| Register(rng.usize(..choices) as u16);
         let operand = |rng: &mut Rng, share: f32| match rng.f32() < share {
             true => Operand::Register(register(rng)),
             false => Operand::ALWAYS,
@@ -108,12 +111,12 @@ fn live_code(rng: &mut Rng, size: Size) -> Vec<Instruction> {
         let instruction = Instruction {
             d,
             a: register(rng),
-            b: operand(rng, 0.6),
-            c: operand(rng, 0.5),
-            guard: operand(rng, if is_short { 0.0 } else { 0.33 }),
+            b: operand(rng, 0.55),
+            c: operand(rng, 0.48),
+            guard: operand(rng, if is_closing { 0.0 } else { 0.32 }),
         };
         for read in instruction.reads() {
-            if !std::mem::replace(&mut is_needed[read.index()], true) {
+            if !std::mem::replace(&mut is_needed[read.index()], true) || needed.is_empty() {
                 needed.push(read);
             }
         }
@@ -123,35 +126,39 @@ fn live_code(rng: &mut Rng, size: Size) -> Vec<Instruction> {
     code
 }
 
-/// Chooses the literals, following a bound on each register's magnitude.
-fn keep_finite(rng: &mut Rng, code: &mut [Instruction], size: Size) {
+/// Chooses the literals, running some sample rows to keep their values near 1.
+fn choose_literals(rng: &mut Rng, code: &mut [Instruction], size: Size) {
+    const SAMPLES: usize = 64;
     const LARGEST_PRODUCT: f32 = 16.0;
-    let mut bounds = vec![1.0_f32; size.file()];
+    let mut samples = vec![vec![0.0; size.file()]; SAMPLES];
+    for registers in &mut samples {
+        registers[..size.inputs].fill_with(|| signed_unit(rng));
+    }
     for step in code {
-        let a = bounds[step.a.index()];
+        let largest = |r: Register| {
+            let magnitudes = samples.iter().map(|registers| registers[r.index()].abs());
+            magnitudes.fold(1.0, f32::max)
+        };
         if let Operand::Register(b) = step.b
-            && a * bounds[b.index()] > LARGEST_PRODUCT
+            && largest(step.a) * largest(b) > LARGEST_PRODUCT
         {
             // The value must still be read, or the instruction that made it would be dead.
-            match (step.c, step.guard) {
-                (Operand::Literal(_), _) => step.c = step.b,
-                (_, Operand::Literal(_)) => step.guard = step.b,
-                _ => {}
+            if step.c.register().is_none() {
+                step.c = step.b;
+            } else if step.is_unconditional() {
+                step.guard = step.b;
             }
             step.b = Operand::ALWAYS;
         }
         if let Operand::Literal(b) = &mut step.b {
-            *b = (0.5 + rng.f32() / 2.0).copysign(signed_unit(rng)) / a.max(1.0);
+            *b = (0.5 + rng.f32() / 2.0).copysign(signed_unit(rng)) / largest(step.a);
         }
         if let Operand::Literal(c) = &mut step.c {
             *c = signed_unit(rng) / 2.0;
         }
-        let bound = a * step.b.value(&bounds).abs() + step.c.value(&bounds).abs();
-        let d = &mut bounds[step.d.index()];
-        *d = match step.is_unconditional() {
-            true => bound,
-            false => bound.max(*d),
-        };
+        for registers in &mut samples {
+            step.execute(registers);
+        }
     }
 }
 

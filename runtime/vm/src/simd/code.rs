@@ -2,7 +2,7 @@
 
 use fmag_bytecode::Program;
 
-use crate::plan::{Plan, Source, Step};
+use crate::plan::{Forwarding, Plan, Rules, Source, Step};
 
 /// Where the kernel finds an operand.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,26 +15,23 @@ pub enum Kind {
 use Kind::{Literal, Previous, Slot};
 
 /// The kinds of `a` and `b`, in the order that a plan keeps.
-const FACTORS: [(Kind, Kind); 6] = [
+const FACTORS: [(Kind, Kind); 5] = [
     (Previous, Previous),
     (Previous, Slot),
     (Previous, Literal),
     (Slot, Slot),
     (Slot, Literal),
-    (Literal, Literal),
 ];
 
 const ADDENDS: [Kind; 3] = [Previous, Slot, Literal];
 
 /// The kinds of the guard and the fallback.
-const GUARDS: [Option<(Kind, Kind)>; 7] = [
+const GUARDS: [Option<(Kind, Kind)>; 5] = [
     None,
     Some((Previous, Previous)),
     Some((Previous, Slot)),
-    Some((Previous, Literal)),
     Some((Slot, Previous)),
     Some((Slot, Slot)),
-    Some((Slot, Literal)),
 ];
 
 /// One mix of operand kinds.
@@ -110,18 +107,26 @@ impl Operation {
 pub struct Code {
     pub operations: Vec<Operation>,
     pub inputs: usize,
-    pub outputs: Vec<Option<u32>>,
+    pub zeros: Vec<u32>,
+    pub outputs: Vec<u32>,
     pub slots: usize,
 }
 
 impl Code {
     pub fn new(program: &Program) -> Self {
-        let plan = Plan::new(program);
+        let plan = Plan::new(
+            program,
+            Rules {
+                forwarding: Forwarding::Everything,
+                fast_slots: 0,
+            },
+        );
         Self {
             operations: plan.steps.iter().map(Operation::new).collect(),
             inputs: program.inputs(),
+            zeros: plan.zeros,
             outputs: plan.outputs,
-            slots: plan.slots,
+            slots: plan.slots as usize,
         }
     }
 }

@@ -43,6 +43,9 @@ pub unsafe fn run<V: Vector, const N: usize>(
         let count = lanes.min(rows - first);
         let inputs = &inputs[first * width_in..][..count * width_in];
         rows_to_columns(inputs, width_in, file, lanes);
+        for &slot in &code.zeros {
+            file[slot as usize * lanes..][..lanes].fill(0.0);
+        }
         // SAFETY: the file is aligned and has a tile for each of the code's slots.
         unsafe { run_tile::<V, N>(&code.operations, file.as_mut_ptr().cast()) };
         let outputs = &mut outputs[first * width_out..][..count * width_out];
@@ -68,13 +71,11 @@ unsafe fn run_tile<V: Vector, const N: usize>(operations: &[Operation], file: *m
                 };
             }
             forms!(
-                0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17
-                18 19 20 21 22 23 24 25 26 27 28 29 30 31 32 33 34 35
-                36 37 38 39 40 41 42 43 44 45 46 47 48 49 50 51 52 53
-                54 55 56 57 58 59 60 61 62 63 64 65 66 67 68 69 70 71
-                72 73 74 75 76 77 78 79 80 81 82 83 84 85 86 87 88 89
-                90 91 92 93 94 95 96 97 98 99 100 101 102 103 104 105 106 107
-                108 109 110 111 112 113 114 115 116 117 118 119 120 121 122 123 124 125
+                0 1 2 3 4 5 6 7 8 9 10 11 12 13 14
+                15 16 17 18 19 20 21 22 23 24 25 26 27 28 29
+                30 31 32 33 34 35 36 37 38 39 40 41 42 43 44
+                45 46 47 48 49 50 51 52 53 54 55 56 57 58 59
+                60 61 62 63 64 65 66 67 68 69 70 71 72 73 74
             );
             if operation.stores {
                 let target = file.add(operation.d.into()).cast::<V>();

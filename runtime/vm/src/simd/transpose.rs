@@ -34,18 +34,18 @@ fn split<const WIDTH: usize>(rows: &[f32], file: &mut [f32], lanes: usize) {
     }
 }
 
-/// Fills each row from the listed columns, with +0 for `None`.
+/// Fills each row from the listed columns.
 #[inline(always)]
-pub fn columns_to_rows(file: &[f32], lanes: usize, slots: &[Option<u32>], rows: &mut [f32]) {
+pub fn columns_to_rows(file: &[f32], lanes: usize, slots: &[u32], rows: &mut [f32]) {
     match *slots {
-        [Some(x)] => join(file, lanes, [x], rows),
-        [Some(x), Some(y)] => join(file, lanes, [x, y], rows),
-        [Some(x), Some(y), Some(z)] => join(file, lanes, [x, y, z], rows),
-        [Some(x), Some(y), Some(z), Some(w)] => join(file, lanes, [x, y, z, w], rows),
+        [x] => join(file, lanes, [x], rows),
+        [x, y] => join(file, lanes, [x, y], rows),
+        [x, y, z] => join(file, lanes, [x, y, z], rows),
+        [x, y, z, w] => join(file, lanes, [x, y, z, w], rows),
         _ => {
             for (index, slot) in slots.iter().enumerate() {
                 for (lane, row) in rows.chunks_exact_mut(slots.len()).enumerate() {
-                    row[index] = slot.map_or(0.0, |slot| file[slot as usize * lanes + lane]);
+                    row[index] = file[*slot as usize * lanes + lane];
                 }
             }
         }

@@ -1,0 +1,109 @@
+//! A program rewritten for the SIMD and GPU engines, with every result kept bit for bit.
+//!
+//! Both engines are bound by traffic to their register files. So a plan drops dead instructions,
+//! takes the previous result from machine registers, stores only what a later step loads, and
+//! packs the stored values into few slots.
+//!
+//! This module is shared with `fmag-gpu` and is not a stable interface.
+
+mod slots;
+mod variables;
+
+use fmag_bytecode::Program;
+
+/// What an engine can do.
+#[derive(Clone, Copy, Debug)]
+pub struct Rules {
+    /// The operands that can be [`Source::Previous`].
+    pub forwarding: Forwarding,
+    /// The slots below this are faster than the rest, and get as many of the stores as they can.
+    pub fast_slots: u32,
+}
+
+/// Some of a step's operands. Each choice includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Forwarding {
+    /// None of them.
+    Nothing,
+    /// `a`.
+    Factor,
+    /// Also `c` and the guard.
+    AddendAndGuard,
+    /// Also `b` and the fallback.
+    Everything,
+}
+
+/// Where a step finds an operand.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Source {
+    /// The result of the step before.
+    Previous,
+    /// A slot of the register file.
+    Slot(u32),
+    /// A constant. Only `b` and `c` can be one.
+    Literal(f32),
+}
+
+/// The condition of a step, and its result where that is false.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Guard {
+    /// The step takes effect where this is above zero.
+    pub condition: Source,
+    /// If this is a slot and the step stores, it stores to this slot.
+    pub fallback: Source,
+}
+
+/// One instruction.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Step {
+    /// The first factor.
+    pub a: Source,
+    /// The second factor, which is the previous result only if `a` is too.
+    pub b: Source,
+    /// The addend.
+    pub c: Source,
+    /// `None` if the step always takes effect.
+    pub guard: Option<Guard>,
+    /// The slot that gets the result, unless only the next step needs it.
+    pub store: Option<u32>,
+}
+
+/// The steps of one program. No slot is read before it is written.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    /// The slot in which each input starts, even one that is never read.
+    pub inputs: Vec<u32>,
+    /// The slots that start at +0.
+    pub zeros: Vec<u32>,
+    /// The steps, in order.
+    pub steps: Vec<Step>,
+    /// The slot in which each output ends.
+    pub outputs: Vec<u32>,
+    /// The size of the register file. No more slots than the program has registers are slow.
+    pub slots: u32,
+}
+
+impl Plan {
+    /// Plans `program`, in time proportional to its length. Without fast slots, input `i` starts
+    /// in slot `i`.
+    pub fn new(program: &Program, rules: Rules) -> Self {
+        let (mut plan, lives) = variables::plan(program, rules.forwarding);
+        let (slots, count) = slots::assign(&lives, rules.fast_slots);
+        let rename = |variable: &mut u32| *variable = slots[*variable as usize];
+        for step in &mut plan.steps {
+            let guard = step.guard.iter_mut();
+            let guard = guard.flat_map(|guard| [&mut guard.condition, &mut guard.fallback]);
+            for source in [&mut step.a, &mut step.b, &mut step.c].into_iter().chain(guard) {
+                if let Source::Slot(variable) = source {
+                    rename(variable);
+                }
+            }
+            step.store.iter_mut().for_each(rename);
+        }
+        for list in [&mut plan.inputs, &mut plan.zeros, &mut plan.outputs] {
+            list.iter_mut().for_each(rename);
+        }
+        plan.slots = count;
+        plan
+    }
+}
