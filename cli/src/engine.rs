@@ -48,9 +48,16 @@ impl EngineOptions {
     }
 }
 
-fn gpu(_: &[Program]) -> Result<Box<dyn Engine>> {
-    anyhow::bail!(
-        "this fmagc was built without its `gpu` feature; use `--engine simd`, \
-         or install it again with the default features"
-    )
+#[cfg(feature = "gpu")]
+fn gpu(programs: &[Program]) -> Result<Box<dyn Engine>> {
+    Ok(Box::new(fmag_gpu::Gpu::new()?.engine_per_lane(programs)?))
 }
+
+#[cfg(not(feature = "gpu"))]
+fn gpu(_: &[Program]) -> Result<Box<dyn Engine>> {
+    anyhow::bail!("{WITHOUT_GPU}, or use `--engine simd`")
+}
+
+#[cfg(not(feature = "gpu"))]
+pub const WITHOUT_GPU: &str =
+    "this fmagc was built without its `gpu` feature; install it again with the default features";

@@ -5,8 +5,10 @@ mod completions;
 mod disasm;
 mod inspect;
 mod lsp;
+mod probe;
 mod render;
 mod run;
+mod shader;
 
 use anyhow::Result;
 
@@ -26,6 +28,10 @@ pub enum Command {
     /// Print a program's signature, size and estimated cost
     #[command(short_flag = 'i')]
     Inspect(inspect::Arguments),
+    /// Print an interpreter shader to embed in an engine
+    Shader(shader::Arguments),
+    /// Try this machine's GPU: fusion, subnormals, agreement with the reference
+    Probe,
     /// Print a completion script for a shell
     Completions(completions::Arguments),
     /// Serve an editor over standard input and output
@@ -40,6 +46,8 @@ impl Command {
             Self::Asm(arguments) => asm::run(arguments),
             Self::Disasm(arguments) => disasm::run(arguments),
             Self::Inspect(arguments) => inspect::run(arguments),
+            Self::Shader(arguments) => shader::run(arguments),
+            Self::Probe => probe::run(),
             Self::Completions(arguments) => completions::run(arguments),
             Self::Lsp(arguments) => lsp::run(arguments),
         }

@@ -1,6 +1,7 @@
 //! End-to-end tests of the `fmagc` binary.
 
 mod bytecode;
+mod gpu;
 mod render;
 #[cfg(unix)]
 mod safety;

@@ -1,1 +1,24 @@
-//! FMAG interpreter shaders and their wgpu host.
+//! FMAG on the GPU.
+//!
+//! - [`shader`] writes a GLSL or WGSL interpreter to put in an engine of your own.
+//! - `Gpu`, behind the default feature `wgpu`, runs programs on tuned interpreters: either on
+//!   slices, like any `fmag_vm::Engine`, or on an application's own device and buffers.
+
+#[cfg(feature = "wgpu")]
+mod host;
+pub mod shader;
+
+#[cfg(feature = "wgpu")]
+pub use host::{Batch, Gpu, GpuEngine, GpuError, probe};
+/// The version of wgpu whose devices and buffers this crate takes.
+#[cfg(feature = "wgpu")]
+pub use wgpu;
+
+/// Whether the rows of a batch share a program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Mode {
+    /// Every row runs the same program.
+    Shared,
+    /// Each row picks its own.
+    PerLane,
+}

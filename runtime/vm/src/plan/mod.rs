@@ -12,7 +12,7 @@ mod variables;
 use fmag_bytecode::Program;
 
 /// What an engine can do.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rules {
     /// The operands that can be [`Source::Previous`].
     pub forwarding: Forwarding,
@@ -93,7 +93,10 @@ impl Plan {
         for step in &mut plan.steps {
             let guard = step.guard.iter_mut();
             let guard = guard.flat_map(|guard| [&mut guard.condition, &mut guard.fallback]);
-            for source in [&mut step.a, &mut step.b, &mut step.c].into_iter().chain(guard) {
+            for source in [&mut step.a, &mut step.b, &mut step.c]
+                .into_iter()
+                .chain(guard)
+            {
                 if let Source::Slot(variable) = source {
                     rename(variable);
                 }

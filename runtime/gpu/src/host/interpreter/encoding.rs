@@ -1,0 +1,133 @@
+//! Programs as the tuned interpreters read them.
+//!
+//! A step is four words: `b`, `c`, `flags | guard << 16`, `d | a << 16`. `b` and `c` are the bits
+//! of a literal unless their flag is set, and `a` and the guard are the previous result unless
+//! theirs is. `d` is both the fallback and the destination. Four zeros store nothing, and pad.
+
+use fmag_bytecode::Program;
+use fmag_vm::plan::{Plan, Source, Step};
+
+use super::{Interpreter, THREADS, UNROLL};
+use crate::Mode;
+
+const A: u32 = 1;
+const B: u32 = 1 << 1;
+const C: u32 = 1 << 2;
+const STORE: u32 = 1 << 3;
+const GUARDED: u32 = 1 << 4;
+const C_IS_PREVIOUS: u32 = 1 << 5;
+const GUARD: u32 = 1 << 6;
+const FALLBACK: u32 = 1 << 7;
+/// In the shared mode, moves an operand's flag to the one that says that its slot is slow.
+const SLOW_SHIFT: u32 = 8;
+
+/// The constants above, for the shaders.
+pub const FLAGS: [(&str, u32); 9] = [
+    ("A", A),
+    ("B", B),
+    ("C", C),
+    ("STORE", STORE),
+    ("GUARDED", GUARDED),
+    ("C_IS_PREVIOUS", C_IS_PREVIOUS),
+    ("GUARD", GUARD),
+    ("FALLBACK", FALLBACK),
+    ("SLOW_SHIFT", SLOW_SHIFT),
+];
+
+/// The contents of an interpreter's `code` and `table`. Every slot in them is below `slots`, and
+/// within the interpreter's file, which the shaders rely on.
+pub struct Encoded {
+    pub interpreter: Interpreter,
+    pub code: Vec<[u32; 4]>,
+    pub table: Vec<u32>,
+    /// The steps of the longest program, with its padding.
+    pub steps: usize,
+    /// The distance between the steps of one program.
+    pub stride: usize,
+    pub slots: u32,
+}
+
+impl Encoded {
+    pub fn new(programs: &[Program], mode: Mode) -> Self {
+        let (interpreter, plans) = plan(programs, mode);
+        let length = |plan: &Plan| plan.steps.len().next_multiple_of(UNROLL);
+        let steps = plans.iter().map(length).max().unwrap_or(0);
+        let total: usize = plans.iter().map(length).sum();
+        // Side by side, the steps that a warp fetches together share cache lines. But one long
+        // program among short ones would leave most of that layout empty.
+        let (stride, size) = match steps.saturating_mul(plans.len()) {
+            side_by_side if side_by_side <= 4 * total => (plans.len(), side_by_side),
+            _ => (1, total),
+        };
+        // The interpreters fetch one step past the end.
+        let mut code = vec![[0; 4]; size + stride];
+        let mut table = vec![0; plans.len()];
+        let mut start = 0;
+        for (index, plan) in plans.iter().enumerate() {
+            table[index] = table.len() as u32;
+            table.extend([start, length(plan), plan.zeros.len()].map(|field| field as u32));
+            table.extend(plan.inputs.iter().chain(&plan.outputs).chain(&plan.zeros));
+            for (words, step) in code[start..].iter_mut().step_by(stride).zip(&plan.steps) {
+                *words = encode(step, interpreter);
+            }
+            start += if stride == 1 { length(plan) } else { 1 };
+        }
+        Self {
+            interpreter,
+            code,
+            table,
+            steps,
+            stride,
+            slots: most_slots(&plans),
+        }
+    }
+}
+
+fn most_slots(plans: &[Plan]) -> u32 {
+    plans.iter().map(|plan| plan.slots).max().unwrap_or(0)
+}
+
+/// The smallest interpreter's plans have no fast slots, so they count the values alive at once.
+fn plan(programs: &[Program], mode: Mode) -> (Interpreter, Vec<Plan>) {
+    let plan_for = |interpreter: Interpreter| -> Vec<Plan> {
+        let plan = |program| Plan::new(program, interpreter.rules());
+        programs.iter().map(plan).collect()
+    };
+    let smallest = Interpreter::fitting(mode, 0);
+    let mut plans = plan_for(smallest);
+    let interpreter = Interpreter::fitting(mode, most_slots(&plans) as usize);
+    if interpreter.rules() != smallest.rules() {
+        plans.clear();
+        plans = plan_for(interpreter);
+    }
+    (interpreter, plans)
+}
+
+fn encode(step: &Step, interpreter: Interpreter) -> [u32; 4] {
+    let mut flags = 0;
+    let mut field = |source, flag| {
+        let (field, flag) = match (source, interpreter.mode) {
+            (Source::Previous, _) => (0, if flag == C { C_IS_PREVIOUS } else { 0 }),
+            (Source::Literal(value), _) => (f32::to_bits(value), 0),
+            (Source::Slot(slot), Mode::PerLane) => (slot, flag),
+            (Source::Slot(slot), Mode::Shared) => match slot.checked_sub(interpreter.fast_slots) {
+                Some(slow) => (slow, flag << SLOW_SHIFT),
+                None => (slot * THREADS, flag),
+            },
+        };
+        flags |= flag;
+        field
+    };
+    let (a, b, c) = (field(step.a, A), field(step.b, B), field(step.c, C));
+    let (guard, fallback) = step.guard.map_or((0, 0), |guard| {
+        (
+            field(guard.condition, GUARD),
+            field(guard.fallback, FALLBACK),
+        )
+    });
+    let d = (step.store).map_or(fallback, |slot| field(Source::Slot(slot), STORE));
+    if step.guard.is_some() {
+        flags |= GUARDED;
+    }
+    [b, c, flags | guard << 16, d | a << 16]
+}

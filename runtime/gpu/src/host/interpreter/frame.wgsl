@@ -1,0 +1,111 @@
+// What every tuned interpreter shares. The host puts `Value` and the constants before it, and
+// after it the slow file and the steps of one mode. It checks every index: the shader does not.
+//
+// A lane is the rows of one `Value`. A long program runs in pieces, one dispatch each, and between
+// them its register file waits in `scratch`.
+
+struct Dispatch {
+    first_lane: u32,
+    lanes: u32,
+    // The lanes in a column of `inputs` or `outputs`.
+    column: u32,
+    programs: u32,
+    first_step: u32,
+    steps: u32,
+    is_last: u32,
+    // The distance between the steps of one program.
+    stride: u32,
+    inputs: u32,
+    outputs: u32,
+    // The slots that are not in `scratch` all along.
+    saved_slots: u32,
+}
+
+@group(0) @binding(0) var<uniform> dispatch: Dispatch;
+// For each program, where its record starts in this table. Then the records.
+@group(0) @binding(2) var<storage, read> table: array<u32>;
+@group(0) @binding(3) var<storage, read> inputs: array<Value>;
+@group(0) @binding(4) var<storage, read_write> outputs: array<Value>;
+// A column for the previous result, then one for each slot.
+@group(0) @binding(5) var<storage, read_write> scratch: array<Value>;
+
+// A record's fields. Its slots are those of the inputs, the outputs and the zeros.
+const RECORD_START = 0u;
+const RECORD_STEPS = 1u;
+const RECORD_ZEROS = 2u;
+const RECORD_SLOTS = 3u;
+
+// A thread touches only its own column, so there are no barriers.
+var<workgroup> fast: array<Value, FAST_SLOTS * THREADS>;
+var<private> thread: u32;
+// Counted from the first of this dispatch.
+var<private> lane: u32;
+
+fn has(words: vec4u, flag: u32) -> bool {
+    return (words.z & flag) != 0u;
+}
+
+fn scratch_index(slot: u32) -> u32 {
+    return (slot + 1u) * dispatch.lanes + lane;
+}
+
+fn load(slot: u32) -> Value {
+    if HAS_SLOW && slot >= FAST_SLOTS {
+        return load_slow(slot - FAST_SLOTS);
+    }
+    return fast[slot * THREADS + thread];
+}
+
+fn store(slot: u32, value: Value) {
+    if HAS_SLOW && slot >= FAST_SLOTS {
+        store_slow(slot - FAST_SLOTS, value);
+    } else {
+        fast[slot * THREADS + thread] = value;
+    }
+}
+
+fn column_index(column: u32) -> u32 {
+    return column * dispatch.column + dispatch.first_lane + lane;
+}
+
+// Fills the register file, and returns the previous result.
+fn begin(record: u32) -> Value {
+    if dispatch.first_step > 0u {
+        for (var slot = 0u; slot < dispatch.saved_slots; slot++) {
+            store(slot, scratch[scratch_index(slot)]);
+        }
+        return scratch[lane];
+    }
+    let slots = record + RECORD_SLOTS;
+    for (var i = 0u; i < dispatch.inputs; i++) {
+        store(table[slots + i], inputs[column_index(i)]);
+    }
+    let zeros = slots + dispatch.inputs + dispatch.outputs;
+    for (var i = 0u; i < table[record + RECORD_ZEROS]; i++) {
+        store(table[zeros + i], Value());
+    }
+    return Value();
+}
+
+fn end(record: u32, previous: Value) {
+    if dispatch.is_last == 0u {
+        for (var slot = 0u; slot < dispatch.saved_slots; slot++) {
+            scratch[scratch_index(slot)] = load(slot);
+        }
+        scratch[lane] = previous;
+        return;
+    }
+    let slots = record + RECORD_SLOTS + dispatch.inputs;
+    for (var i = 0u; i < dispatch.outputs; i++) {
+        outputs[column_index(i)] = load(table[slots + i]);
+    }
+}
+
+@compute @workgroup_size(THREADS)
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) local: u32) {
+    thread = local;
+    lane = id.x;
+    if lane < dispatch.lanes {
+        run();
+    }
+}

@@ -1,0 +1,17 @@
+//! The wgpu host of the tuned interpreters.
+
+mod adapter;
+mod batch;
+mod device;
+mod engine;
+mod error;
+mod interpreter;
+#[allow(unsafe_code, reason = "it builds shaders without run-time checks")]
+mod pipeline;
+pub mod probe;
+mod upload;
+
+pub use batch::Batch;
+pub use device::Gpu;
+pub use engine::GpuEngine;
+pub use error::GpuError;
