@@ -22,7 +22,20 @@ macro_rules! modules {
 }
 
 /// The files of the math prelude. They share one namespace and need no import.
-pub const PRELUDE: &[Module] = modules!["prelude/basic", "prelude/kernels"];
+pub const PRELUDE: &[Module] = modules![
+    "prelude/basic",
+    "prelude/rounding",
+    "prelude/division",
+    "prelude/roots",
+    "prelude/exponential",
+    "prelude/logarithm",
+    "prelude/trigonometry",
+    "prelude/angles",
+    "prelude/hyperbolic",
+    "prelude/activation",
+    "prelude/vector",
+    "prelude/range",
+];
 
 /// The modules that a program can import.
-pub const MODULES: &[Module] = modules!["ease", "noise"];
+pub const MODULES: &[Module] = modules!["color", "ease", "noise", "sdf"];

@@ -1,44 +1,107 @@
-/// Half a turn in radians.
+// Constants, comparisons and blends.
+
+/// Half a turn, in radians.
 const PI = 3.1415927;
-/// A full turn in radians.
+
+/// A full turn, in radians.
 const TAU = 6.2831855;
 
+/// `x` without its sign.
+///
+/// Error: none.
+fn abs(x: f32) -> f32 {
+    return __abs(x);
+}
+
+/// 1 if `x` is positive, -1 if it is negative, and 0 at 0.
+///
+/// Error: none.
+fn sign(x: f32) -> f32 {
+    let (low, high, _least) = range_of(x);
+    let negated = -x;
+    let result = select(-1, select(1, x, x), negated);
+    return assume(result, select(-1, select(1, 0, low), -low), select(1, select(-1, 0, -high), high));
+}
+
 /// The smaller of `a` and `b`.
-fn min(a: f32, b: f32) -> f32 { return __min(a, b); }
+///
+/// Error: none.
+///
+/// Edges: with a NaN, the result is either operand. Where subnormals are flushed, values closer
+/// than 2^-126 count as equal.
+fn min(a: f32, b: f32) -> f32 {
+    return __min(a, b);
+}
+
 /// The larger of `a` and `b`.
-fn max(a: f32, b: f32) -> f32 { return __max(a, b); }
-/// `x` limited to [`low`, `high`].
-fn clamp(x: f32, low: f32, high: f32) -> f32 { return min(max(x, low), high); }
+///
+/// Error: none.
+///
+/// Edges: as for `min`.
+fn max(a: f32, b: f32) -> f32 {
+    return __max(a, b);
+}
+
+/// `x` limited to [`low`, `high`]: `min(max(x, low), high)`.
+///
+/// Error: none.
+fn clamp(x: f32, low: f32, high: f32) -> f32 {
+    return __min(__max(x, low), high);
+}
+
 /// `x` limited to [0, 1].
-fn saturate(x: f32) -> f32 { return clamp(x, 0, 1); }
-/// 1 from `edge` up, 0 below it.
-fn step(edge: f32, x: f32) -> f32 { return x >= edge ? 1 : 0; }
-/// The blend of `a` and `b`.
-fn mix(a: f32, b: f32, t: f32) -> f32 { return fma(b, t, fma(-a, t, a)); }
-/// A smooth rise from 0 to 1.
+///
+/// Error: none.
+fn saturate(x: f32) -> f32 {
+    return __min(__max(x, 0), 1);
+}
+
+/// 1 where `x` is at or above `edge`, and 0 below it.
+///
+/// Error: none.
+fn step(edge: f32, x: f32) -> f32 {
+    return x >= edge ? 1 : 0;
+}
+
+/// The blend `a * (1 - t) + b * t`. It goes on past `a` and `b` when `t` leaves [0, 1].
+///
+/// Edges: strict math gives exactly `a` at 0 and `b` at 1.
+fn mix(a: f32, b: f32, t: f32) -> f32 {
+    let blend = _blend(a, b, t);
+    let (first, last, _least) = range_of(t);
+    if first < 0 || last > 1 {
+        return blend;
+    }
+    let (low, _top, _least_low) = range_of(__min(a, b));
+    let (_bottom, high, _least_high) = range_of(__max(a, b));
+    // Rounding can carry a blend just past its ends, but not across zero.
+    let slack = select(high, -low, high + low) * 2.3841858e-7;
+    return _within(blend, select(low - slack, __max(low - slack, 0), -low), high + slack);
+}
+
+@precise
+fn _blend(a: f32, b: f32, t: f32) -> f32 {
+    if is_fast() && !_is_constant(t) {
+        return fma(b - a, t, a);
+    }
+    return fma(b, t, _is_constant(a) ? fma(t, -a, a) : a * (1 - t));
+}
+
+/// A smooth rise from 0 at `low` to 1 at `high`: `t * t * (3 - 2 * t)` of the clamped position `t`.
+///
+/// Edges: with `low` above `high` it falls instead. Constant edges save a division.
+@precise
 fn smoothstep(low: f32, high: f32, x: f32) -> f32 {
     let t = saturate((x - low) / (high - low));
-    return t * t * fma(t, -2, 3);
+    return assume(t * (t * fma(t, -2, 3)), 0, 1);
 }
-/// The remainder with the sign of `a`: the `%` operator.
-fn rem(a: f32, b: f32) -> f32 { return fma(-trunc(a / b), b, a); }
-/// The remainder with the sign of `b`.
-fn mod(a: f32, b: f32) -> f32 { return fma(-floor(a / b), b, a); }
-/// The dot product.
-fn dot(a: f32x2, b: f32x2) -> f32 { return fma(a.y, b.y, a.x * b.x); }
-/// The length of `v`.
-fn length(v: f32x2) -> f32 { return sqrt(dot(v, v)); }
-/// `v` at length 1.
-fn normalize(v: f32x2) -> f32x2 { return v * rsqrt(dot(v, v)); }
-/// The dot product.
-fn dot(a: f32x3, b: f32x3) -> f32 { return fma(a.z, b.z, fma(a.y, b.y, a.x * b.x)); }
-/// The length of `v`.
-fn length(v: f32x3) -> f32 { return sqrt(dot(v, v)); }
-/// `v` at length 1.
-fn normalize(v: f32x3) -> f32x3 { return v * rsqrt(dot(v, v)); }
-/// The dot product.
-fn dot(a: f32x4, b: f32x4) -> f32 { return fma(a.w, b.w, fma(a.z, b.z, fma(a.y, b.y, a.x * b.x))); }
-/// The length of `v`.
-fn length(v: f32x4) -> f32 { return sqrt(dot(v, v)); }
-/// `v` at length 1.
-fn normalize(v: f32x4) -> f32x4 { return v * rsqrt(dot(v, v)); }
+
+/// An angle in degrees, given in radians.
+fn degrees(angle: f32) -> f32 {
+    return angle * 57.29578;
+}
+
+/// An angle in radians, given in degrees.
+fn radians(angle: f32) -> f32 {
+    return angle * 0.017453292;
+}

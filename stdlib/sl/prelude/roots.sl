@@ -1,0 +1,169 @@
+// Square roots.
+//
+// A guess `s` at 1/sqrt(x) is judged by `y = s * s * x`. A polynomial step multiplies it by the
+// minimax (Remez) fit of 1/sqrt(y) on the range that `y` can have. Each fit is scaled so that its
+// leading coefficient is 1, which saves an instruction and is why `y` settles near 0.675, not 1.
+// A step of odd degree turns the sign, so the guesses before it are negative.
+
+/// The square root of `x`.
+///
+/// Domain: 0 and normal `x > 0`.
+///
+/// Error: 2 ULP. Strict math is exact wherever the root is an f32, and rounds all but about one
+/// root in a million correctly unless `x` is below 2^-100.
+///
+/// Edges: +inf, NaN and negative numbers come back unchanged.
+@precise
+fn sqrt(x: f32) -> f32 {
+    let (low, high, least) = range_of(x);
+    let s = _root_guess(x, select(low, least, low - least), high);
+    let rough = s * x;
+    let gain = _root_gain(rough, s);
+    let is_valid = low >= 0 && high <= _LARGEST ? 1 : rough;
+    let first = low > 0 ? _sqrt_any(low) : low;
+    if _is_hurried(x) {
+        return _roughly_within(fmag(rough, gain, rough, x, is_valid), first, _sqrt_any(high));
+    }
+    // Newton's step, with the exact remainder.
+    let root = fma(rough, gain, rough);
+    let slope = fma(s, gain, s) * -0.5;
+    return _roughly_within(fmag(fma(root, root, -x), slope, root, x, is_valid), first, _sqrt_any(high));
+}
+
+/// `1 / sqrt(x)`, for less than the price of either.
+///
+/// Domain: normal `x > 0`.
+///
+/// Error: 1.1 ULP in strict math, which is exact at powers of 4; 2 ULP in fast math.
+///
+/// Edges: 0 gives a finite positive number, and +inf gives 0. A negative `x` gives nothing useful.
+@precise
+fn rsqrt(x: f32) -> f32 {
+    let (low, high, least) = range_of(x);
+    let s = _root_guess(x, select(low, least, low - least), high);
+    let gain = _root_gain(s * x, s);
+    var result = fmag(s, gain, s, 0, high <= _LARGEST ? 1 : gain);
+    if !_is_hurried(x) {
+        let root = result * x;
+        result = fmag(fma(root, result, -1), result * -0.5, result, result, root);
+    }
+    if low < 0 {
+        return result;
+    }
+    let first = high <= _LARGEST ? _rsqrt_any(high) : 0;
+    return _roughly_within(result, first, low > 1e-37 ? _rsqrt_any(low) : 1e20);
+}
+
+/// WGSL's name for `rsqrt`.
+fn inverseSqrt(x: f32) -> f32 {
+    return rsqrt(x);
+}
+
+/// `sqrt` within 2 ULP, without a look at the range. Planning uses it on constants.
+fn _sqrt_any(x: f32) -> f32 {
+    return x <= _LARGEST ? x * _rsqrt_any(x) : x;
+}
+
+/// `rsqrt` within 2 ULP, without a look at the range. Planning uses it on constants.
+fn _rsqrt_any(x: f32) -> f32 {
+    let s = _root_guess_any(x);
+    return fma(s, _root_gain(s * x, s), s);
+}
+
+/// The last step, from `y = rough * s` in [0.670, 0.681], less 1. Its relative error is 4.2e-8.
+fn _root_gain(rough: f32, s: f32) -> f32 {
+    let centered = fma(rough, s, -1.125814);
+    return fma(centered, centered, 0.013928025);
+}
+
+/// A guess that is ready for `_root_gain`, for `x` in [`least`, `high`].
+fn _root_guess(x: f32, least: f32, high: f32) -> f32 {
+    // The margins keep values just outside the range accurate.
+    let start = least * 0.998;
+    let end = high * 1.002;
+    if start < 1e-24 || end > 1e24 || end > start * 1.5e26 || end < start {
+        return _root_guess_any(x);
+    }
+    if end > start * 93000 || start < 1e-12 || end > 1e12 {
+        return _narrow_root(_snapped_lines(x, start, end), x);
+    }
+    let unit = _rsqrt_any(start);
+    return _root_guess_bounded(x, unit, end * unit * unit);
+}
+
+/// A guess for `x * unit * unit` in [1, `span`].
+@precise
+fn _root_guess_bounded(x: f32, unit: f32, span: f32) -> f32 {
+    let square = unit * unit;
+    let cube = square * unit;
+    if span < 2.04 {
+        // The minimax quadratic for 0.822/sqrt(x) on [1, 2.04], with a relative error of 0.0035.
+        return fma(fma(x, 0.11796748 * cube * square, -0.59093523 * cube), x, 1.291997 * unit);
+    }
+    if span < 546 {
+        // Each minimax line serves a ratio of 8.175.
+        let lines = span < 8.17 ? 1 : span < 66.8 ? 2 : 3;
+        let s = _envelope(x, lines, 1, 0.7032813 * unit, 0.058438793 * cube, 0.34974328, 0.12232037);
+        return _improve_root(s, x);
+    }
+    // Each minimax line serves a ratio of 45.4, and leaves `y` in [0.151, 1.231].
+    let s = _envelope(x, span < 2060 ? 2 : 3, -1, 0.39544263 * unit, 0.007441567 * cube, 0.14841038, 0.022025641);
+    return _improve_root(s * fma(s * x, s, -1.8124752), x);
+}
+
+/// The step from `y` in [0.416, 0.882].
+@precise
+fn _improve_root(s: f32, x: f32) -> f32 {
+    let centered = fma(s * x, s, -1.0679688);
+    return s * fma(centered, centered, 0.844087);
+}
+
+/// A negative guess that leaves `y` in [0.052, 2.01], at one instruction for every 8 binades.
+///
+/// Each line is negative on its own binades and positive above them, so it is also the guard that
+/// replaces it with the next. Near the crossing it would be too small to use, but the lines see
+/// only powers of two, and cross at 1.097 times one.
+@precise
+fn _snapped_lines(x: f32, start: f32, end: f32) -> f32 {
+    let power = _snap(x);
+    var top = _snap(start) * 128;
+    let unit = _rsqrt_any(top);
+    var depth = -2.9995 * unit;
+    var slope = 2.7342753 * unit * unit * unit;
+    var s = fma(power, slope, depth);
+    for _line in 0..11 {
+        if top * 1.5 > end {
+            break;
+        }
+        top *= 256;
+        depth *= 0.0625;
+        slope *= 0.00024414062;
+        s = fmag(power, slope, depth, s, s);
+    }
+    return s;
+}
+
+/// A guess for any normal `x`; NaN for +inf.
+@precise
+fn _root_guess_any(x: f32) -> f32 {
+    // Three lines of 85 binades, chained as in `_snapped_lines`. No f32 is within 2e-8 of a crossing,
+    // and the ladder reaches far enough to make up for that.
+    var s = fma(x, 4.690051e30, -2.1541162e18);
+    s = fmag(x, 1.9491853e-8, -346333.34, s, s);
+    s = fmag(x, 0, -5.5682598e-8, s, s);
+    // Each step halves the range of the exponent of `y`, down to [0.052, 2.01].
+    s = fmag(s, 4.444368e-7, 0, s, fma(s * x, s, -2.629962e11));
+    s = fmag(s, 6.6666096e-4, 0, s, fma(s * x, s, -116885.19));
+    s = fmag(s, 0.025819778, 0, s, fma(s * x, s, -77.92279));
+    s = fmag(s, 0.16068535, 0, s, fma(s * x, s, -2.011949));
+    return _narrow_root(s, x);
+}
+
+/// The steps of degree 2 and 3 that take `y` from [0.052, 2.01] through [0.344, 1.141].
+@precise
+fn _narrow_root(guess: f32, x: f32) -> f32 {
+    let first = fma(guess * x, guess, -1.4962903);
+    let s = guess * fma(first, first, 0.48626804);
+    let second = fma(s * x, s, -1.0173374);
+    return s * fma(fma(second, second, 0.40433475), second, -0.8181474);
+}
