@@ -1,0 +1,69 @@
+//! The benchmark: `cargo run --release -p fmag-bench -- [SUITE…] [--models FOLDER]`.
+//!
+//! Each suite prints Markdown tables. A ratio always compares times from the same run.
+
+mod suites;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Parser, ValueEnum};
+use fmag_bench::Settings;
+use fmag_bench::model::Model;
+
+use suites::Suite;
+
+/// Measure the FMAG toolchain
+#[derive(Parser)]
+#[command(args_conflicts_with_subcommands = true)]
+struct Cli {
+    /// What to measure [default: everything]
+    #[arg(value_enum)]
+    suites: Vec<Suite>,
+
+    #[command(flatten)]
+    settings: Settings,
+
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Print a Fidget `.vm` model as an `.sl` program
+    Convert {
+        model: PathBuf,
+        /// Promise inputs in [-1, 1]
+        #[arg(long)]
+        range: bool,
+        /// Add a `main` for `fmagc render`
+        #[arg(long)]
+        image: bool,
+    },
+}
+
+fn main() -> Result<()> {
+    let cli = Cli::parse();
+    if let Some(Command::Convert {
+        model,
+        range,
+        image,
+    }) = cli.command
+    {
+        let convert = if image {
+            Model::picture_source
+        } else {
+            Model::source
+        };
+        print!("{}", convert(&Model::read(&model)?, range));
+        return Ok(());
+    }
+    if cfg!(debug_assertions) && !cli.settings.quick {
+        eprintln!("warning: this is a debug build; measure with `--release`");
+    }
+    let suites = match cli.suites.as_slice() {
+        [] => Suite::value_variants(),
+        chosen => chosen,
+    };
+    suites.iter().try_for_each(|suite| suite.run(&cli.settings))
+}

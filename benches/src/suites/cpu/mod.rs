@@ -1,0 +1,97 @@
+//! The SIMD engine against the reference, the core's FMA peak, and itself on two threads.
+
+mod peak;
+
+use anyhow::Result;
+use fmag_bench::measure::race;
+use fmag_bench::table::{at_least, figure, heading, marked};
+use fmag_bench::{Settings, row};
+use fmag_bytecode::Program;
+use fmag_vm::random::{self, Size};
+use fmag_vm::{Engine, Reference, Simd};
+
+pub fn run(settings: &Settings) -> Result<()> {
+    let size = |registers| Size {
+        inputs: 3,
+        outputs: 1,
+        registers,
+        instructions: 256,
+    };
+    let programs = [8, 64].map(|r| {
+        (
+            format!("random, {r} registers"),
+            random::program(1, size(r)),
+        )
+    });
+    heading(
+        &format!(
+            "SIMD engine ({})",
+            Simd::new(&programs[0].1).instruction_set()
+        ),
+        &[
+            "Program",
+            "Instructions",
+            "Registers",
+            "ns a row",
+            "Over the reference (30x)",
+            "Of the FMA peak (35%)",
+            "Two threads (1.8x)",
+        ],
+    );
+    for (name, program) in &programs {
+        measure(settings, name, program);
+    }
+    Ok(())
+}
+
+/// Rows for an engine to run, and room for their results.
+struct Job<E> {
+    engine: E,
+    rows: usize,
+    inputs: Vec<f32>,
+    outputs: Vec<f32>,
+}
+
+impl<E: Engine> Job<E> {
+    fn new(engine: E, rows: usize) -> Self {
+        Self {
+            inputs: random::inputs(1, rows * engine.shape().inputs),
+            outputs: vec![0.0; rows * engine.shape().outputs],
+            engine,
+            rows,
+        }
+    }
+
+    fn run(&mut self) {
+        (self.engine.run(&self.inputs, &mut self.outputs)).expect("the rows fit the engine");
+    }
+}
+
+fn measure(settings: &Settings, name: &str, program: &Program) {
+    let length = program.code().len();
+    let rows_for = |work: usize| (work / length.max(16)).next_multiple_of(1024);
+    let simd = |threads, work| Job::new(Simd::new(program).with_threads(threads), rows_for(work));
+    let mut reference = Job::new(Reference::new(program), (1 << 18) / length.max(16) + 1);
+    // A batch small enough to stay in cache, and a large one to share.
+    let mut cached = simd(1, 1 << 19);
+    let [mut one, mut two] = [1, 2].map(|threads| simd(threads, settings.size(1 << 28, 1 << 16)));
+    let (set, mut fmas) = (cached.engine.instruction_set(), 0);
+    let [slow, fast, peak] = race(
+        settings.size(200, 1),
+        [&mut || reference.run(), &mut || cached.run(), &mut || {
+            fmas = peak::spin(set, 50_000)
+        }],
+    );
+    let [alone, shared] = race(settings.size(15, 1), [&mut || one.run(), &mut || two.run()]);
+    let row_time = fast / cached.rows as f64;
+    let percent = 100.0 * (length as f64 / row_time) / (fmas as f64 / peak);
+    row!(
+        name,
+        length,
+        program.registers(),
+        figure(row_time * 1e9),
+        at_least(slow / reference.rows as f64 / row_time, 30.0),
+        marked(format!("{percent:.0}%"), percent >= 35.0),
+        at_least(alone / shared, 1.8),
+    );
+}
