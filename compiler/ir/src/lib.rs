@@ -1,1 +1,51 @@
-//! SSA builder, optimizer and register allocator for the FMAG machine.
+//! The SSA builder, optimizer and register allocator for the FMAG machine.
+//!
+//! Build functions with a [`FunctionBuilder`], put them in a [`Module`], and [`compile`] one of
+//! them to bytecode. [`Module::with_math`] brings division and the math routines.
+//!
+//! ```
+//! use fmag_ir::{FunctionBuilder, Module, Options, Signature, compile};
+//!
+//! let mut f = FunctionBuilder::new(Signature::scalars("ramp", 2, 1))?;
+//! let inputs = f.inputs();
+//! let scaled = f.mul(inputs[0], inputs[1])?;
+//! let one = f.constant(1.0);
+//! let shifted = f.add(scaled, one)?;
+//! f.ret(&[shifted])?;
+//!
+//! let mut module = Module::new();
+//! module.add(f.finish()?);
+//! let options = Options { fast_math: true, ..Options::default() };
+//! let program = compile(&module, "ramp", &options)?.program;
+//! assert_eq!(program.code()[0].to_string(), "%r0 = fmag %r0, %r1, 1.0, 1.0");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod analysis;
+mod backend;
+mod builder;
+mod cfg;
+mod checker;
+mod compiled;
+mod error;
+mod function;
+mod graph;
+mod link;
+mod module;
+mod op;
+mod origin;
+mod passes;
+mod pipeline;
+mod text;
+
+pub use analysis::interval::Range;
+pub use builder::{Block, BuildError, FunctionBuilder, Value};
+pub use compiled::{Compiled, Held, Peak};
+pub use error::{CompileError, Limit};
+pub use fmag_bytecode::{Parameter, Program, Signature};
+pub use function::{Function, MathMode, Site};
+pub use module::Module;
+pub use origin::Place;
+pub use passes::{Pass, UnknownPass};
+pub use pipeline::{Options, compile, compile_cancellable, dump, evaluate};
+pub use text::ParseError;

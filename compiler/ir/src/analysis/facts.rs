@@ -1,0 +1,249 @@
+//! Range analysis along control flow: each value's interval, narrowed by the conditions that
+//! hold where it is used.
+
+use rustc_hash::FxHashMap;
+
+use super::interval::{FmaRanges, Range};
+use crate::graph::Graph;
+use crate::op::{Fma, Id, Op};
+use crate::passes::order::canonical;
+
+/// How many of the latest facts a lookup reads. Older ones are forgotten, which is sound.
+const LOOKUP_DEPTH: usize = 48;
+/// How many parts of a compound condition are looked into.
+const CONDITION_PARTS: usize = 12;
+/// How many expressions are remembered for recognizing equal values.
+const NUMBERED_EXPRESSIONS: usize = 1 << 16;
+
+/// What is known at one point of the program: a path to the root of a tree of facts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Facts(u32);
+
+struct Fact {
+    number: Id,
+    range: Range,
+    earlier: Facts,
+}
+
+struct Known {
+    /// Valid wherever the value's block runs.
+    range: Range,
+    /// The first value that is sure to equal this one.
+    number: Id,
+    has_facts: bool,
+}
+
+/// Grows beside a graph, with one entry for each node.
+#[derive(Default)]
+pub(crate) struct Analysis {
+    known: Vec<Known>,
+    numbers: FxHashMap<Op, Id>,
+    facts: Vec<Fact>,
+}
+
+/// The facts on each side of a guard, or `None` for a side that cannot be taken.
+pub(crate) struct Outcomes {
+    pub taken: Option<Facts>,
+    pub not_taken: Option<Facts>,
+}
+
+impl Analysis {
+    /// Records the next node of the graph.
+    pub fn push(&mut self, op: Op, range: Range) {
+        let id = Id::of_node(self.known.len());
+        if self.numbers.len() >= NUMBERED_EXPRESSIONS {
+            self.numbers.clear();
+        }
+        let number = match canonical(op.map(|operand| self.number(operand))) {
+            Op::Given => id,
+            Op::Fma(fma) if fma.copied().is_some() && !fma.a.is_constant() => fma.a,
+            key => *self.numbers.entry(key).or_insert(id),
+        };
+        self.known.push(Known {
+            range,
+            number,
+            has_facts: false,
+        });
+    }
+
+    /// An id that equal values share.
+    pub fn number(&self, id: Id) -> Id {
+        id.node().map_or(id, |index| self.known[index].number)
+    }
+
+    pub fn range(&self, graph: &Graph, id: Id, facts: Facts) -> Range {
+        if let Some(value) = graph.constant(id) {
+            return Range::exactly(value);
+        }
+        let Known { range, number, .. } = self.known[id.index()];
+        if !self.known[number.index()].has_facts {
+            return range;
+        }
+        std::iter::successors(self.fact(facts), |fact| self.fact(fact.earlier))
+            .take(LOOKUP_DEPTH)
+            .find(|fact| fact.number == number)
+            .map_or(range, |fact| range.intersection(fact.range))
+    }
+
+    /// The range of an operation's result, and whether its guard, if any, is decided.
+    pub fn apply(
+        &mut self,
+        graph: &Graph,
+        op: Op,
+        loose: bool,
+        facts: Facts,
+    ) -> (Range, Option<bool>) {
+        let range = |id| self.range(graph, id, facts);
+        match op {
+            Op::Given => (Range::ANY, None),
+            Op::Fma(fma) => (self.operands(graph, fma, facts).result(loose), None),
+            Op::Min(a, b) => (range(a).min(range(b)), None),
+            Op::Max(a, b) => (range(a).max(range(b)), None),
+            Op::Abs(a) => (range(a).abs(), None),
+            Op::Fmag {
+                value,
+                fallback,
+                guard,
+            } => {
+                let mark = self.facts.len();
+                let Outcomes { taken, not_taken } = self.outcomes(graph, guard, facts);
+                let then = taken.map(|facts| self.operands(graph, value, facts).result(false));
+                let otherwise = not_taken.map(|facts| self.range(graph, fallback, facts));
+                self.facts.truncate(mark);
+                let result = then
+                    .into_iter()
+                    .chain(otherwise)
+                    .fold(Range::EMPTY, Range::union);
+                (
+                    result,
+                    (then.is_some() != otherwise.is_some()).then_some(then.is_some()),
+                )
+            }
+        }
+    }
+
+    /// At least one side can be taken, even in code that a broken promise made unreachable.
+    pub fn outcomes(&mut self, graph: &Graph, guard: Id, facts: Facts) -> Outcomes {
+        let taken = self.learn(graph, guard, true, facts);
+        let not_taken = self.learn(graph, guard, false, facts);
+        Outcomes {
+            taken,
+            not_taken: not_taken.or(taken.is_none().then_some(facts)),
+        }
+    }
+
+    /// The facts that hold on both of two paths.
+    pub fn common(&self, mut left: Facts, mut right: Facts) -> Facts {
+        while left != right {
+            let later = if left > right { &mut left } else { &mut right };
+            *later = self
+                .fact(*later)
+                .map_or(Facts::default(), |fact| fact.earlier);
+        }
+        left
+    }
+
+    fn fact(&self, facts: Facts) -> Option<&Fact> {
+        self.facts.get((facts.0 as usize).checked_sub(1)?)
+    }
+
+    fn operands(&self, graph: &Graph, Fma { a, b, c }: Fma, facts: Facts) -> FmaRanges {
+        FmaRanges {
+            a: self.range(graph, a, facts),
+            b: self.range(graph, b, facts),
+            c: self.range(graph, c, facts),
+            is_square: self.number(a) == self.number(b),
+        }
+    }
+
+    /// Adds what follows from `guard > 0` being as `holds` says, unless that is impossible.
+    fn learn(&mut self, graph: &Graph, guard: Id, holds: bool, mut facts: Facts) -> Option<Facts> {
+        let mut parts = [(guard, holds); CONDITION_PARTS];
+        let (mut done, mut count) = (0, 1);
+        while done < count {
+            let (guard, holds) = parts[done];
+            done += 1;
+            let side = if holds {
+                above(0.0)
+            } else {
+                Range::ANY.at_most(0.0)
+            };
+            facts = self.narrow(graph, guard, side, facts)?;
+            let op = graph.op(guard);
+            if let Some(difference) = op.as_fma() {
+                facts = self.learn_comparison(graph, difference, holds, facts)?;
+            }
+            let Some((then, otherwise, inner)) = op.as_select() else {
+                continue;
+            };
+            let is_ruled_out = |arm| graph.constant(arm).is_some_and(|k| (k > 0.0) != holds);
+            let implied = match (is_ruled_out(then), is_ruled_out(otherwise)) {
+                (true, _) => [(inner, false), (otherwise, holds)],
+                (_, true) => [(inner, true), (then, holds)],
+                _ => continue,
+            };
+            for part in implied {
+                if count < CONDITION_PARTS && !part.0.is_constant() {
+                    parts[count] = part;
+                    count += 1;
+                }
+            }
+        }
+        Some(facts)
+    }
+
+    /// Bounds each term of `±a + c` by the other. A rounded sum has the sign of the exact one.
+    fn learn_comparison(
+        &mut self,
+        graph: &Graph,
+        Fma { a, b, c }: Fma,
+        holds: bool,
+        facts: Facts,
+    ) -> Option<Facts> {
+        let signed = match b {
+            Id::ONE => |range: Range| range,
+            Id::MINUS_ONE => Range::negated,
+            _ => return Some(facts),
+        };
+        let beside = |other: Range| match (holds, other.may_be_nan) {
+            (true, _) => above(-other.high),
+            (false, false) => Range::ANY.at_most(-other.low),
+            (false, true) => Range::ANY,
+        };
+        let for_a = signed(beside(self.range(graph, c, facts)));
+        let for_c = beside(signed(self.range(graph, a, facts)));
+        let facts = self.narrow(graph, a, for_a, facts)?;
+        self.narrow(graph, c, for_c, facts)
+    }
+
+    fn narrow(&mut self, graph: &Graph, id: Id, limit: Range, facts: Facts) -> Option<Facts> {
+        let facts = self.record(graph, id, limit, facts)?;
+        match graph.op(id) {
+            Op::Abs(inner) => self.record(graph, inner, limit.with_either_sign(), facts),
+            _ => Some(facts),
+        }
+    }
+
+    fn record(&mut self, graph: &Graph, id: Id, limit: Range, earlier: Facts) -> Option<Facts> {
+        let before = self.range(graph, id, earlier);
+        let range = before.intersection(limit);
+        if range.is_empty() {
+            return None;
+        }
+        if range == before || id.is_constant() {
+            return Some(earlier);
+        }
+        let number = self.number(id);
+        self.known[number.index()].has_facts = true;
+        self.facts.push(Fact {
+            number,
+            range,
+            earlier,
+        });
+        Some(Facts(self.facts.len() as u32))
+    }
+}
+
+fn above(bound: f32) -> Range {
+    Range::between(bound.next_up(), f32::INFINITY)
+}

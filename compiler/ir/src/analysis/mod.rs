@@ -1,0 +1,6 @@
+//! What passes can know about a program without changing it.
+
+pub(crate) mod dominators;
+pub(crate) mod facts;
+pub(crate) mod interval;
+pub(crate) mod magnitude;

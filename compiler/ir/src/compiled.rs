@@ -1,0 +1,91 @@
+//! A compiled program, with what ties it to its source.
+
+use fmag_bytecode::{Program, Register};
+use rustc_hash::FxHashMap;
+
+use crate::origin::{Origin, Origins};
+use crate::{Place, Range, Site};
+
+/// The result of [`compile`](crate::compile).
+#[derive(Clone, Debug, PartialEq)]
+pub struct Compiled {
+    /// The bytecode.
+    pub program: Program,
+    pub(crate) instruction_origins: Vec<Origin>,
+    pub(crate) origins: Origins,
+    pub(crate) observed: FxHashMap<Site, Vec<Range>>,
+}
+
+// Neither programs nor ranges hold a NaN.
+impl Eq for Compiled {}
+
+/// What a live register holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Held {
+    /// The input with this index.
+    Input(usize),
+    /// The result of the instruction with this index.
+    Result(usize),
+    /// The zero that it started with, which later instructions use to load constants.
+    Zero,
+}
+
+/// The point of a program at which the most registers are live.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Peak {
+    /// The instruction after which they are live, or `None` at the very start.
+    pub instruction: Option<usize>,
+    /// The live registers and their contents.
+    pub live: Vec<(Register, Held)>,
+}
+
+impl Compiled {
+    /// Where an instruction came from: a site in the entry function, then one in each function
+    /// inlined on the way. It is empty for the final shuffle into the outputs.
+    pub fn origin(&self, instruction: usize) -> Vec<Place<&str>> {
+        let origin = self.instruction_origins.get(instruction);
+        self.origins.chain(origin.copied().unwrap_or(Origin::NONE))
+    }
+
+    /// The site of the first place in [`Self::origin`], without building the chain.
+    pub fn entry_site(&self, instruction: usize) -> Option<Site> {
+        self.origins
+            .entry_site(*self.instruction_origins.get(instruction)?)
+    }
+
+    /// The ranges of the values given to [`observe`](crate::FunctionBuilder::observe) at a site of
+    /// the entry function, joined over all such calls. `None` if no path reaches any.
+    pub fn observed(&self, site: Site) -> Option<&[Range]> {
+        self.observed.get(&site).map(Vec::as_slice)
+    }
+
+    /// The first point at which the most registers are live.
+    pub fn peak(&self) -> Peak {
+        let at_start = self.live_after(0).len() as u32;
+        let counts = std::iter::once(at_start).chain(self.program.pressure());
+        let first_highest = counts
+            .enumerate()
+            .min_by_key(|&(_, count)| std::cmp::Reverse(count));
+        let executed = first_highest.map_or(0, |(executed, _)| executed);
+        Peak {
+            instruction: executed.checked_sub(1),
+            live: self.live_after(executed),
+        }
+    }
+
+    /// The registers that are live once `executed` instructions have run, and their contents.
+    pub fn live_after(&self, executed: usize) -> Vec<(Register, Held)> {
+        let program = &self.program;
+        let mut held: Vec<_> = (0..program.inputs()).map(Held::Input).collect();
+        held.resize(program.registers(), Held::Zero);
+        for (index, instruction) in program.code().iter().enumerate().take(executed) {
+            held[instruction.d.index()] = Held::Result(index);
+        }
+        let registers = (0..=u16::MAX).map(Register).zip(held);
+        let is_live = program.live_after(executed);
+        registers
+            .filter(|(register, _)| is_live[register.index()])
+            .collect()
+    }
+}

@@ -1,0 +1,311 @@
+//! The arithmetic that built functions and the optimizer's graphs have in common.
+
+use rustc_hash::FxHashMap;
+
+/// An operand: an operation's index, or an entry of the constant pool.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Id(pub u32);
+
+const CONSTANT_TAG: u32 = 1 << 31;
+
+impl Id {
+    pub const ZERO: Self = Self(CONSTANT_TAG);
+    pub const ONE: Self = Self(CONSTANT_TAG | 1);
+    pub const MINUS_ONE: Self = Self(CONSTANT_TAG | 2);
+
+    pub fn of_node(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    /// The index of the operation, unless this is a constant.
+    pub fn node(self) -> Option<usize> {
+        (!self.is_constant()).then_some(self.0 as usize)
+    }
+
+    pub fn is_constant(self) -> bool {
+        self.0 & CONSTANT_TAG != 0
+    }
+
+    /// The index among the operations or in the pool, whichever applies.
+    pub fn index(self) -> usize {
+        (self.0 & !CONSTANT_TAG) as usize
+    }
+
+    /// The new name of this operand, where `map` has the new name of each operation.
+    pub fn through(self, map: &[Id]) -> Id {
+        self.node().map_or(self, |index| map[index])
+    }
+}
+
+/// Interned constants, so that equal numbers have equal ids. There is one zero and one NaN.
+#[derive(Clone, Debug)]
+pub(crate) struct Constants {
+    values: Vec<f32>,
+    ids: FxHashMap<u32, Id>,
+}
+
+impl Default for Constants {
+    fn default() -> Self {
+        Self {
+            values: vec![0.0, 1.0, -1.0],
+            ids: FxHashMap::default(),
+        }
+    }
+}
+
+impl PartialEq for Constants {
+    fn eq(&self, other: &Self) -> bool {
+        let bits = |value: &f32| value.to_bits();
+        self.values
+            .iter()
+            .map(bits)
+            .eq(other.values.iter().map(bits))
+    }
+}
+
+impl Constants {
+    pub fn intern(&mut self, value: f32) -> Id {
+        let value = match value {
+            0.0 => return Id::ZERO,
+            1.0 => return Id::ONE,
+            -1.0 => return Id::MINUS_ONE,
+            _ if value.is_nan() => f32::NAN,
+            _ => value,
+        };
+        *self.ids.entry(value.to_bits()).or_insert_with(|| {
+            self.values.push(value);
+            Id(CONSTANT_TAG | (self.values.len() - 1) as u32)
+        })
+    }
+
+    /// The number that `id` names, if it is a constant.
+    pub fn get(&self, id: Id) -> Option<f32> {
+        id.is_constant().then(|| self.values[id.index()])
+    }
+
+    /// The negation of `id`, if it is a constant.
+    pub fn negated(&mut self, id: Id) -> Option<Id> {
+        self.get(id).map(|value| self.intern(-value))
+    }
+
+    pub fn values(&self) -> &[f32] {
+        &self.values
+    }
+}
+
+/// `a * b + c`, rounded once. Sums, products, negations and copies are all of this shape.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Fma {
+    pub a: Id,
+    pub b: Id,
+    pub c: Id,
+}
+
+impl Fma {
+    pub fn new(a: Id, b: Id, c: Id) -> Self {
+        Self { a, b, c }
+    }
+
+    pub fn sum(left: Id, right: Id) -> Self {
+        Self::new(left, Id::ONE, right)
+    }
+
+    pub fn difference(left: Id, right: Id) -> Self {
+        Self::new(right, Id::MINUS_ONE, left)
+    }
+
+    pub fn product(left: Id, right: Id) -> Self {
+        Self::new(left, right, Id::ZERO)
+    }
+
+    pub fn negation(value: Id) -> Self {
+        Self::product(value, Id::MINUS_ONE)
+    }
+
+    pub fn copy(value: Id) -> Self {
+        Self::product(value, Id::ONE)
+    }
+
+    /// The operand, if this only copies it.
+    pub fn copied(self) -> Option<Id> {
+        (self == Self::copy(self.a)).then_some(self.a)
+    }
+
+    /// The operand, if this only negates it.
+    pub fn negated(self) -> Option<Id> {
+        (self == Self::negation(self.a)).then_some(self.a)
+    }
+
+    fn map(self, mut f: impl FnMut(Id) -> Id) -> Self {
+        Self::new(f(self.a), f(self.b), f(self.c))
+    }
+}
+
+/// A pure operation on `f32` values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Op {
+    /// A value from outside: an input, a phi or the result of a call.
+    Given,
+    Fma(Fma),
+    /// `guard > 0 ? value : fallback`.
+    Fmag {
+        value: Fma,
+        fallback: Id,
+        guard: Id,
+    },
+    /// With a NaN the result is either operand, which lets the compiler keep the cheaper one.
+    Min(Id, Id),
+    /// As `Min`.
+    Max(Id, Id),
+    Abs(Id),
+}
+
+impl Op {
+    pub fn copy(value: Id) -> Self {
+        Self::Fma(Fma::copy(value))
+    }
+
+    pub fn select(then: Id, otherwise: Id, guard: Id) -> Self {
+        Self::Fmag {
+            value: Fma::copy(then),
+            fallback: otherwise,
+            guard,
+        }
+    }
+
+    /// The true arm, the false arm and the guard, if this only chooses between two values.
+    pub fn as_select(self) -> Option<(Id, Id, Id)> {
+        match self {
+            Self::Fmag {
+                value,
+                fallback,
+                guard,
+            } => Some((value.copied()?, fallback, guard)),
+            _ => None,
+        }
+    }
+
+    pub fn as_fma(self) -> Option<Fma> {
+        match self {
+            Self::Fma(fma) => Some(fma),
+            _ => None,
+        }
+    }
+
+    /// The value that survives in the destination where the guard is false.
+    pub fn fallback(self) -> Option<Id> {
+        match self {
+            Self::Fmag { fallback, .. } => Some(fallback),
+            _ => None,
+        }
+    }
+
+    /// Everything that the operation reads, with repeats. All liveness comes from here.
+    #[inline]
+    pub fn operands(self) -> impl Iterator<Item = Id> {
+        let unused = Id::ZERO;
+        let (slots, count) = match self {
+            Self::Given => ([unused; 5], 0),
+            Self::Fma(Fma { a, b, c }) => ([a, b, c, unused, unused], 3),
+            Self::Fmag {
+                value: Fma { a, b, c },
+                fallback,
+                guard,
+            } => ([a, b, c, fallback, guard], 5),
+            Self::Min(a, b) | Self::Max(a, b) => ([a, b, unused, unused, unused], 2),
+            Self::Abs(a) => ([a, unused, unused, unused, unused], 1),
+        };
+        slots.into_iter().take(count)
+    }
+
+    /// The operations that this one reads, each once.
+    #[inline]
+    pub fn reads(self) -> Reads {
+        let mut reads = Reads::default();
+        for node in self.operands().filter_map(Id::node) {
+            if !reads.contains(&node) {
+                reads.nodes[reads.count] = node;
+                reads.count += 1;
+            }
+        }
+        reads
+    }
+
+    /// The same operation on other operands.
+    #[inline]
+    pub fn map(self, mut f: impl FnMut(Id) -> Id) -> Self {
+        match self {
+            Self::Given => Self::Given,
+            Self::Fma(fma) => Self::Fma(fma.map(f)),
+            Self::Fmag {
+                value,
+                fallback,
+                guard,
+            } => Self::Fmag {
+                value: value.map(&mut f),
+                fallback: f(fallback),
+                guard: f(guard),
+            },
+            Self::Min(a, b) => Self::Min(f(a), f(b)),
+            Self::Max(a, b) => Self::Max(f(a), f(b)),
+            Self::Abs(a) => Self::Abs(f(a)),
+        }
+    }
+
+    /// The result by the machine's own arithmetic, if `known` has every operand.
+    #[inline]
+    pub fn evaluate(self, known: impl Fn(Id) -> Option<f32>) -> Option<f32> {
+        let fmag = |Fma { a, b, c }: Fma, fallback: Id, guard: Id| {
+            let (a, b, c) = (known(a)?, known(b)?, known(c)?);
+            Some(fmag_bytecode::fmag(
+                a,
+                b,
+                c,
+                known(fallback)?,
+                known(guard)?,
+            ))
+        };
+        match self {
+            Self::Given => None,
+            Self::Fma(fma) => fmag(fma, Id::ZERO, Id::ONE),
+            Self::Fmag {
+                value,
+                fallback,
+                guard,
+            } => fmag(value, fallback, guard),
+            Self::Min(a, b) => Some(known(a)?.min(known(b)?)),
+            Self::Max(a, b) => Some(known(a)?.max(known(b)?)),
+            Self::Abs(a) => Some(known(a)?.abs()),
+        }
+    }
+}
+
+/// Up to five distinct operation indices.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Reads {
+    nodes: [usize; 5],
+    count: usize,
+}
+
+impl std::ops::Deref for Reads {
+    type Target = [usize];
+
+    fn deref(&self) -> &[usize] {
+        &self.nodes[..self.count]
+    }
+}
+
+impl std::ops::DerefMut for Reads {
+    fn deref_mut(&mut self) -> &mut [usize] {
+        &mut self.nodes[..self.count]
+    }
+}
+
+impl IntoIterator for Reads {
+    type Item = usize;
+    type IntoIter = std::iter::Take<std::array::IntoIter<usize, 5>>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.nodes.into_iter().take(self.count)
+    }
+}

@@ -1,0 +1,39 @@
+//! Recognition of minima, maxima and absolute values that are written as selects.
+//!
+//! As operations of their own they can overwrite either operand. Keeps every value: a select has
+//! one right answer for a NaN, so it becomes a minimum or maximum only between finite values.
+
+use crate::analysis::magnitude::Magnitudes;
+use crate::graph::Graph;
+use crate::op::{Fma, Id, Op};
+
+pub(crate) fn run(graph: &mut Graph) {
+    let readers = graph.readers();
+    let sizes = Magnitudes::of(graph);
+    for index in graph.inputs()..graph.nodes.len() {
+        let Some((then, otherwise, guard)) = graph.nodes[index].op.as_select() else {
+            continue;
+        };
+        let negated = |id| graph.op(id).as_fma().and_then(Fma::negated);
+        let is_finite = |id| sizes.is_finite(graph, id);
+        // A shared comparison is cheaper than one for each extremum.
+        let is_free = || is_finite(then) && is_finite(otherwise) && readers[guard.index()] == 1;
+        graph.nodes[index].op = if guard == then && negated(otherwise) == Some(then) {
+            Op::Abs(then)
+        } else if guard == then && negated(then) == Some(otherwise) {
+            Op::Abs(otherwise)
+        } else if is_difference(graph, guard, then, otherwise) && is_free() {
+            Op::Max(then, otherwise)
+        } else if is_difference(graph, guard, otherwise, then) && is_free() {
+            Op::Min(then, otherwise)
+        } else {
+            continue;
+        };
+    }
+}
+
+fn is_difference(graph: &Graph, id: Id, left: Id, right: Id) -> bool {
+    graph.op(id) == Op::Fma(Fma::difference(left, right))
+        || matches!(graph.op(id), Op::Fma(Fma { a, b: Id::ONE, c }) if a == left
+            && graph.constant(c).is_some_and(|k| graph.constant(right) == Some(-k)))
+}

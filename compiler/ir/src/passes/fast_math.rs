@@ -1,0 +1,128 @@
+//! Fast math: contraction, reassociation, merged constants and `x * 0`.
+//!
+//! Expects canonical operand order. Changes values by rounding, and only through operations that
+//! are marked loose; no mark is left afterwards. Each tree of loose sums and products is read as
+//! one [`Sum`] and written again with one instruction a term.
+
+mod flatten;
+
+use self::flatten::{Affine, Plan, Sum, Term};
+use super::fold;
+use crate::graph::Graph;
+use crate::op::{Fma, Id, Op};
+use crate::origin::Origin;
+
+/// A sum may start from one of its first few terms. A later one would keep the others waiting.
+const LATEST_START: usize = 4;
+
+pub(crate) fn run(old: &Graph) -> Graph {
+    let mut writer = Writer {
+        graph: old.blank(),
+        map: old.input_map(),
+    };
+    for (index, plan) in flatten::plans(old) {
+        let node = old.nodes[index];
+        writer.map[index] = match plan {
+            Plan::Keep => {
+                let op = node.op.map(|id| id.through(&writer.map));
+                fold::push(&mut writer.graph, op, node.origin)
+            }
+            Plan::Sum(sum) => writer.sum(sum, node.origin),
+            Plan::Larger { then, otherwise } => writer.larger(then, otherwise, 1.0, node.origin),
+            Plan::Smaller { then, otherwise } => writer.larger(then, otherwise, -1.0, node.origin),
+        };
+    }
+    writer.graph.outputs = old
+        .outputs
+        .iter()
+        .map(|id| id.through(&writer.map))
+        .collect();
+    writer.graph
+}
+
+struct Writer {
+    graph: Graph,
+    map: Vec<Id>,
+}
+
+impl Writer {
+    fn sum(&mut self, Sum { terms, constant }: Sum, origin: Origin) -> Id {
+        let start = self.graph.constants.intern(constant);
+        if !terms
+            .iter()
+            .any(|term| term.scale == -1.0 && term.factor.is_some())
+        {
+            return self.accumulate(terms, start);
+        }
+        // A product cannot be negated for free, so all that is subtracted is added up first.
+        let (mut subtracted, added): (Vec<_>, _) = terms.into_iter().partition(|t| t.scale == -1.0);
+        subtracted.iter_mut().for_each(|term| term.scale = 1.0);
+        let (added, subtracted) = (
+            self.accumulate(added, start),
+            self.accumulate(subtracted, Id::ZERO),
+        );
+        self.push(Fma::difference(added, subtracted), origin)
+    }
+
+    fn accumulate(&mut self, mut terms: Vec<Term>, start: Id) -> Id {
+        let is_plain = |term: &Term| term.scale == 1.0 && term.factor.is_none();
+        if start == Id::ZERO
+            && let Some(plain) = terms.iter().take(LATEST_START).position(is_plain)
+        {
+            terms[..=plain].rotate_right(1);
+        }
+        terms
+            .into_iter()
+            .fold(start, |sum, term| self.add(sum, term))
+    }
+
+    fn add(&mut self, sum: Id, term: Term) -> Id {
+        let value = term.value.through(&self.map);
+        let scale = self.graph.constants.intern(term.scale);
+        let Some(factor) = term.factor.map(|factor| factor.through(&self.map)) else {
+            return self.push(Fma::new(value, scale, sum), term.origin);
+        };
+        for (value, mask) in [(value, factor), (factor, value)] {
+            // `x * (g > 0 ? 1 : 0)` needs no product once `x * 0` is 0.
+            if let Some((Id::ONE, Id::ZERO, guard)) = self.graph.op(mask).as_select() {
+                let value = Fma::new(value, scale, sum);
+                let fallback = sum;
+                let guarded = Op::Fmag {
+                    value,
+                    fallback,
+                    guard,
+                };
+                return fold::push(&mut self.graph, guarded, term.origin);
+            }
+        }
+        if scale == Id::ONE {
+            return self.push(Fma::new(value, factor, sum), term.origin);
+        }
+        let product = self.push(Fma::product(value, factor), term.origin);
+        self.push(Fma::new(product, scale, sum), term.origin)
+    }
+
+    /// Of two lines in one variable, the one that is larger when multiplied by `sign`. Their
+    /// difference is a line too, so one of them is computed only under the guard.
+    fn larger(&mut self, then: Affine, otherwise: Affine, sign: f32, origin: Origin) -> Id {
+        let difference = Affine {
+            scale: sign * (then.scale - otherwise.scale),
+            offset: sign * (then.offset - otherwise.offset),
+            ..then
+        };
+        let [value, fallback, guard] = [then, otherwise, difference].map(|line| {
+            let [scale, offset] = [line.scale, line.offset].map(|k| self.graph.constants.intern(k));
+            Fma::new(line.base.through(&self.map), scale, offset)
+        });
+        let guarded = Op::Fmag {
+            value,
+            guard: self.push(guard, origin),
+            fallback: self.push(fallback, origin),
+        };
+        fold::push(&mut self.graph, guarded, origin)
+    }
+
+    fn push(&mut self, fma: Fma, origin: Origin) -> Id {
+        fold::push(&mut self.graph, Op::Fma(fma), origin)
+    }
+}

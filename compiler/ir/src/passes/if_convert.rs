@@ -1,0 +1,224 @@
+//! If-conversion.
+//!
+//! Expects any acyclic control flow graph and gives straight-line code. Every block runs, and each
+//! phi becomes selects along the dominator tree. Nothing is blended by arithmetic, so an infinity
+//! or NaN on a path not taken cannot reach a result. Keeps every value.
+
+use super::fold;
+use crate::analysis::dominators::Dominators;
+use crate::cfg::{Cfg, Exit};
+use crate::graph::Graph;
+use crate::op::{Id, Op};
+use crate::origin::Origin;
+
+/// Whether a block runs, given that its immediate dominator does.
+#[derive(Clone, Copy)]
+struct Condition {
+    guard: Id,
+    /// Whether the block runs where the guard holds, or where it does not.
+    holds: bool,
+}
+
+struct Converter<'c> {
+    cfg: &'c Cfg,
+    graph: Graph,
+    dominators: Dominators,
+    conditions: Vec<Condition>,
+    /// For each block, the origin of the selects that choose among its successors.
+    origins: Vec<Origin>,
+    /// For each block above the current merge, the value that arrives from below it.
+    values: Vec<Id>,
+}
+
+pub(crate) fn run(cfg: Cfg) -> Graph {
+    if cfg.blocks.len() == 1 {
+        return cfg.graph;
+    }
+    let always = Condition {
+        guard: Id::ONE,
+        holds: true,
+    };
+    let mut converter = Converter {
+        cfg: &cfg,
+        graph: cfg.graph.blank(),
+        dominators: Dominators::default(),
+        conditions: vec![always; cfg.blocks.len()],
+        origins: vec![Origin::NONE; cfg.blocks.len()],
+        values: vec![Id::ZERO; cfg.blocks.len()],
+    };
+    let predecessors = cfg.predecessors();
+    let chain_ends = cfg.chain_ends(&predecessors);
+    let mut map = cfg.graph.input_map();
+    for (index, from) in predecessors.iter().enumerate() {
+        converter.resolve_phis(index, from, chain_ends[index], &mut map);
+        for index in cfg.body(index) {
+            let mut node = cfg.graph.nodes[index];
+            node.op = node.op.map(|id| id.through(&map));
+            map[index] = converter.graph.push_node(node);
+        }
+        if let Exit::Branch {
+            guard,
+            targets,
+            origin,
+        } = cfg.blocks[index].exit
+        {
+            converter.origins[index] = origin;
+            for (target, holds) in targets.into_iter().zip([true, false]) {
+                let guard = guard.through(&map);
+                converter.conditions[target as usize] = Condition { guard, holds };
+            }
+        }
+    }
+    converter.graph.outputs = cfg
+        .graph
+        .outputs
+        .iter()
+        .map(|id| id.through(&map))
+        .collect();
+    converter.graph
+}
+
+/// A step down a chain of exits: the blocks that leave here, and the one that goes on.
+struct Link {
+    fork: u32,
+    leaving: Vec<u32>,
+    /// Whether control gets to `fork`.
+    reached: Id,
+}
+
+impl Converter<'_> {
+    fn resolve_phis(&mut self, block: usize, from: &[u32], is_chain_end: bool, map: &mut [Id]) {
+        let mut region = self.dominators.push(from);
+        let top = self.dominators.parent(block as u32);
+        // Deep parents come first, so a block's value is ready before its parent needs it.
+        region.sort_unstable_by_key(|&b| (std::cmp::Reverse(self.dominators.parent(b)), b));
+        let families: Vec<_> = region
+            .chunk_by(|&a, &b| self.dominators.parent(a) == self.dominators.parent(b))
+            .collect();
+        if from.len() > 1 {
+            from.iter()
+                .for_each(|&arm| self.values[arm as usize] = Id::ONE);
+            self.gather(&families, Some(Id::ZERO));
+            self.conditions[block].guard = self.values[top as usize];
+        }
+        let (chain, side_families) = match is_chain_end {
+            true => self.follow_chain(top, &families),
+            false => (Vec::new(), families),
+        };
+        for (position, phi) in self.cfg.phis(block).enumerate() {
+            for &arm in from {
+                let argument = self.cfg.blocks[arm as usize].exit.operands()[position];
+                self.values[arm as usize] = argument.through(map);
+            }
+            self.gather(&side_families, None);
+            map[phi] = self.along(&chain).unwrap_or(self.values[top as usize]);
+        }
+    }
+
+    /// Gives each family's parent the value of the child that leads to the merge, or `otherwise`.
+    fn gather(&mut self, families: &[&[u32]], otherwise: Option<Id>) {
+        for children in families {
+            let parent = self.dominators.parent(children[0]);
+            self.values[parent as usize] = self.choose(parent, children, otherwise);
+        }
+    }
+
+    /// Of siblings that run, only the last can lead to the merge, so later ones take precedence.
+    fn choose(&mut self, parent: u32, children: &[u32], mut chosen: Option<Id>) -> Id {
+        if children.len() > 1 && children[..2].iter().all(|&b| self.is_arm(parent, b)) {
+            // One of a branch's two arms always runs.
+            chosen = None;
+        }
+        for &child in children {
+            let value = self.values[child as usize];
+            chosen = Some(chosen.map_or(value, |other| self.where_runs(child, value, other)));
+        }
+        chosen.unwrap_or(Id::ZERO)
+    }
+
+    fn is_arm(&self, parent: u32, child: u32) -> bool {
+        self.cfg.blocks[parent as usize]
+            .exit
+            .targets()
+            .contains(&child)
+    }
+
+    fn where_runs(&mut self, block: u32, value: Id, other: Id) -> Id {
+        let Condition { guard, holds } = self.conditions[block as usize];
+        let (then, otherwise) = if holds {
+            (value, other)
+        } else {
+            (other, value)
+        };
+        let origin = self.origins[self.dominators.parent(block) as usize];
+        fold::push(&mut self.graph, Op::select(then, otherwise, guard), origin)
+    }
+
+    /// Splits the families into the chain that runs down from `top`, and those beside it.
+    fn follow_chain<'r>(
+        &mut self,
+        top: u32,
+        families: &[&'r [u32]],
+    ) -> (Vec<Link>, Vec<&'r [u32]>) {
+        let mut sizes = rustc_hash::FxHashMap::default();
+        for children in families {
+            let size = children
+                .iter()
+                .map(|child| sizes.get(child).unwrap_or(&1))
+                .sum::<usize>();
+            sizes.insert(self.dominators.parent(children[0]), size);
+        }
+        let (mut chain, mut beside) = (Vec::new(), Vec::new());
+        let (mut fork, mut reached) = (top, Id::ONE);
+        for &children in families.iter().rev() {
+            if self.dominators.parent(children[0]) != fork {
+                beside.push(children);
+                continue;
+            }
+            let mut leaving = children.to_vec();
+            if let [first, last] = children
+                && self.is_arm(fork, *last)
+                && sizes.get(first) > sizes.get(last)
+            {
+                leaving.swap(0, 1);
+            }
+            let next = leaving.pop().unwrap_or(fork);
+            chain.push(Link {
+                fork,
+                leaving,
+                reached,
+            });
+            let goes_on = self.where_runs(next, Id::ONE, Id::ZERO);
+            let origin = self.origins[fork as usize];
+            reached = fold::push(
+                &mut self.graph,
+                Op::select(goes_on, Id::ZERO, reached),
+                origin,
+            );
+            fork = next;
+        }
+        if let Some(last) = chain.last() {
+            chain.push(Link {
+                fork: last.fork,
+                leaving: vec![fork],
+                reached,
+            });
+        }
+        beside.reverse();
+        (chain, beside)
+    }
+
+    /// Lets each link that control reaches overwrite the result, so that only one value is kept.
+    fn along(&mut self, chain: &[Link]) -> Option<Id> {
+        let (mut result, mut latest) = (None, None);
+        for link in chain.iter().filter(|link| !link.leaving.is_empty()) {
+            let value = self.choose(link.fork, &link.leaving, None);
+            if latest.replace(value) != Some(value) {
+                let origin = self.origins[link.fork as usize];
+                let select = Op::select(value, result.unwrap_or(value), link.reached);
+                result = Some(fold::push(&mut self.graph, select, origin));
+            }
+        }
+        result
+    }
+}

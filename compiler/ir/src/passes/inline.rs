@@ -1,0 +1,415 @@
+//! Inlining.
+//!
+//! Expects linked functions, so no recursion. Gives one control flow graph with no calls, and keeps
+//! every value. Library routines choose their code by `range_of`, so ranges, constants and the
+//! branches that they decide are settled during the same walk, at every optimization level.
+
+mod control;
+
+use rustc_hash::FxHashMap;
+
+use self::control::Edge;
+use super::ranges::{self, Finding};
+use crate::analysis::facts::{Analysis, Facts};
+use crate::cfg::{Block, Cfg, Exit};
+use crate::function::{Kind, Statement};
+use crate::graph::{Graph, Node};
+use crate::link::Linked;
+use crate::op::{Id, Op};
+use crate::origin::{Origin, Origins};
+use crate::{CompileError, Function, Limit, MathMode, Range, Site};
+
+/// A routine of at least this many operations is worth sharing instead of specializing.
+const COSTLY_ROUTINE: usize = 10;
+const STEPS_BETWEEN_POLLS: usize = 1 << 15;
+
+pub(crate) struct Inlined {
+    pub cfg: Cfg,
+    pub findings: Vec<Finding>,
+    pub origins: Origins,
+    pub observed: FxHashMap<Site, Vec<Range>>,
+}
+
+/// One call that is being inlined.
+#[derive(Clone, Copy)]
+struct Frame<'m> {
+    function: &'m Function,
+    index: usize,
+    call: Origin,
+    /// Whether sums and products may be rearranged.
+    loose: bool,
+    /// The answer to `is_fast`.
+    fast: bool,
+    block: usize,
+    statement: usize,
+    /// The size of everything when the call began. The frame's own entries start there.
+    base: Sizes,
+    /// For a library routine that other code calls: its last argument's number and range.
+    routine_argument: Option<(Id, Range)>,
+}
+
+#[derive(Clone, Copy)]
+struct Sizes {
+    values: usize,
+    arrivals: usize,
+    edges: usize,
+    origins: usize,
+    output: usize,
+    range_questions: usize,
+}
+
+struct Inliner<'m> {
+    linked: &'m [Linked<'m>],
+    fast_math: bool,
+    /// Each linked function's constants, as ids of the graph. Empty until it is first called.
+    constants: Vec<Vec<Id>>,
+    graph: Graph,
+    blocks: Vec<Block>,
+    analysis: Analysis,
+    facts: Facts,
+    findings: Vec<Finding>,
+    origins: Origins,
+    observed: FxHashMap<Site, Vec<Range>>,
+    callers: Vec<Frame<'m>>,
+    /// The result of each statement of each open frame.
+    values: Vec<Id>,
+    /// The latest edge into each block of each open frame, and then into its return.
+    arrivals: Vec<Option<u32>>,
+    edges: Vec<Edge>,
+    /// The arguments or results in transit.
+    passing: Vec<Id>,
+    /// The range for which a costly routine was already expanded, by routine and argument.
+    expanded: FxHashMap<(usize, Id), Range>,
+    range_questions: usize,
+    steps: usize,
+}
+
+/// Inlines all calls of the entry function. With `inputs`, it runs on those constants.
+pub(crate) fn run(
+    linked: &[Linked],
+    fast_math: bool,
+    inputs: Option<&[f32]>,
+    poll: &dyn Fn(),
+) -> Result<Inlined, CompileError> {
+    let mut inliner = Inliner::new(linked, fast_math);
+    if let Some(inputs) = inputs {
+        let constants = &mut inliner.graph.constants;
+        inliner.passing = inputs
+            .iter()
+            .map(|&input| constants.intern(input))
+            .collect();
+    }
+    let mut frame = inliner.open(0, Origin::NONE, fast_math, fast_math);
+    let mut next_poll = 0;
+    loop {
+        inliner.check_limits(&frame)?;
+        if inliner.steps >= next_poll {
+            next_poll = inliner.steps + STEPS_BETWEEN_POLLS;
+            poll();
+        }
+        if frame.statement < frame.function.blocks[frame.block].statements.end {
+            inliner.execute(&mut frame);
+        } else if !inliner.next_block(&mut frame) && !inliner.return_from(&mut frame) {
+            return Ok(inliner.finish());
+        }
+    }
+}
+
+impl<'m> Inliner<'m> {
+    fn new(linked: &'m [Linked<'m>], fast_math: bool) -> Self {
+        let signature = &linked[0].function.signature;
+        let graph = Graph::new(signature);
+        let mut analysis = Analysis::default();
+        for (parameter, _) in signature.components() {
+            let promised = parameter.range.map(|(low, high)| Range::between(low, high));
+            analysis.push(Op::Given, promised.unwrap_or(Range::ANY));
+        }
+        let symbols = linked.iter().map(|linked| linked.function.symbol.clone());
+        Self {
+            linked,
+            fast_math,
+            constants: vec![Vec::new(); linked.len()],
+            blocks: vec![Block {
+                start: graph.inputs() as u32,
+                phis: 0,
+                exit: Exit::Return,
+            }],
+            passing: (0..graph.inputs()).map(Id::of_node).collect(),
+            graph,
+            analysis,
+            facts: Facts::default(),
+            findings: Vec::new(),
+            origins: Origins::new(symbols.collect()),
+            observed: FxHashMap::default(),
+            callers: Vec::new(),
+            values: Vec::new(),
+            arrivals: Vec::new(),
+            edges: Vec::new(),
+            expanded: FxHashMap::default(),
+            range_questions: 0,
+            steps: 0,
+        }
+    }
+
+    fn finish(mut self) -> Inlined {
+        self.graph.outputs = self.passing;
+        Inlined {
+            cfg: Cfg {
+                graph: self.graph,
+                blocks: self.blocks,
+            },
+            findings: self.findings,
+            origins: self.origins,
+            observed: self.observed,
+        }
+    }
+
+    fn sizes(&self) -> Sizes {
+        Sizes {
+            values: self.values.len(),
+            arrivals: self.arrivals.len(),
+            edges: self.edges.len(),
+            origins: self.origins.len(),
+            output: self.graph.nodes.len() + self.blocks.len(),
+            range_questions: self.range_questions,
+        }
+    }
+
+    fn check_limits(&mut self, frame: &Frame) -> Result<(), CompileError> {
+        let size = self.sizes().output.max(self.graph.constants.values().len());
+        let limit = if size > Limit::Instructions.value() {
+            Limit::Instructions
+        } else if self.steps > Limit::Steps.value() {
+            Limit::Steps
+        } else {
+            return Ok(());
+        };
+        let latest = frame
+            .function
+            .statements
+            .get(frame.statement.saturating_sub(1));
+        let origin = self.origin(frame, latest.map_or(Site::default(), |latest| latest.site));
+        let at = self.origins.owned_chain(origin);
+        Err(CompileError::TooLarge { limit, at })
+    }
+
+    /// Begins a call with the arguments in `passing`. `loose` and `fast` are the caller's.
+    fn open(&mut self, index: usize, call: Origin, loose: bool, fast: bool) -> Frame<'m> {
+        let function = self.linked[index].function;
+        if self.constants[index].is_empty() {
+            let own = function.constants.values().iter();
+            self.constants[index] = own.map(|&k| self.graph.constants.intern(k)).collect();
+        }
+        let loose = match function.mode {
+            MathMode::Build => self.fast_math,
+            MathMode::Caller => loose,
+            MathMode::Fast => true,
+            MathMode::Precise => false,
+        };
+        let frame = Frame {
+            function,
+            index,
+            call,
+            loose,
+            fast: if function.library { fast } else { loose },
+            block: 0,
+            statement: self.passing.len(),
+            base: self.sizes(),
+            routine_argument: None,
+        };
+        for (position, (parameter, _)) in function.signature.components().enumerate() {
+            let mut argument = self.passing[position];
+            if let Some((low, high)) = parameter.range {
+                argument = self.assume(&frame, argument, Range::between(low, high), call);
+            }
+            self.values.push(argument);
+        }
+        self.values
+            .resize(frame.base.values + function.statements.len(), Id::ZERO);
+        self.arrivals
+            .resize(frame.base.arrivals + function.blocks.len() + 1, None);
+        self.steps += function.statements.len() / 16;
+        frame
+    }
+
+    fn call(&mut self, frame: &mut Frame<'m>, callee: usize, arguments: &[Id], site: Site) {
+        self.passing.clear();
+        for &argument in arguments {
+            self.passing.push(self.operand(frame, argument));
+        }
+        let Sizes {
+            origins, output, ..
+        } = self.sizes();
+        let call = self.origin(frame, site);
+        let enters_library = self.linked[callee].function.library && !frame.function.library;
+        let routine_argument = enters_library.then(|| self.share(callee, call)).flatten();
+        let caller = *frame;
+        self.callers.push(caller);
+        *frame = self.open(callee, call, caller.loose, caller.fast);
+        frame.routine_argument = routine_argument;
+        (frame.base.origins, frame.base.output) = (origins, output);
+    }
+
+    /// Hides what a branch has added to the last argument's range, if the routine was already
+    /// expanded for that value. Both expansions are then the same, and one inverse of a divisor
+    /// is cheaper than a general one beside a special one.
+    fn share(&mut self, routine: usize, call: Origin) -> Option<(Id, Range)> {
+        let argument = *self.passing.last().filter(|id| !id.is_constant())?;
+        let (number, range) = (self.analysis.number(argument), self.range(argument));
+        match self.expanded.get(&(routine, number)) {
+            Some(&wider) if wider != range && wider.union(range) == wider => {
+                self.analysis.push(Op::Given, wider);
+                *self.passing.last_mut()? = self.graph.push(Op::copy(argument), call);
+                None
+            }
+            _ => Some((number, range)),
+        }
+    }
+
+    /// Hands the results in `passing` to the caller, if there is one.
+    fn return_from(&mut self, frame: &mut Frame<'m>) -> bool {
+        let Some(caller) = self.callers.pop() else {
+            return false;
+        };
+        let Frame { base, .. } = *frame;
+        let emitted = self.sizes().output - base.output;
+        if let Some((number, range)) = frame.routine_argument
+            && emitted >= COSTLY_ROUTINE
+            && self.range_questions > base.range_questions
+        {
+            self.expanded.insert((frame.index, number), range);
+        }
+        if emitted == 0 {
+            self.origins.truncate(base.origins);
+        }
+        self.values.truncate(base.values);
+        self.arrivals.truncate(base.arrivals);
+        self.edges.truncate(base.edges);
+        *frame = caller;
+        self.define_passing(frame);
+        true
+    }
+
+    /// Takes the values in `passing` as the results of the next statements.
+    fn define_passing(&mut self, frame: &mut Frame) {
+        let start = frame.base.values + frame.statement;
+        self.values[start..][..self.passing.len()].copy_from_slice(&self.passing);
+        frame.statement += self.passing.len();
+    }
+
+    fn execute(&mut self, frame: &mut Frame<'m>) {
+        let slot = frame.base.values + frame.statement;
+        let Statement { kind, site } = &frame.function.statements[frame.statement];
+        frame.statement += 1;
+        self.steps += 1;
+        match *kind {
+            Kind::Op { op, loose } => {
+                let op = op.map(|id| self.operand(frame, id));
+                self.values[slot] = self.emit(frame, op, loose && frame.loose, *site);
+            }
+            Kind::Assume { value, low, high } => {
+                let [value, low, high] = [value, low, high].map(|id| self.operand(frame, id));
+                let promise = Range::between(self.range(low).low, self.range(high).high);
+                let origin = self.origin(frame, *site);
+                self.values[slot] = self.assume(frame, value, promise, origin);
+            }
+            Kind::IsFast => self.values[slot] = if frame.fast { Id::ONE } else { Id::ZERO },
+            Kind::RangeOf(value) => {
+                self.answer_range_of(self.operand(frame, value));
+                self.define_passing(frame);
+            }
+            Kind::Call {
+                callee,
+                ref arguments,
+                ..
+            } => {
+                let callee = self.linked[frame.index].callees[callee as usize];
+                self.call(frame, callee, arguments, *site);
+            }
+            Kind::Observe(ref values) if self.callers.is_empty() => {
+                self.observe(frame, values, *site);
+            }
+            Kind::Observe(_) | Kind::Phi(_) => {}
+        }
+    }
+
+    fn emit(&mut self, frame: &Frame, mut op: Op, loose: bool, site: Site) -> Id {
+        if let Op::Fmag {
+            value,
+            fallback,
+            guard,
+        } = op
+            && let Some(guard) = self.graph.constant(guard)
+        {
+            match if guard > 0.0 {
+                value.copied()
+            } else {
+                Some(fallback)
+            } {
+                Some(chosen) => return chosen,
+                None => op = Op::Fma(value),
+            }
+        }
+        if let Some(value) = op.evaluate(|id| self.graph.constant(id)) {
+            return self.graph.constants.intern(value);
+        }
+        let (range, holds) = self.analysis.apply(&self.graph, op, loose, self.facts);
+        let simpler = match range.constant() {
+            Some(value) => Some(Op::copy(self.graph.constants.intern(value))),
+            None => ranges::decide(op, holds, |id| self.range(id)),
+        };
+        let origin = self.origin(frame, site);
+        self.analysis.push(op, range);
+        let node = self.graph.push_node(Node { op, loose, origin });
+        self.findings.extend(simpler.map(|op| Finding { node, op }));
+        node
+    }
+
+    /// The narrower range belongs to a copy, so that a promise reaches no other use of the value.
+    fn assume(&mut self, frame: &Frame, value: Id, promise: Range, origin: Origin) -> Id {
+        let known = self.range(value);
+        // A routine's promise about its result does not cover a NaN argument.
+        let range = known.intersection(promise.or_nan(frame.function.library));
+        if range == known || !range.has_numbers() || value.is_constant() {
+            return value;
+        }
+        self.analysis.push(Op::copy(value), range);
+        self.graph.push(Op::copy(value), origin)
+    }
+
+    fn answer_range_of(&mut self, value: Id) {
+        let known = self.range(value);
+        // Equal bounds are read as "is this constant".
+        let is_usable = known.low < known.high || known.constant().is_some();
+        let range = if is_usable { known } else { Range::ANY };
+        let answer = [range.low, range.high, range.least.min(f32::MAX)];
+        self.passing.clear();
+        self.passing
+            .extend(answer.map(|bound| self.graph.constants.intern(bound)));
+        self.range_questions += 1;
+    }
+
+    fn observe(&mut self, frame: &Frame, values: &[Id], site: Site) {
+        let mut joined = self.observed.remove(&site).unwrap_or_default();
+        joined.resize(joined.len().max(values.len()), Range::EMPTY);
+        for (range, &value) in joined.iter_mut().zip(values) {
+            *range = range.union(self.range(self.operand(frame, value)));
+        }
+        self.observed.insert(site, joined);
+    }
+
+    fn operand(&self, frame: &Frame, id: Id) -> Id {
+        match id.node() {
+            Some(statement) => self.values[frame.base.values + statement],
+            None => self.constants[frame.index][id.index()],
+        }
+    }
+
+    fn range(&self, id: Id) -> Range {
+        self.analysis.range(&self.graph, id, self.facts)
+    }
+
+    fn origin(&mut self, frame: &Frame, site: Site) -> Origin {
+        self.origins.add(frame.call, frame.index, site)
+    }
+}

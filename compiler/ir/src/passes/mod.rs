@@ -1,0 +1,88 @@
+//! The passes, one a file. Each states what it expects and what it keeps.
+
+pub(crate) mod allocate;
+pub(crate) mod cse;
+pub(crate) mod dce;
+pub(crate) mod extrema;
+pub(crate) mod fast_math;
+pub(crate) mod fold;
+pub(crate) mod fuse;
+pub(crate) mod if_convert;
+pub(crate) mod inline;
+pub(crate) mod legalize;
+pub(crate) mod order;
+pub(crate) mod orient;
+pub(crate) mod peel;
+pub(crate) mod ranges;
+pub(crate) mod recompute;
+pub(crate) mod schedule;
+pub(crate) mod ternary;
+
+use std::fmt;
+use std::str::FromStr;
+
+macro_rules! passes {
+    ($($variant:ident $name:literal $summary:literal,)*) => {
+        /// A pass of the compiler. [`dump`](crate::dump) shows the program after any of them.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Pass {
+            $(#[doc = $summary] $variant,)*
+        }
+
+        impl Pass {
+            /// All passes, in the order in which they run.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// The name that `FromStr` reads.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                }
+            }
+        }
+    };
+}
+
+passes! {
+    Inline "inline" "Replaces calls by their bodies, and works out ranges on the way.",
+    Ranges "ranges" "Removes the tests that the ranges decide.",
+    Ternary "ternary" "Turns diamonds of blocks into selects.",
+    IfConvert "if-convert" "Flattens the control flow that is left.",
+    Fold "fold" "Folds constants and identities.",
+    Order "order" "Puts operands in one canonical order.",
+    Cse "cse" "Computes equal values once.",
+    Peel "peel" "Turns truth values back into guards.",
+    Extrema "extrema" "Recognizes selects that are a minimum, a maximum or an absolute value.",
+    FastMath "fast-math" "Contracts and reassociates where fast math allows it.",
+    Fuse "fuse" "Merges operations in ways that keep every value.",
+    Dce "dce" "Removes what no output needs.",
+    Legalize "legalize" "Loads the constants that no instruction slot can hold.",
+    Schedule "schedule" "Orders operations for few registers and few copies.",
+    Recompute "recompute" "Computes values again instead of keeping them.",
+    Orient "orient" "Chooses which operand a minimum or maximum overwrites.",
+    Allocate "allocate" "Assigns registers and shuffles the outputs into place.",
+}
+
+impl fmt::Display for Pass {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// A name that belongs to no pass.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "there is no pass `{0}`; the passes are {names}",
+    names = Vec::from_iter(Pass::ALL.iter().map(|pass| pass.name())).join(", ")
+)]
+pub struct UnknownPass(String);
+
+impl FromStr for Pass {
+    type Err = UnknownPass;
+
+    fn from_str(name: &str) -> Result<Self, UnknownPass> {
+        let pass = Self::ALL.iter().find(|pass| pass.name() == name);
+        pass.copied().ok_or_else(|| UnknownPass(name.to_owned()))
+    }
+}

@@ -1,0 +1,57 @@
+//! Folding by ranges.
+//!
+//! Expects the graph that inlining made, with the findings of the range analysis that ran beside
+//! it. Keeps every value on the paths that need it, as long as `@range` and `assume` are true.
+
+use crate::Range;
+use crate::graph::Graph;
+use crate::op::{Fma, Id, Op};
+
+/// A cheaper operation that can stand in for a node wherever its block runs.
+pub(crate) struct Finding {
+    pub node: Id,
+    pub op: Op,
+}
+
+pub(crate) fn run(graph: &mut Graph, findings: &[Finding]) {
+    for finding in findings {
+        graph.nodes[finding.node.index()].op = finding.op;
+    }
+}
+
+/// What `op` comes to, given its operands' ranges and whether its guard `holds`.
+pub(crate) fn decide(op: Op, holds: Option<bool>, range: impl Fn(Id) -> Range) -> Option<Op> {
+    let in_order = |a, b| range(a).high <= range(b).low;
+    match op {
+        Op::Fmag {
+            value, fallback, ..
+        } => holds.map(|holds| {
+            if holds {
+                Op::Fma(value)
+            } else {
+                Op::copy(fallback)
+            }
+        }),
+        Op::Min(a, b) | Op::Max(b, a) if in_order(a, b) => Some(pick(op, a, b)),
+        Op::Min(b, a) | Op::Max(a, b) if in_order(a, b) => Some(pick(op, a, b)),
+        Op::Abs(a) if in_order(Id::ZERO, a) => Some(Op::copy(a)),
+        Op::Abs(a) if in_order(a, Id::ZERO) => Some(Op::Fma(Fma::negation(a))),
+        Op::Fma(
+            Fma { a, b: Id::ZERO, c }
+            | Fma {
+                a: Id::ZERO,
+                b: a,
+                c,
+            },
+        ) => range(a).is_finite().then_some(Op::copy(c)),
+        _ => None,
+    }
+}
+
+fn pick(extremum: Op, smaller: Id, larger: Id) -> Op {
+    Op::copy(if matches!(extremum, Op::Min(..)) {
+        smaller
+    } else {
+        larger
+    })
+}
