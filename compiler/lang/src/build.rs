@@ -1,0 +1,263 @@
+//! From a function to a program.
+
+use std::sync::Arc;
+
+use fmag_bytecode::Program;
+use fmag_ir::{CompileError, Compiled, Module};
+use rustc_hash::FxHashMap;
+
+use crate::constants::Pending;
+use crate::lower::{self, Lowered};
+use crate::{Db, Diagnostic, Header, Item, Node, graph, report};
+
+/// How code is generated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Options {
+    /// Whether functions without `@precise` use fast math. It is off by default.
+    pub fast_math: bool,
+    /// Whether the optimizer runs. It is on by default.
+    pub optimize: bool,
+    /// The registers that the program must fit, at the price of computing values again.
+    pub max_registers: Option<usize>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            fast_math: false,
+            optimize: true,
+            max_registers: None,
+        }
+    }
+}
+
+impl Options {
+    /// The same options, with fast math on or off.
+    #[must_use]
+    pub fn with_fast_math(self, fast_math: bool) -> Self {
+        Self { fast_math, ..self }
+    }
+
+    /// The same options, with the optimizer on or off.
+    #[must_use]
+    pub fn with_optimize(self, optimize: bool) -> Self {
+        Self { optimize, ..self }
+    }
+
+    /// The same options, with or without a bound on the registers.
+    #[must_use]
+    pub fn with_max_registers(self, max_registers: Option<usize>) -> Self {
+        Self {
+            max_registers,
+            ..self
+        }
+    }
+}
+
+impl From<Options> for fmag_ir::Options {
+    fn from(options: Options) -> Self {
+        Self {
+            fast_math: options.fast_math,
+            optimize: options.optimize,
+            max_registers: options.max_registers,
+            ..Self::default()
+        }
+    }
+}
+
+/// A compiled function, and the way back from its instructions to the source.
+#[derive(Debug, PartialEq, Eq, salsa::SalsaValue)]
+pub struct Built<'db> {
+    item: Item<'db>,
+    compiled: Compiled,
+    functions: Functions<'db>,
+}
+
+impl<'db> Built<'db> {
+    /// The function that was compiled.
+    pub fn item(&self) -> Item<'db> {
+        self.item
+    }
+
+    /// The bytecode.
+    pub fn program(&self) -> &Program {
+        &self.compiled.program
+    }
+
+    /// All that the code generator gave.
+    pub fn compiled(&self) -> &Compiled {
+        &self.compiled
+    }
+
+    /// The function with a symbol of the IR.
+    pub fn function(&self, symbol: &str) -> Option<Item<'db>> {
+        self.functions.0.get(symbol).copied()
+    }
+
+    /// Where an instruction came from: a node of the compiled function, and then one in each
+    /// function that was inlined on the way. It is empty for the final shuffle into the outputs.
+    pub fn origin(&self, instruction: usize) -> Vec<(Item<'db>, Node)> {
+        let places = self.compiled.origin(instruction).into_iter();
+        places
+            .map_while(|place| self.functions.node(place.symbol, place.site))
+            .collect()
+    }
+}
+
+/// The functions of a module, by symbol.
+#[derive(Clone, Debug, Default, PartialEq, Eq, salsa::SalsaValue)]
+pub(crate) struct Functions<'db>(FxHashMap<String, Item<'db>>);
+
+impl<'db> Functions<'db> {
+    pub fn node(&self, symbol: &str, site: fmag_ir::Site) -> Option<(Item<'db>, Node)> {
+        Some((*self.0.get(symbol)?, Node::of(site)?))
+    }
+}
+
+/// Why a function has no program.
+#[derive(Debug, PartialEq, salsa::SalsaValue)]
+pub struct Failure<'db> {
+    /// The function that was compiled, or the one with an error that it needs.
+    pub(crate) item: Item<'db>,
+    pub(crate) cause: Cause<'db>,
+}
+
+#[derive(Debug, PartialEq, salsa::SalsaValue)]
+pub(crate) enum Cause<'db> {
+    Source,
+    /// The bound, and the best that could be done.
+    Registers(usize, Box<Built<'db>>),
+    Refused(Box<CompileError>, Functions<'db>),
+}
+
+impl<'db> Failure<'db> {
+    /// What the code generator had against it. It is `None` if the cause is an error in the
+    /// source, which is among the diagnostics of that error's file.
+    pub fn diagnostic(&self, db: &'db dyn Db) -> Option<Diagnostic> {
+        Some(report::refusal(db, self)?.map(|place| place.locate(db)))
+    }
+
+    fn in_source(item: Item<'db>) -> Self {
+        Self {
+            item,
+            cause: Cause::Source,
+        }
+    }
+}
+
+/// The function's name in the IR. The prelude's scalar functions keep their plain names.
+#[salsa::tracked(returns(deref))]
+pub(crate) fn symbol<'db>(db: &'db dyn Db, item: Item<'db>) -> String {
+    let (file, name) = (item.file(db), item.name(db));
+    let mut symbol = format!("{}{name}", file.symbol_prefix(db));
+    let overloads = file.scope(db).own.get(name);
+    let is_scalar = |it: &&Item| it.header(db).is_some_and(Header::is_componentwise);
+    if overloads.len() > 1 && overloads.iter().find(is_scalar) != Some(&item) {
+        let types = item
+            .header(db)
+            .into_iter()
+            .flat_map(Header::parameter_types);
+        let types: Vec<_> = types.map(ToString::to_string).collect();
+        symbol += &format!(".{}", types.join("_"));
+    }
+    symbol
+}
+
+pub(crate) struct Linked<'db> {
+    pub module: Module,
+    functions: Functions<'db>,
+}
+
+/// Gathers a function and all that it calls.
+pub(crate) fn link<'db>(
+    db: &'db dyn Db,
+    root: Item<'db>,
+    pending: &Pending<'db>,
+) -> Result<Linked<'db>, Failure<'db>> {
+    link_lowered(root, |item| pending.lowered(db, item))
+}
+
+fn link_lowered<'db>(
+    root: Item<'db>,
+    lowered: impl Fn(Item<'db>) -> Option<Arc<Lowered<'db>>>,
+) -> Result<Linked<'db>, Failure<'db>> {
+    let mut linked = Linked {
+        module: Module::new(),
+        functions: Functions::default(),
+    };
+    let mut broken = None;
+    let walk = graph::walk([root], |item| {
+        let Some(lowered) = lowered(item) else {
+            broken.get_or_insert(item);
+            return Vec::new().into_iter();
+        };
+        linked
+            .functions
+            .0
+            .insert(lowered.function.symbol().into(), item);
+        linked.module.add(lowered.function.clone());
+        let callees: Vec<_> = lowered.calls.iter().map(|&(callee, _)| callee).collect();
+        callees.into_iter()
+    });
+    match broken.or(walk.cycles.first().map(|cycle| cycle[0])) {
+        Some(item) => Err(Failure::in_source(item)),
+        None => Ok(linked),
+    }
+}
+
+#[salsa::tracked]
+pub(crate) fn compile<'db>(
+    db: &'db dyn Db,
+    item: Item<'db>,
+    options: Options,
+) -> Result<Built<'db>, Failure<'db>> {
+    generate(db, item, link(db, item, &Pending::default())?, options)
+}
+
+/// The same program, with the range of each local. Only an editor pays for those.
+#[salsa::tracked]
+pub(crate) fn compile_observed<'db>(
+    db: &'db dyn Db,
+    item: Item<'db>,
+    options: Options,
+) -> Option<Built<'db>> {
+    let pending = Pending::default();
+    let lowered = |other| {
+        if other == item {
+            return lower::lower_with(db, item, &pending, true).ok();
+        }
+        pending.lowered(db, other)
+    };
+    generate(db, item, link_lowered(item, lowered).ok()?, options).ok()
+}
+
+fn generate<'db>(
+    db: &'db dyn Db,
+    item: Item<'db>,
+    linked: Linked<'db>,
+    options: Options,
+) -> Result<Built<'db>, Failure<'db>> {
+    let Linked { module, functions } = linked;
+    let poll = || db.unwind_if_revision_cancelled();
+    let cause =
+        match fmag_ir::compile_cancellable(&module, symbol(db, item), &options.into(), &poll) {
+            Ok(compiled) => {
+                return Ok(Built {
+                    item,
+                    compiled,
+                    functions,
+                });
+            }
+            Err(CompileError::TooManyRegisters { limit, fewest }) => Cause::Registers(
+                limit,
+                Box::new(Built {
+                    item,
+                    compiled: *fewest,
+                    functions,
+                }),
+            ),
+            Err(error) => Cause::Refused(Box::new(error), functions),
+        };
+    Err(Failure { item, cause })
+}

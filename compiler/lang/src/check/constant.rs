@@ -1,0 +1,90 @@
+//! Constants, and values that must be known while compiling.
+
+use super::{Checker, Report, Target};
+use crate::syntax::{ExpressionId, ExpressionKind as E, LocalKind, TypeName};
+use crate::{Code, Diagnostic, Type};
+
+impl<'db> Checker<'_, 'db> {
+    pub(super) fn constant(&mut self, annotation: Option<&TypeName>, value: ExpressionId) {
+        self.is_muted = self.tree[value].kind == E::Missing;
+        self.refuse_attributes();
+        let found = self.expression(value);
+        if let Some(annotation) = annotation {
+            let declared = self.single_type(annotation, "a constant");
+            self.expect_type(
+                value,
+                &declared,
+                annotation.tokens,
+                "the type is declared here",
+            );
+        } else if let Type::Tuple(_) = found {
+            self.misplaced_tuple(self.tree[value].tokens, "a constant");
+        }
+        self.require_constant(value, "a constant");
+    }
+
+    /// Requires that `root` can be computed now, and marks each `let` that this needs.
+    pub(super) fn require_constant(&mut self, root: ExpressionId, what: &str) {
+        let mut work = vec![root];
+        while let Some(expression) = work.pop() {
+            for id in self.tree.subtree(expression) {
+                if let Some(error) = self.obstacle(root, id, what) {
+                    self.report(error);
+                    return;
+                }
+                if let Some(Target::Local(local)) = self.result.target(id) {
+                    let facts = &mut self.result.locals[local.index()];
+                    let is_new = !std::mem::replace(&mut facts.is_folded, true);
+                    work.extend(facts.initializer.filter(|_| is_new));
+                }
+            }
+        }
+    }
+
+    /// The error, if `id` keeps `root` from being known.
+    fn obstacle(&self, root: ExpressionId, id: ExpressionId, what: &str) -> Option<Report<'db>> {
+        let varying = match what {
+            "a loop bound" => {
+                "loop to the largest count, and leave early with `if i >= count { break; }`"
+            }
+            _ => "choose among the components with `?:`",
+        };
+        let (reason, hint) = match (self.result.target(id)?, &self.tree[id].kind) {
+            (Target::Local(local), E::Name(name)) => match self.tree[local].kind {
+                LocalKind::Let | LocalKind::LoopIndex => return None,
+                LocalKind::Parameter => (format!("`{name}` is a parameter"), varying),
+                LocalKind::Var if self.result.locals[local.index()].is_assigned => {
+                    (format!("`{name}` is a `var`"), varying)
+                }
+                LocalKind::Var => (format!("`{name}` is a `var`"), "declare it with `let`"),
+            },
+            (Target::Intrinsic(intrinsic), _) if intrinsic.reads_context() => (
+                format!(
+                    "`{}` is only known once calls are inlined",
+                    intrinsic.name()
+                ),
+                "compute it without that call",
+            ),
+            // Running a function of the user's here could lead from body to body without bound.
+            (Target::Item(item), E::Call { callee, .. })
+                if self.tree.function().is_some() && !item.file(self.db).is_library(self.db) =>
+            {
+                (
+                    format!("`{}` is not a library function", callee.text),
+                    "name the result with a top-level `const`, which may call any function",
+                )
+            }
+            _ => return None,
+        };
+        let message = format!("{what} must be known when compiling");
+        let error =
+            Diagnostic::new(Code::NotConstant, self.at_expression(root), message).hint(hint);
+        Some(if id == root {
+            error.label(reason)
+        } else {
+            error
+                .label("not a constant")
+                .cause(self.at_expression(id), reason)
+        })
+    }
+}

@@ -1,0 +1,140 @@
+//! Assignments, and what can be assigned to.
+
+use super::{Checker, Target, component};
+use crate::syntax::{
+    BinaryOperator, ExpressionId, ExpressionKind as E, LocalId, LocalKind, Statement, Tokens,
+};
+use crate::{Code, Diagnostic, Type};
+
+impl Checker<'_, '_> {
+    pub(super) fn assignment(
+        &mut self,
+        target: ExpressionId,
+        operator: Option<BinaryOperator>,
+        sign: Tokens,
+        value: ExpressionId,
+    ) {
+        self.expression(value);
+        let places = match &self.tree[target].kind {
+            E::Tuple(parts) if operator.is_none() => &parts[..],
+            _ => std::slice::from_ref(&target),
+        };
+        let types: Vec<_> = places.iter().map(|&place| self.place(place)).collect();
+        let wanted = Type::of_parts(types);
+        self.result.types[target.index()] = wanted.clone();
+        if let Some(operator) = operator {
+            self.operator_target(operator, sign);
+            let result = self.binary(operator, sign, target, value);
+            if result == wanted || result.is_unknown() {
+                return;
+            }
+        }
+        let why = format!("this is `{wanted}`");
+        self.expect_type(value, &wanted, self.tree[target].tokens, &why);
+    }
+
+    /// Checks one thing that is assigned to. That does not count as reading it.
+    fn place(&mut self, place: ExpressionId) -> Type {
+        let root = self.tree[place].first;
+        let local = match &self.tree[root].kind {
+            E::Name(name) => self.bindings.get(name.as_str()).copied(),
+            _ => None,
+        };
+        let was_read = local.map(|local| (local, self.result.locals[local.index()].is_read));
+        let found = self.expression(place);
+        if let Some((local, was_read)) = was_read {
+            self.result.locals[local.index()].is_read = was_read;
+        }
+        let mut inner = place;
+        loop {
+            inner = match self.tree[inner].kind {
+                E::Swizzle { base, ref letters } if !found.is_unknown() => {
+                    self.refuse_repeats(&letters.text, letters.tokens);
+                    base
+                }
+                E::Swizzle { base, .. } | E::Index { base, .. } | E::Group(base) => base,
+                _ => break,
+            };
+        }
+        let at = self.at_expression(inner);
+        let error = |message: String| Diagnostic::new(Code::Immutable, at, message);
+        match (&self.tree[inner].kind, self.result.target(inner)) {
+            (E::Name(_), Some(Target::Local(local))) => self.assign_to(local, inner),
+            (E::Name(name), Some(Target::Item(constant))) => {
+                let error =
+                    error(format!("cannot assign to the constant `{name}`")).label("a constant");
+                let error = error.cause(constant.name_place(self.db), "defined here");
+                self.report(error.hint(format!("copy it first: `var {name} = {name};`")));
+            }
+            _ if found.is_unknown() => {}
+            _ => {
+                let error =
+                    error("cannot assign to this expression".into()).label("not a variable");
+                return self.report(error.hint("assign to a `var`, or to components of one"));
+            }
+        }
+        found
+    }
+
+    fn refuse_repeats(&mut self, letters: &str, tokens: Tokens) {
+        let is_repeat = |&(index, letter): &(usize, char)| {
+            letters[..index]
+                .chars()
+                .any(|it| component(it) == component(letter))
+        };
+        if let Some((_, letter)) = letters.char_indices().find(is_repeat) {
+            let message = format!("`{letters}` assigns to `{letter}` twice");
+            let error = Diagnostic::new(Code::Swizzle, self.at(tokens), message)
+                .label("a repeated component");
+            self.report(error.hint("name each component at most once"));
+        }
+    }
+
+    fn assign_to(&mut self, local: LocalId, at: ExpressionId) {
+        let was_assigned =
+            std::mem::replace(&mut self.result.locals[local.index()].is_assigned, true);
+        let (name, kind) = (&self.tree[local].name, self.tree[local].kind);
+        if kind == LocalKind::Var {
+            return self.assignments.push(local);
+        }
+        // One edit cures every assignment to the name.
+        if was_assigned {
+            return;
+        }
+        let text = &name.text;
+        let error = |what: &str| {
+            let message = format!("cannot assign to `{text}`, which is {what}");
+            let error = Diagnostic::new(Code::Immutable, self.at_expression(at), message);
+            error
+                .label("assigned to here")
+                .cause(self.at(name.tokens), "declared here")
+        };
+        let copy = format!("var {text} = {text};");
+        let error = match (kind, self.tree.function()) {
+            (LocalKind::Parameter, Some(function)) => {
+                let brace = self.at(self.tree[function.body].tokens.first().after());
+                error("a parameter").fix(
+                    format!("shadow it first: `{copy}`"),
+                    [(brace, &*format!(" {copy}"))],
+                )
+            }
+            (LocalKind::LoopIndex, _) => {
+                error("a loop index").hint(format!("copy it first: `{copy}`"))
+            }
+            _ => {
+                let is_owner = |it: &&Statement| it.tokens.end > name.tokens.start;
+                let keyword = self
+                    .tree
+                    .statements
+                    .iter()
+                    .find(is_owner)
+                    .map(|it| self.at(it.tokens.first()));
+                error("a `let`").fix(
+                    "declare it with `var`",
+                    keyword.map(|keyword| (keyword, "var")),
+                )
+            }
+        };
+        self.report(error);
+    }
+}

@@ -1,0 +1,233 @@
+//! The database: the only inputs of the compiler are the texts of files.
+//!
+//! | Query | One for each | Why that size |
+//! | --- | --- | --- |
+//! | `outline`, `imports`, names | file | They only lex, so they are cheap to repeat on every key. |
+//! | `parse`, `tree`, `header` | item | An edit parses one item. Callers see only its header. |
+//! | `check`, `lower` | item | They read the tree, which has no positions. |
+//! | constant types and values | file | One loop in dependency order replaces deep recursion. |
+//! | `compile` | function and options | Calls are inlined, so it reads every callee's body. |
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use rustc_hash::FxHashMap;
+use salsa::{Durability, Setter};
+
+use crate::file::{Contents, File, Origin};
+use crate::{Source, disk};
+
+/// What queries need of a [`Database`]. A `&Database` converts to a `&dyn Db` by itself.
+#[salsa::db]
+pub trait Db: salsa::Database {
+    /// The file at a path. It is read from the disk once, unless it has been given a text.
+    fn file(&self, path: &Path) -> File;
+
+    /// The file of the standard library with a name such as `std/noise`.
+    fn library_file(&self, name: &str) -> Option<File>;
+}
+
+/// Sources, and all that has been computed from them.
+///
+/// A clone is a snapshot for another thread. A change cancels the queries of every clone, which
+/// unwind with [`salsa::Cancelled`], and waits until the clones are dropped.
+///
+/// ```
+/// use fmag_lang::{Database, Options};
+///
+/// let mut db = Database::new();
+/// let file = db.set_text("ramp.sl", "fn main(x: f32) -> f32 { return y; }");
+/// assert_eq!(file.diagnostics(&db, Options::default())[0].code.as_str(), "E0101");
+///
+/// db.set_text("ramp.sl", "fn main(x: f32) -> f32 { return x * 2; }");
+/// let main = file.items(&db)[0];
+/// let built = main.compile(&db, Options::default()).unwrap();
+/// assert_eq!(built.program().code().len(), 1);
+/// ```
+#[salsa::db]
+#[derive(Clone, Default)]
+pub struct Database {
+    storage: salsa::Storage<Self>,
+    registry: Arc<Mutex<Registry>>,
+    forbids_files: bool,
+}
+
+/// Salsa never frees an input, so each path keeps its one `File` for good.
+#[derive(Default)]
+struct Registry {
+    files: FxHashMap<PathBuf, Entry>,
+    library: FxHashMap<&'static str, File>,
+    stems: FxHashMap<String, usize>,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    file: File,
+    is_in_memory: bool,
+}
+
+impl Database {
+    /// A database that reads imports from the disk.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A database that never touches the file system.
+    pub fn without_files() -> Self {
+        Self {
+            forbids_files: true,
+            ..Self::default()
+        }
+    }
+
+    /// A database that reports each of salsa's events, to show what runs and what does not.
+    pub fn with_events(report: impl Fn(salsa::Event) + Send + Sync + 'static) -> Self {
+        Self {
+            storage: salsa::Storage::new(Some(Box::new(report))),
+            ..Self::default()
+        }
+    }
+
+    /// Gives a path a text, which hides the disk's. Equal text changes nothing.
+    pub fn set_text(&mut self, path: impl AsRef<Path>, text: impl Into<String>) -> File {
+        let (key, file) = self.register(path.as_ref(), |_| Err(disk::Unreadable::Missing));
+        self.registry()
+            .files
+            .entry(key)
+            .and_modify(|entry| entry.is_in_memory = true);
+        self.store(file, disk::within_limit(text.into()));
+        file
+    }
+
+    /// Drops the text that [`set_text`](Self::set_text) gave a path, and returns to the disk's.
+    pub fn close(&mut self, path: impl AsRef<Path>) {
+        let key = self.key(path.as_ref());
+        self.registry()
+            .files
+            .entry(key)
+            .and_modify(|entry| entry.is_in_memory = false);
+        self.reload(path);
+    }
+
+    /// Reads a known file again, unless its text is in memory. Returns whether it changed.
+    pub fn reload(&mut self, path: impl AsRef<Path>) -> bool {
+        let key = self.key(path.as_ref());
+        let entry = self.registry().files.get(&key).copied();
+        entry.is_some_and(|entry| !entry.is_in_memory && self.store(entry.file, self.read(&key)))
+    }
+
+    /// The files, outside the library, that were looked for on the disk, in order of path.
+    pub fn disk_files(&self) -> Vec<File> {
+        let registry = self.registry();
+        let on_disk = registry.files.values().filter(|entry| !entry.is_in_memory);
+        let mut files: Vec<_> = on_disk.map(|entry| entry.file).collect();
+        files.sort_by_key(|file| file.path(self));
+        files
+    }
+
+    fn registry(&self) -> MutexGuard<'_, Registry> {
+        self.registry.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The one spelling of all the paths that lead to a file.
+    fn key(&self, path: &Path) -> PathBuf {
+        if self.forbids_files {
+            disk::normalize(path)
+        } else {
+            disk::resolve(path)
+        }
+    }
+
+    fn read(&self, path: &Path) -> Result<String, disk::Unreadable> {
+        if self.forbids_files {
+            return Err(disk::Unreadable::Forbidden);
+        }
+        disk::read(path)
+    }
+
+    fn register(
+        &self,
+        path: &Path,
+        read: impl FnOnce(&Path) -> Result<String, disk::Unreadable>,
+    ) -> (PathBuf, File) {
+        let key = self.key(path);
+        let mut registry = self.registry();
+        if let Some(entry) = registry.files.get(&key) {
+            return (key, entry.file);
+        }
+        // `link/../a.sl` is not `a.sl` if the link leads elsewhere.
+        let tidy = Some(disk::normalize(path)).filter(|tidy| self.key(tidy) == key);
+        let path = tidy.unwrap_or_else(|| key.clone());
+        let prefix = registry.symbol_prefix(&path);
+        let contents = Contents::new(&path, read(&key));
+        let file = File::builder(path, Origin::User, prefix, contents)
+            .durability(Durability::HIGH)
+            .contents_durability(Durability::LOW)
+            .new(self);
+        let is_in_memory = false;
+        registry
+            .files
+            .insert(key.clone(), Entry { file, is_in_memory });
+        (key, file)
+    }
+
+    fn store(&mut self, file: File, text: Result<String, disk::Unreadable>) -> bool {
+        let contents = Contents::new(file.path(self), text);
+        let is_new = *file.contents(self) != contents;
+        if is_new {
+            file.set_contents(self).to(contents);
+        }
+        is_new
+    }
+}
+
+impl Registry {
+    /// What sets the file's functions apart from those of other files in the IR.
+    fn symbol_prefix(&mut self, path: &Path) -> String {
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let stem: String = stem.chars().filter(char::is_ascii_alphabetic).collect();
+        let stem = if stem.is_empty() { "file".into() } else { stem };
+        let count = self.stems.entry(stem.clone()).or_default();
+        *count += 1;
+        match count {
+            1 => format!("{stem}."),
+            _ => format!("{stem}{count}."),
+        }
+    }
+}
+
+#[salsa::db]
+impl salsa::Database for Database {}
+
+#[salsa::db]
+impl Db for Database {
+    fn file(&self, path: &Path) -> File {
+        self.register(path, |key| self.read(key)).1
+    }
+
+    fn library_file(&self, name: &str) -> Option<File> {
+        let prelude = fmag_stdlib::PRELUDE.iter().map(|it| (it, Origin::Prelude));
+        let modules = fmag_stdlib::MODULES.iter().map(|it| (it, Origin::Module));
+        let (module, origin) = prelude.chain(modules).find(|(it, _)| it.name == name)?;
+        let create = || {
+            let prefix = match origin {
+                Origin::Prelude => String::new(),
+                _ => name.replace('/', "_") + ".",
+            };
+            let contents = Contents {
+                source: Source::new(name, module.source),
+                error: None,
+            };
+            File::builder(name.into(), origin, prefix, contents)
+                .durability(Durability::HIGH)
+                .new(self)
+        };
+        Some(
+            *self
+                .registry()
+                .library
+                .entry(module.name)
+                .or_insert_with(create),
+        )
+    }
+}

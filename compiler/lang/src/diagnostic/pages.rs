@@ -1,0 +1,681 @@
+//! The one declaration of every diagnostic code. Each doc comment is the code's `explain` page.
+//!
+//! A code keeps its meaning for good. Tests compile the examples: the first on a page must raise
+//! the code, and the second must not.
+
+use super::code::codes;
+
+codes! {
+    /// A character that is not part of the language
+    ///
+    /// Outside comments and import paths, source is ASCII. Text pasted from a web page or a word
+    /// processor often brings smart quotes, a Unicode minus or invisible spaces. The message
+    /// names the character.
+    ///
+    /// ```sl,error
+    /// fn main(x: f32) -> f32 { return x − 1; }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn main(x: f32) -> f32 { return x - 1; }
+    /// ```
+    UnexpectedCharacter = "E0001",
+
+    /// A comment or a path with no end
+    ///
+    /// A `/*` needs a `*/`. Such comments do not nest. An import path needs its closing quote on
+    /// the same line.
+    ///
+    /// ```sl,error
+    /// import "std/noise;
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// import "std/noise";
+    /// ```
+    Unterminated = "E0002",
+
+    /// A number that cannot be read
+    ///
+    /// Every number is a decimal f32: `1`, `1.`, `.5`, `1e-3` or `1.0f`. There are no integer
+    /// suffixes and no hexadecimal. The largest f32 is about 3.4e38.
+    ///
+    /// ```sl,error
+    /// const MASK = 0xFF;
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// const MASK = 255;
+    /// ```
+    InvalidNumber = "E0003",
+
+    /// A syntax error
+    ///
+    /// The message says what the parser expected and what it found. Statements end with `;`,
+    /// bodies stand in braces, and every function states its result type.
+    ///
+    /// ```sl,error
+    /// fn main(x: f32) -> f32 { return x * 2 }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn main(x: f32) -> f32 { return x * 2; }
+    /// ```
+    Syntax = "E0004",
+
+    /// A bracket that is never closed
+    ///
+    /// Each `(`, `[` and `{` needs its partner. One label shows where it was expected, the other
+    /// where the bracket was opened.
+    ///
+    /// ```sl,error
+    /// fn main(x: f32) -> f32 { return (x + 1 * 2; }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn main(x: f32) -> f32 { return (x + 1) * 2; }
+    /// ```
+    UnclosedDelimiter = "E0005",
+
+    /// A declaration in the style of another language
+    ///
+    /// Names come first and types follow a colon. Inside a function, `let` declares a fixed value
+    /// and `var` one that can change. Outside, there are only `fn`, `const` and `import`.
+    ///
+    /// ```sl,error
+    /// fn main(x: f32) -> f32 { float y = x * 2; return y; }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn main(x: f32) -> f32 { let y = x * 2; return y; }
+    /// ```
+    ForeignDeclaration = "E0006",
+
+    /// A loop or a branch that the language lacks
+    ///
+    /// The machine has no jumps, so every loop is unrolled and needs a known length. Write a
+    /// `for` over the most iterations that you want to pay for, and leave it with `break`. Use
+    /// `else if` for `switch`, and `?:` for an `if` with a value.
+    ///
+    /// ```sl,error
+    /// fn main(x: f32) -> f32 {
+    ///     var y = x;
+    ///     while y > 1 { y *= 0.5; }
+    ///     return y;
+    /// }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn main(x: f32) -> f32 {
+    ///     var y = x;
+    ///     for i in 0..8 {
+    ///         if y <= 1 { break; }
+    ///         y *= 0.5;
+    ///     }
+    ///     return y;
+    /// }
+    /// ```
+    ForeignControl = "E0007",
+
+    /// An operator that the language lacks
+    ///
+    /// There are no integers, so there are no bit operators. Write `pow(a, b)` for a power, `+=
+    /// 1` for `++`, and `&&`, `||` and `!` for logic.
+    ///
+    /// ```sl,error
+    /// fn main(x: f32) -> f32 { return x ^ 2; }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn main(x: f32) -> f32 { return pow(x, 2); }
+    /// ```
+    ForeignOperator = "E0008",
+
+    /// An unknown variable or constant
+    ///
+    /// A variable can be used from its declaration to the end of its block. A constant comes from
+    /// the same file, a file that it imports, or the prelude.
+    ///
+    /// ```sl,error
+    /// fn main(radius: f32) -> f32 { return raduis * 2; }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn main(radius: f32) -> f32 { return radius * 2; }
+    /// ```
+    UnknownName = "E0101",
+
+    /// An unknown function
+    ///
+    /// A function comes from the same file, a file that it imports, or the prelude. Imports are
+    /// not passed on: each file imports what it uses. Library names that start with `_` are
+    /// private.
+    ///
+    /// ```sl,error
+    /// fn main(x: f32) -> f32 { return lerp(2, 3, x); }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn main(x: f32) -> f32 { return mix(2, 3, x); }
+    /// ```
+    UnknownFunction = "E0102",
+
+    /// An unknown type
+    ///
+    /// The types are `f32`, `f32x2`, `f32x3`, `f32x4` and `bool`. Every number is an `f32`, loop
+    /// indices too.
+    ///
+    /// ```sl,error
+    /// fn main(p: vec3) -> f32 { return p.x; }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn main(p: f32x3) -> f32 { return p.x; }
+    /// ```
+    UnknownType = "E0103",
+
+    /// A name that is defined twice
+    ///
+    /// Functions can share a name only if their parameter types differ. The constants of a file
+    /// and the parameters of a function each need a name of their own. Variables may shadow one
+    /// another.
+    ///
+    /// ```sl,error
+    /// const GAIN = 1;
+    /// const GAIN = 2;
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// const GAIN = 1;
+    /// const BOOST = 2;
+    /// ```
+    Duplicate = "E0104",
+
+    /// A name that two imports define
+    ///
+    /// Two imported files offer the same constant, or a function that fits the call equally well.
+    /// Rename one of them, or define the name in this file: a file's own items hide imported
+    /// ones.
+    Ambiguous = "E0105",
+
+    /// An import that cannot be read
+    ///
+    /// `std/NAME` is a library module. Any other path is a file, relative to the importing file,
+    /// and must be a regular file of text. A program that embeds the compiler may forbid files.
+    ///
+    /// ```sl,error
+    /// import "std/nosie";
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// import "std/noise";
+    /// ```
+    Import = "E0106",
+
+    /// Recursion
+    ///
+    /// Every call is inlined, so a function cannot call itself, directly or through others. Nor
+    /// can a constant depend on itself. The message shows the cycle. Use a loop instead.
+    ///
+    /// ```sl,error
+    /// fn main(x: f32) -> f32 { return x > 1 ? main(x * 0.5) : x; }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn main(x: f32) -> f32 {
+    ///     var y = x;
+    ///     for i in 0..8 { y = y > 1 ? y * 0.5 : y; }
+    ///     return y;
+    /// }
+    /// ```
+    Recursion = "E0107",
+
+    /// No entry function
+    ///
+    /// A program is built from one function: the one that `--entry` names, or else `main`, or
+    /// else the only function in the file. Choose among overloads with their parameter types, as
+    /// in `--entry 'shade(f32x2, f32)'`.
+    Entry = "E0108",
+
+    /// A source file that cannot be read
+    ///
+    /// The file is missing, is not a regular file, or is not text in UTF-8 or UTF-16. The message
+    /// gives the cause.
+    Unreadable = "E0109",
+
+    /// Files that import each other
+    ///
+    /// A file cannot import itself, directly or through others. The message shows the cycle.
+    /// Move what the files share into a file of its own, and import that from each.
+    ImportCycle = "E0110",
+
+    /// A value of the wrong type
+    ///
+    /// Values are never converted when they are returned, assigned or declared with a type. Build
+    /// a vector with a constructor, take part of one with a swizzle, and turn a `bool` into a
+    /// number with `? 1 : 0`.
+    ///
+    /// ```sl,error
+    /// fn main(x: f32) -> f32x3 { return x; }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn main(x: f32) -> f32x3 { return f32x3(x); }
+    /// ```
+    Mismatch = "E0201",
+
+    /// An operator on the wrong types
+    ///
+    /// Arithmetic takes numbers: two of one width, or a scalar and a vector. Comparisons take
+    /// scalars, and do not chain.
+    ///
+    /// ```sl,error
+    /// fn main(a: f32x2, b: f32x3) -> f32x2 { return a + b; }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn main(a: f32x2, b: f32x3) -> f32x2 { return a + b.xy; }
+    /// ```
+    Operands = "E0202",
+
+    /// A condition that is not a `bool`
+    ///
+    /// `if`, `?:`, `&&`, `||` and `!` take `bool` values. A number is neither true nor false:
+    /// compare it.
+    ///
+    /// ```sl,error
+    /// fn main(x: f32) -> f32 { if x { return 1; } return 0; }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn main(x: f32) -> f32 { if x > 0 { return 1; } return 0; }
+    /// ```
+    Condition = "E0203",
+
+    /// A call with the wrong arguments
+    ///
+    /// The arguments must have the parameter types of one overload. A function that takes and
+    /// returns only `f32` also takes vectors of one width, mixed with scalars, and applies to
+    /// each component.
+    ///
+    /// ```sl,error
+    /// fn main(x: f32) -> f32 { return max(x); }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn main(x: f32) -> f32 { return max(x, 0); }
+    /// ```
+    Arguments = "E0204",
+
+    /// A constructor with the wrong components
+    ///
+    /// A constructor repeats one scalar, or joins scalars and vectors whose widths add up to its
+    /// own.
+    ///
+    /// ```sl,error
+    /// fn main(uv: f32x2) -> f32x4 { return f32x4(uv, 1); }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn main(uv: f32x2) -> f32x4 { return f32x4(uv, 0, 1); }
+    /// ```
+    Constructor = "E0205",
+
+    /// An invalid swizzle
+    ///
+    /// A swizzle is one to four letters, all from `xyzw` or all from `rgba`, that name components
+    /// of a vector. One that is assigned to names each component at most once.
+    ///
+    /// ```sl,error
+    /// fn main(uv: f32x2) -> f32 { return uv.z; }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn main(uv: f32x2) -> f32 { return uv.y; }
+    /// ```
+    Swizzle = "E0206",
+
+    /// An invalid index
+    ///
+    /// Only vectors have an index. It is a whole number from 0 to one less than the width.
+    ///
+    /// ```sl,error
+    /// fn main(p: f32x3) -> f32 { return p[3]; }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn main(p: f32x3) -> f32 { return p[2]; }
+    /// ```
+    Index = "E0207",
+
+    /// A misused tuple
+    ///
+    /// A tuple is only a function's result. It cannot be a parameter, a variable or a constant,
+    /// or hold another tuple. Take it apart with one name for each value.
+    ///
+    /// ```sl,error
+    /// fn both(x: f32) -> (f32, f32) { return (x, -x); }
+    /// fn main(x: f32) -> f32 { let pair = both(x); return x; }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn both(x: f32) -> (f32, f32) { return (x, -x); }
+    /// fn main(x: f32) -> f32 { let (a, b) = both(x); return a * b; }
+    /// ```
+    Tuple = "E0208",
+
+    /// A `bool` as the guard of `select` or `fmag`
+    ///
+    /// `select(t, f, g)` is `g > 0 ? t : f` with a number as its guard. WGSL's `select` takes a
+    /// `bool` and has its values in the other order, so a `bool` is refused. Write `?:` instead.
+    ///
+    /// ```sl,error
+    /// fn main(x: f32) -> f32 { return select(1, 2, x > 3); }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn main(x: f32) -> f32 { return x > 3 ? 1 : 2; }
+    /// ```
+    BoolGuard = "E0209",
+
+    /// An assignment to something that cannot change
+    ///
+    /// Only a `var`, or components of one, can be assigned to. To change a parameter, shadow it:
+    /// `var p = p;`.
+    ///
+    /// ```sl,error
+    /// fn main(x: f32) -> f32 { let y = x; y += 1; return y; }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn main(x: f32) -> f32 { var y = x; y += 1; return y; }
+    /// ```
+    Immutable = "E0210",
+
+    /// A function that can end without a result
+    ///
+    /// Every path through a function must reach a `return`. Conditions and loop bounds are not
+    /// looked at for this: an `if` needs an `else`, and a loop needs a `return` after it.
+    ///
+    /// ```sl,error
+    /// fn main(x: f32) -> f32 { if x > 0 { return 1; } }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn main(x: f32) -> f32 { if x > 0 { return 1; } return 0; }
+    /// ```
+    MissingReturn = "E0211",
+
+    /// `break` or `continue` outside a loop
+    ///
+    /// Both belong inside a `for`. Leave a function with `return`.
+    ///
+    /// ```sl,error
+    /// fn main(x: f32) -> f32 { if x > 1 { break; } return x; }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn main(x: f32) -> f32 { if x > 1 { return 1; } return x; }
+    /// ```
+    OutsideLoop = "E0212",
+
+    /// A value that must be known when compiling
+    ///
+    /// Loop bounds and vector indices are made of numbers, constants, outer loop indices and
+    /// `let` names for such values. For a varying count, loop to the largest and `break`.
+    ///
+    /// ```sl,error
+    /// fn main(x: f32) -> f32 {
+    ///     var sum = 0;
+    ///     for i in 0..x { sum += i; }
+    ///     return sum;
+    /// }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn main(x: f32) -> f32 {
+    ///     var sum = 0;
+    ///     for i in 0..8 {
+    ///         if i >= x { break; }
+    ///         sum += i;
+    ///     }
+    ///     return sum;
+    /// }
+    /// ```
+    NotConstant = "E0213",
+
+    /// A loop bound that is not a whole number
+    ///
+    /// A loop counts in steps of 1 from its first bound up to, but not including, its second.
+    /// Both are whole numbers within ±16,777,216, where an f32 can still count. Scale the index
+    /// for other steps.
+    ///
+    /// ```sl,error
+    /// fn main(x: f32) -> f32 {
+    ///     var sum = x;
+    ///     for t in 0..0.5 { sum += t; }
+    ///     return sum;
+    /// }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn main(x: f32) -> f32 {
+    ///     var sum = x;
+    ///     for i in 0..5 { sum += i * 0.1; }
+    ///     return sum;
+    /// }
+    /// ```
+    LoopBound = "E0214",
+
+    /// An invalid attribute
+    ///
+    /// A function takes `@budget(instructions = N, registers = M)`, with either or both, and one
+    /// of `@fast` and `@precise`. A numeric parameter takes `@range(low, high)`, with finite
+    /// bounds in rising order. All values are constants.
+    ///
+    /// ```sl,error
+    /// fn main(@range(1, 0) x: f32) -> f32 { return x; }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn main(@range(0, 1) x: f32) -> f32 { return x; }
+    /// ```
+    Attribute = "E0215",
+
+    /// An expression as a statement
+    ///
+    /// Functions have no side effects and cannot change their arguments, so an expression on its
+    /// own does nothing. Assign or return its value.
+    ///
+    /// ```sl,error
+    /// fn main(x: f32) -> f32 { var y = x; max(y, 0); return y; }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn main(x: f32) -> f32 { var y = x; y = max(y, 0); return y; }
+    /// ```
+    UnusedValue = "E0216",
+
+    /// A function over its `@budget`
+    ///
+    /// The optimized function is longer, or needs more registers, than its `@budget` allows. For
+    /// instructions, the message shows where most of them go. For registers, it shows the values
+    /// that are live at the peak, and how few registers `--max-registers` could reach.
+    ///
+    /// ```sl,error
+    /// @budget(instructions = 1)
+    /// fn main(x: f32) -> f32 { return x * x + x * 3; }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// @budget(instructions = 4)
+    /// fn main(x: f32) -> f32 { return x * x + x * 3; }
+    /// ```
+    Budget = "E0301",
+
+    /// A program that does not fit in its registers
+    ///
+    /// Even with values computed again, the program needs more registers than `--max-registers`
+    /// or the machine allows. The message gives the fewest possible and the values that are live
+    /// at the peak. Inputs and outputs each need a register.
+    Registers = "E0302",
+
+    /// A limit of the compiler
+    ///
+    /// The source is too long, too deeply nested or imported, or becomes too large once loops are
+    /// unrolled and calls inlined. The message names the limit. If it speaks of an internal
+    /// error instead, the compiler has caught a fault of its own: please report it.
+    ///
+    /// ```sl,error
+    /// fn main(x: f32) -> f32 {
+    ///     var y = x;
+    ///     for i in 0..1e9 { y = y * y + x; }
+    ///     return y;
+    /// }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn main(x: f32) -> f32 {
+    ///     var y = x;
+    ///     for i in 0..100 { y = y * y + x; }
+    ///     return y;
+    /// }
+    /// ```
+    Limit = "E0303",
+
+    /// An error in assembly
+    ///
+    /// A `.fasm` file starts with `.def name, inputs, outputs`. Each further line is an
+    /// instruction such as `%r3 = fmag %r0, %r1, -0.0, 1.0`, whose operands are `a`, `b`, `c` and
+    /// the guard. `a` is a register, and the others are registers or finite numbers.
+    Assembly = "E0401",
+
+    /// An unused variable or parameter
+    ///
+    /// Nothing reads the value. Remove it, or start its name with `_`. Loop indices and the
+    /// parameters of `main` are exempt.
+    ///
+    /// ```sl
+    /// fn main(x: f32) -> f32 { let y = x * 2; return x; }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn main(x: f32) -> f32 { let y = x * 2; return y; }
+    /// ```
+    UnusedVariable = "W0001",
+
+    /// Unreachable code
+    ///
+    /// The statement follows a `return`, `break` or `continue` on every path, so it never runs.
+    ///
+    /// ```sl
+    /// fn main(x: f32) -> f32 { return x; return -x; }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn main(x: f32) -> f32 { return x; }
+    /// ```
+    Unreachable = "W0002",
+
+    /// An unused import
+    ///
+    /// The file uses nothing from the import, or imports it twice.
+    ///
+    /// ```sl
+    /// import "std/noise";
+    /// fn main(x: f32) -> f32 { return x; }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn main(x: f32) -> f32 { return x; }
+    /// ```
+    UnusedImport = "W0003",
+
+    /// An unused constant
+    ///
+    /// The file has a `main`, and nothing in it reads the constant. Remove it, or start its name
+    /// with `_`. Functions are never reported, since any of them can be an entry point.
+    ///
+    /// ```sl
+    /// const GAIN = 2;
+    /// fn main(x: f32) -> f32 { return x; }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// const GAIN = 2;
+    /// fn main(x: f32) -> f32 { return x * GAIN; }
+    /// ```
+    UnusedConstant = "W0004",
+}

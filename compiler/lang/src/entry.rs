@@ -1,0 +1,75 @@
+//! Choosing the function that a program is made of.
+
+use crate::item::Place;
+use crate::types::list;
+use crate::{Code, Db, Diagnostic, File, Item, habits};
+
+const MOST_LISTED: usize = 12;
+
+pub(crate) fn find<'db>(
+    db: &'db dyn Db,
+    file: File,
+    name: Option<&str>,
+) -> Result<Item<'db>, Box<Diagnostic>> {
+    let items = file.items(db).iter().copied();
+    let functions: Vec<_> = items.filter(|item| item.is_function(db)).collect();
+    let wanted = name.unwrap_or("main").replace(' ', "");
+    let is_wanted = |item: &Item| {
+        let name = item.name(db);
+        name == wanted
+            || wanted.starts_with(name) && full_name(db, *item).replace(' ', "") == wanted
+    };
+    let matches: Vec<_> = functions.iter().copied().filter(is_wanted).collect();
+    let error = match (&matches[..], &functions[..], name) {
+        (&[only], ..) | (&[], &[only], None) => return Ok(only),
+        ([], ..) => missing(db, file, &functions, name),
+        ([first, others @ ..], ..) => {
+            let message = format!("`{wanted}` is overloaded, so it is not clear which to compile");
+            let mut error =
+                Diagnostic::new(Code::Entry, first.name_place(db), message).label("one overload");
+            for other in others.iter().take(MOST_LISTED) {
+                error.add_cause(other.name_place(db), "another");
+            }
+            error.hint(format!(
+                "choose one with `--entry '{}'`",
+                full_name(db, *first)
+            ))
+        }
+    };
+    Err(Box::new(error.map(|place| place.locate(db))))
+}
+
+/// `shade(f32x2, f32)`
+fn full_name<'db>(db: &'db dyn Db, item: Item<'db>) -> String {
+    let types = item
+        .header(db)
+        .into_iter()
+        .flat_map(|header| header.parameter_types());
+    format!("{}({})", item.name(db), list(types))
+}
+
+fn missing<'db>(
+    db: &'db dyn Db,
+    file: File,
+    functions: &[Item<'db>],
+    name: Option<&str>,
+) -> Diagnostic<Place<'db>> {
+    let path = file.path(db).display();
+    let error = |message| Diagnostic::new(Code::Entry, Place::Top(file), message);
+    let names = || functions.iter().map(|function| function.name(db));
+    let Some(first) = names().next() else {
+        return error(format!("`{path}` has no function to compile"))
+            .hint("add one, such as `fn main(x: f32) -> f32 { return x; }`");
+    };
+    let wanted = name.unwrap_or("main");
+    let more = if functions.len() > MOST_LISTED {
+        ", …"
+    } else {
+        ""
+    };
+    let listed = list(names().take(MOST_LISTED).map(|name| format!("`{name}`")));
+    let meant = habits::closest(wanted, names()).unwrap_or(first);
+    error(format!("`{path}` has no function `{wanted}`"))
+        .note(format!("its functions are {listed}{more}"))
+        .hint(format!("choose one, as with `--entry {meant}`"))
+}

@@ -1,0 +1,108 @@
+//! Words that people bring from other languages, and words that they misspell.
+
+/// Our name for another language's type.
+pub(crate) fn type_name(foreign: &str) -> Option<&'static str> {
+    Some(match foreign {
+        "float" | "double" | "half" | "int" | "uint" | "f16" | "f64" | "i32" | "u32" | "usize"
+        | "number" | "Float" | "F32" => "f32",
+        "boolean" | "Bool" => "bool",
+        _ => {
+            let stems = [
+                "vec", "ivec", "uvec", "dvec", "Vec", "Vector", "float", "half", "int",
+            ];
+            let mut endings = stems.iter().filter_map(|stem| foreign.strip_prefix(stem));
+            endings.find_map(
+                |ending| match ending.trim_end_matches(['f', 'h', 'i', 'u']) {
+                    "2" => Some("f32x2"),
+                    "3" => Some("f32x3"),
+                    "4" => Some("f32x4"),
+                    _ => None,
+                },
+            )?
+        }
+    })
+}
+
+/// Our name for another language's function or constant.
+pub(crate) fn library_name(foreign: &str) -> Option<&'static str> {
+    Some(match foreign {
+        "lerp" => "mix",
+        "frac" => "fract",
+        "fmod" | "fmodf" => "rem",
+        "inversesqrt" | "inverse_sqrt" | "inverseSqrt" => "rsqrt",
+        "ln" | "logf" => "log",
+        "fabs" | "fabsf" => "abs",
+        "fmin" | "fminf" => "min",
+        "fmax" | "fmaxf" => "max",
+        "mad" | "fmaf" | "mul_add" => "fma",
+        "powf" | "powi" => "pow",
+        "sqrtf" => "sqrt",
+        "sinf" => "sin",
+        "cosf" => "cos",
+        "expf" => "exp",
+        "recip" => "rcp",
+        "signum" => "sign",
+        "clamp01" => "saturate",
+        "rint" | "roundEven" => "round",
+        "norm" | "magnitude" | "len" => "length",
+        "M_PI" | "pi" => "PI",
+        "TWO_PI" | "tau" => "TAU",
+        "True" => "true",
+        "False" => "false",
+        _ => return None,
+    })
+}
+
+/// What to do without a feature that shader languages have and this one lacks.
+pub(crate) fn missing_feature(name: &str) -> Option<&'static str> {
+    let starts_with = |stems: &[&str]| stems.iter().any(|stem| name.starts_with(stem));
+    let is_hlsl_matrix = starts_with(&["float2x", "float3x", "float4x"]);
+    if starts_with(&["mat2", "mat3", "mat4"]) || is_hlsl_matrix {
+        Some("there are no matrices: keep the rows as vectors and use `dot`")
+    } else if starts_with(&["texture", "sampler", "tex2D", "texelFetch"]) {
+        Some("there are no textures: sample outside and pass the value as a parameter")
+    } else if starts_with(&["dFd", "ddx", "ddy", "dpd", "fwidth"]) {
+        Some("there are no derivatives: evaluate at two nearby points and subtract")
+    } else if starts_with(&[
+        "gl_",
+        "iTime",
+        "iResolution",
+        "iMouse",
+        "fragCoord",
+        "fragColor",
+    ]) {
+        Some("there are no built-in variables: take inputs as parameters and return the result")
+    } else if name == "void" {
+        Some("every function returns a value, since there are no side effects")
+    } else {
+        None
+    }
+}
+
+/// The candidate that `word` is most likely a misspelling of.
+pub(crate) fn closest<'a>(
+    word: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    /// Comparing takes time in the product of the lengths.
+    const LONGEST: usize = 64;
+    if word.len() > LONGEST {
+        return None;
+    }
+    // Any two short names are a letter or two apart.
+    let allowed = word.len() / 3;
+    let lowercase = word.to_lowercase();
+    candidates
+        .into_iter()
+        .filter(|&it| it != word && it.len().abs_diff(word.len()) <= allowed)
+        .map(|it| (strsim::osa_distance(&lowercase, &it.to_lowercase()), it))
+        .filter(|&(distance, _)| distance <= allowed)
+        .min()
+        .map(|(_, candidate)| candidate)
+}
+
+/// "1 argument", "2 arguments".
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    let plural = if number == 1 { "" } else { "s" };
+    format!("{number} {noun}{plural}")
+}

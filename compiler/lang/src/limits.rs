@@ -1,0 +1,25 @@
+//! The limits on source. Past one, compiling stops with a diagnostic that names it.
+
+/// The most bytes in one source file.
+pub const MAX_SOURCE_BYTES: usize = 32 << 20;
+
+/// The deepest nesting of blocks, brackets and the middle operands of `?:`.
+pub const MAX_NESTING: usize = 4096;
+
+/// The longest chain of files that import one another.
+pub const MAX_IMPORT_DEPTH: usize = 256;
+
+/// The most loop iterations in one function, and the most operations once its loops are unrolled.
+pub const MAX_UNROLLED: usize = 1 << 22;
+
+/// The most diagnostics that are reported for one file.
+pub const MAX_DIAGNOSTICS: usize = 1000;
+
+/// The most tokens in one function or constant.
+pub const MAX_TOKENS: usize = 1 << 23;
+
+/// The most expressions and statements that unrolling one function may visit.
+pub const MAX_UNROLLING_STEPS: usize = 1 << 25;
+
+/// How many steps a long loop takes between two looks at whether it is cancelled.
+pub(crate) const POLL_INTERVAL: usize = 1 << 12;

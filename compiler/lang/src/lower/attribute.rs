@@ -1,0 +1,112 @@
+//! The values of attributes.
+
+use fmag_ir::{MathMode, Parameter, Signature};
+
+use super::{Lowerer, Outcome};
+use crate::syntax::{self, Attribute};
+use crate::{Code, Diagnostic};
+
+/// What `@budget` allows a function.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, salsa::SalsaValue)]
+#[non_exhaustive]
+pub struct Budget {
+    /// The most instructions.
+    pub instructions: Option<usize>,
+    /// The most registers.
+    pub registers: Option<usize>,
+}
+
+impl<'db> Lowerer<'_, 'db> {
+    pub(super) fn math_mode(&self) -> MathMode {
+        if self.tree.attribute("fast").is_some() {
+            MathMode::Fast
+        } else if self.tree.attribute("precise").is_some() {
+            MathMode::Precise
+        } else if self.item.file(self.db).is_library(self.db) {
+            MathMode::Caller
+        } else {
+            MathMode::Build
+        }
+    }
+
+    pub(super) fn signature(&mut self, function: &syntax::Function) -> Outcome<'db, Signature> {
+        let mut parameters = Vec::new();
+        for parameter in &function.parameters {
+            let name = self.tree[parameter.local].name.text.as_str();
+            let width = self.semantics.local_type(parameter.local).width() as u32;
+            let range = parameter
+                .attributes
+                .first()
+                .map(|it| self.range(it))
+                .transpose()?;
+            parameters.push(Parameter {
+                range,
+                ..Parameter::new(name, width)
+            });
+        }
+        let result = crate::Type::meant_by(&function.result);
+        Ok(Signature {
+            name: function.name.text.to_string(),
+            parameters,
+            results: result
+                .parts()
+                .iter()
+                .map(|part| part.width() as u32)
+                .collect(),
+        })
+    }
+
+    fn range(&mut self, attribute: &Attribute) -> Outcome<'db, (f32, f32)> {
+        let [first, second] = [0, 1].map(|index| attribute.arguments[index].1);
+        let (low, high) = (self.number(first)?, self.number(second)?);
+        let place = self.item.place(attribute.tokens);
+        let error = |message| {
+            Diagnostic::new(Code::Attribute, place, message)
+                .label(format!("this is from {low} to {high}"))
+        };
+        if !low.is_finite() || !high.is_finite() {
+            return Err(error("the bounds of `@range` must be finite")
+                .hint("use a large number, such as `1e30`")
+                .into());
+        }
+        if low > high {
+            let quote = |id: syntax::ExpressionId| self.item.quote(self.db, self.tree[id].tokens);
+            let edits = [
+                (self.at(first), quote(second)),
+                (self.at(second), quote(first)),
+            ];
+            return Err(error("the least value of `@range` must come first")
+                .fix("swap the bounds", edits)
+                .into());
+        }
+        Ok((low, high))
+    }
+
+    pub(super) fn budget(&mut self) -> Outcome<'db, Budget> {
+        let mut budget = Budget::default();
+        for (label, value) in self
+            .tree
+            .attribute("budget")
+            .iter()
+            .flat_map(|it| &it.arguments)
+        {
+            let number = self.number(*value)?;
+            if number.fract() != 0.0 || number < 0.0 {
+                let error = Diagnostic::new(
+                    Code::Attribute,
+                    self.at(*value),
+                    "a budget must be a whole number, 0 or more",
+                );
+                return Err(error
+                    .label(format!("this is {number}"))
+                    .hint("write a count, such as `64`")
+                    .into());
+            }
+            match label.as_ref().map(|label| label.text.as_str()) {
+                Some("registers") => budget.registers = Some(number as usize),
+                _ => budget.instructions = Some(number as usize),
+            }
+        }
+        Ok(budget)
+    }
+}

@@ -1,0 +1,283 @@
+//! From a checked tree to IR, through the public builder.
+//!
+//! Vectors become scalars, variables become SSA values, and loops are unrolled. Numbers that are
+//! known are computed here, with the machine's own rounding, since loop bounds and indices need
+//! them. The same code computes constants and the values of attributes.
+
+mod attribute;
+mod control;
+mod expression;
+mod node;
+mod scalar;
+mod statement;
+
+use std::sync::Arc;
+
+use fmag_ir::{BuildError, Function, FunctionBuilder, Module, Signature};
+use rustc_hash::FxHashMap;
+
+pub use attribute::Budget;
+pub use node::Node;
+
+use crate::constants::{Numbers, Pending};
+use crate::item::Place;
+use crate::limits::{MAX_UNROLLED, MAX_UNROLLING_STEPS, POLL_INTERVAL};
+use crate::syntax::{self, Declaration, ExpressionId, StatementKind, Tokens, Tree};
+use crate::{Code, Db, Diagnostic, Item, Semantics, Type, build};
+use control::Join;
+use scalar::Scalar;
+
+/// A function as IR.
+#[derive(Debug, PartialEq, Eq, salsa::SalsaValue)]
+pub(crate) struct Lowered<'db> {
+    pub function: Arc<Function>,
+    /// Each function that it calls, and how often.
+    pub calls: Vec<(Item<'db>, usize)>,
+    /// The operations that it has itself.
+    pub operations: usize,
+}
+
+/// Why an item could not be lowered.
+#[derive(Clone, Debug, PartialEq, Eq, salsa::SalsaValue)]
+pub(crate) enum Stop<'db> {
+    /// An error that is reported elsewhere.
+    Unsound,
+    Error(Box<Diagnostic<Place<'db>>>),
+}
+
+impl<'db> From<Diagnostic<Place<'db>>> for Stop<'db> {
+    fn from(error: Diagnostic<Place<'db>>) -> Self {
+        Self::Error(Box::new(error))
+    }
+}
+
+pub(crate) type Outcome<'db, T = ()> = Result<T, Stop<'db>>;
+
+#[salsa::tracked]
+pub(crate) fn lower<'db>(db: &'db dyn Db, item: Item<'db>) -> Outcome<'db, Arc<Lowered<'db>>> {
+    lower_with(db, item, &Pending::default(), false)
+}
+
+/// `observes` asks the IR for the range of each local wherever it is named.
+pub(crate) fn lower_with<'db>(
+    db: &'db dyn Db,
+    item: Item<'db>,
+    pending: &Pending<'db>,
+    observes: bool,
+) -> Outcome<'db, Arc<Lowered<'db>>> {
+    let mut lowerer = Lowerer::new(db, item, pending)?;
+    lowerer.observes = observes;
+    lowerer
+        .function(item.tree(db).function().ok_or(Stop::Unsound)?)
+        .map(Arc::new)
+}
+
+pub(crate) fn constant<'db>(
+    db: &'db dyn Db,
+    item: Item<'db>,
+    pending: &Pending<'db>,
+) -> Outcome<'db, Numbers> {
+    let Declaration::Constant { value, .. } = item.tree(db).declaration else {
+        return Err(Stop::Unsound);
+    };
+    let mut lowerer = Lowerer::new(db, item, pending)?;
+    lowerer.expression(value, true)?;
+    let numbers = lowerer.stack.iter().map(|scalar| scalar.known());
+    numbers
+        .collect::<Option<_>>()
+        .map(Numbers)
+        .ok_or(Stop::Unsound)
+}
+
+#[salsa::tracked]
+pub(crate) fn budget<'db>(db: &'db dyn Db, item: Item<'db>) -> Outcome<'db, Budget> {
+    Lowerer::new(db, item, &Pending::default())?.budget()
+}
+
+struct Lowerer<'a, 'db> {
+    db: &'db dyn Db,
+    item: Item<'db>,
+    tree: &'db Tree,
+    semantics: &'db Semantics<'db>,
+    pending: &'a Pending<'db>,
+    builder: FunctionBuilder,
+    observes: bool,
+    /// The components of each local, as they are at the current point.
+    locals: Vec<[Scalar; 4]>,
+    /// The components of the operands that wait for their expression.
+    stack: Vec<Scalar>,
+    /// The rest of the expression being lowered. It is a field to keep its allocation.
+    steps: Vec<expression::Step>,
+    /// The node that operations are being built for.
+    node: Option<Node>,
+    /// Whether calls are run now, since the value is needed while compiling.
+    is_folding: bool,
+    is_reachable: bool,
+    loops: Vec<control::Loop>,
+    exit: Join,
+    calls: Vec<(Item<'db>, usize)>,
+    call_indices: FxHashMap<Item<'db>, usize>,
+    /// What each function that is run now needs.
+    modules: FxHashMap<Item<'db>, Module>,
+    operations: usize,
+    iterations: usize,
+    visited: usize,
+}
+
+impl<'a, 'db> Lowerer<'a, 'db> {
+    fn new(db: &'db dyn Db, item: Item<'db>, pending: &'a Pending<'db>) -> Outcome<'db, Self> {
+        let (tree, semantics) = (item.tree(db), item.semantics(db));
+        // The real signature needs the values of `@range`. Computing those builds nothing.
+        let builder = FunctionBuilder::new(Signature::scalars("constant", 0, 1));
+        Ok(Self {
+            db,
+            item,
+            tree,
+            semantics,
+            pending,
+            builder: builder
+                .ok()
+                .filter(|_| semantics.is_sound)
+                .ok_or(Stop::Unsound)?,
+            observes: false,
+            locals: vec![[Scalar::Known(0.0); 4]; tree.locals.len()],
+            stack: Vec::new(),
+            steps: Vec::new(),
+            node: None,
+            is_folding: false,
+            is_reachable: true,
+            loops: Vec::new(),
+            exit: Join::default(),
+            calls: Vec::new(),
+            call_indices: FxHashMap::default(),
+            modules: FxHashMap::default(),
+            operations: 0,
+            iterations: 0,
+            visited: 0,
+        })
+    }
+
+    fn function(mut self, function: &'db syntax::Function) -> Outcome<'db, Lowered<'db>> {
+        let signature = self.signature(function)?;
+        self.builder = FunctionBuilder::new(signature).map_err(|error| self.refused(&error))?;
+        self.builder.set_symbol(build::symbol(self.db, self.item));
+        self.builder.set_math_mode(self.math_mode());
+        self.builder
+            .set_library(self.item.file(self.db).is_library(self.db));
+
+        let mut inputs = self.builder.inputs().into_iter().map(Scalar::Value);
+        for parameter in &function.parameters {
+            self.set_node(Node::Local(parameter.local));
+            let declared = self.semantics.local_type(parameter.local);
+            self.stack.extend(inputs.by_ref().take(declared.width()));
+            if *declared == Type::Bool {
+                // A host may pass any number for a `bool`.
+                self.map_components(scalar::Operation::IsPositive, &[1], 1)?;
+            }
+            self.bind(parameter.local)?;
+        }
+        self.body(function.body)?;
+
+        let exit = std::mem::take(&mut self.exit);
+        let results = self.merge(exit)?.ok_or(Stop::Unsound)?;
+        let results = self.values(&results);
+        self.build(|builder| builder.ret(&results))?;
+        let place = self.item.name_place(self.db);
+        Ok(Lowered {
+            function: Arc::new(
+                self.builder
+                    .finish()
+                    .map_err(|error| refusal(place, &error))?,
+            ),
+            calls: self.calls,
+            operations: self.operations,
+        })
+    }
+
+    fn set_node(&mut self, node: Node) {
+        self.node = Some(node);
+        self.builder.set_site(node.site());
+    }
+
+    fn at(&self, expression: ExpressionId) -> Place<'db> {
+        self.item.place(self.tree[expression].tokens)
+    }
+
+    fn width(&self, expression: ExpressionId) -> usize {
+        self.semantics.type_of(expression).width()
+    }
+
+    /// Adds one operation to the IR.
+    fn build<T>(
+        &mut self,
+        add: impl FnOnce(&mut FunctionBuilder) -> Result<T, BuildError>,
+    ) -> Outcome<'db, T> {
+        self.count_operations(1)?;
+        add(&mut self.builder).map_err(|error| self.refused(&error))
+    }
+
+    fn count_operations(&mut self, count: usize) -> Outcome<'db> {
+        self.operations += count;
+        if self.operations > MAX_UNROLLED {
+            return Err(self.too_large(&format!("{MAX_UNROLLED} instructions after unrolling")));
+        }
+        Ok(())
+    }
+
+    /// Counts work that may build nothing, and is where a long loop notices cancellation.
+    fn visit(&mut self, steps: usize) -> Outcome<'db> {
+        let before = self.visited;
+        self.visited += steps;
+        if before / POLL_INTERVAL != self.visited / POLL_INTERVAL {
+            self.db.unwind_if_revision_cancelled();
+            if self.visited > MAX_UNROLLING_STEPS {
+                return Err(self.too_large(&format!("{MAX_UNROLLING_STEPS} steps of unrolling")));
+            }
+        }
+        Ok(())
+    }
+
+    fn too_large(&self, limit: &str) -> Stop<'db> {
+        let message = format!("`{}` is over the limit of {limit}", self.item.name(self.db));
+        let header = |open: &control::Loop| match self.tree[open.statement].kind {
+            StatementKind::For { end, .. } => {
+                self.tree[open.statement].tokens.to(self.tree[end].tokens)
+            }
+            _ => Tokens::default(),
+        };
+        let mut headers = self
+            .loops
+            .iter()
+            .map(|open| (self.item.place(header(open)), open.count));
+        let Some((outermost, count)) = headers.next() else {
+            let error = Diagnostic::new(Code::Limit, self.item.name_place(self.db), message);
+            return error
+                .label("too large")
+                .hint("split the work into several programs")
+                .into();
+        };
+        let mut error = Diagnostic::new(Code::Limit, outermost, message)
+            .label(format!("this loop is unrolled {count} times"));
+        for (inner, count) in headers.take(4) {
+            error = error.cause(inner, format!("and this one {count} times in each"));
+        }
+        let note = "the machine has no jumps, so every iteration is code";
+        error
+            .note(note)
+            .hint("use fewer iterations, or run the program several times")
+            .into()
+    }
+
+    fn refused(&self, error: &BuildError) -> Stop<'db> {
+        let place = self
+            .node
+            .map(|node| self.item.place(node.tokens(self.tree)));
+        refusal(place.unwrap_or(self.item.name_place(self.db)), error)
+    }
+}
+
+fn refusal<'db>(place: Place<'db>, error: &BuildError) -> Stop<'db> {
+    Diagnostic::new(Code::Limit, place, error.to_string())
+        .label("cannot be compiled")
+        .into()
+}

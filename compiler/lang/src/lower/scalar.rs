@@ -1,0 +1,244 @@
+//! Operations on single numbers, which are folded where every operand is known.
+
+use fmag_ir::{BuildError, FunctionBuilder, Value};
+
+use super::{Lowerer, Outcome, Stop};
+use crate::syntax::BinaryOperator as B;
+use crate::{Code, Diagnostic, Intrinsic, Item, build};
+
+/// About what running one library routine costs, in steps of unrolling.
+const STEPS_OF_A_CALL: usize = 256;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Scalar {
+    Known(f32),
+    Value(Value),
+}
+
+impl Scalar {
+    pub fn known(self) -> Option<f32> {
+        match self {
+            Self::Known(number) => Some(number),
+            Self::Value(_) => None,
+        }
+    }
+}
+
+impl PartialEq for Scalar {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Known(a), Self::Known(b)) => a.to_bits() == b.to_bits(),
+            (Self::Value(a), Self::Value(b)) => a == b,
+            _ => false,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Operation<'db> {
+    Negate,
+    Not,
+    IsPositive,
+    /// Any but `/` and `%`, which are calls.
+    Binary(B),
+    Intrinsic(Intrinsic),
+    /// A function, and the number of scalars that it returns.
+    Call(Item<'db>, usize),
+}
+
+/// The result of an operation that needs nothing but its operands.
+fn fold(operation: Operation, operands: &[f32]) -> Option<f32> {
+    let truth = |holds: bool| f32::from(u8::from(holds));
+    let fmag = fmag_bytecode::fmag;
+    Some(match (operation, operands) {
+        (Operation::Negate, &[a]) => -a,
+        (Operation::Not, &[a]) => 1.0 - a,
+        (Operation::Binary(operator), &[a, b]) => {
+            // With a NaN neither holds, and the other comparisons are made of these two.
+            let (is_less, is_greater) = (a < b, a > b);
+            match operator {
+                B::Add => fmag(a, 1.0, b, 0.0, 1.0),
+                B::Subtract => fmag(b, -1.0, a, 0.0, 1.0),
+                B::Multiply | B::And => fmag(a, b, -0.0, 0.0, 1.0),
+                B::Or => a.max(b),
+                B::Less => truth(is_less),
+                B::Greater => truth(is_greater),
+                B::LessEqual => truth(!is_greater),
+                B::GreaterEqual => truth(!is_less),
+                B::Equal => truth(!is_less && !is_greater),
+                B::NotEqual => truth(is_less || is_greater),
+                B::Divide | B::Remainder => return None,
+            }
+        }
+        (Operation::Intrinsic(intrinsic), _) => match (intrinsic, operands) {
+            (Intrinsic::Fmag, &[a, b, c, fallback, guard]) => fmag(a, b, c, fallback, guard),
+            (Intrinsic::Fma, &[a, b, c]) => fmag(a, b, c, 0.0, 1.0),
+            (Intrinsic::Select, &[t, f, guard]) => fmag(t, 1.0, -0.0, f, guard),
+            (Intrinsic::Min, &[a, b]) => a.min(b),
+            (Intrinsic::Max, &[a, b]) => a.max(b),
+            (Intrinsic::Abs, &[a]) => a.abs(),
+            _ => return None,
+        },
+        _ => return None,
+    })
+}
+
+/// Builds an operation that has one result.
+fn emit(
+    builder: &mut FunctionBuilder,
+    operation: Operation,
+    v: &[Value],
+) -> Result<Value, BuildError> {
+    match operation {
+        Operation::Negate => builder.neg(v[0]),
+        Operation::Not => builder.not(v[0]),
+        Operation::IsPositive => builder.is_positive(v[0]),
+        Operation::Binary(B::Add) => builder.add(v[0], v[1]),
+        Operation::Binary(B::Subtract) => builder.sub(v[0], v[1]),
+        Operation::Binary(B::Multiply) => builder.mul(v[0], v[1]),
+        Operation::Binary(B::Less) => builder.less(v[0], v[1]),
+        Operation::Binary(B::LessEqual) => builder.less_equal(v[0], v[1]),
+        Operation::Binary(B::Greater) => builder.greater(v[0], v[1]),
+        Operation::Binary(B::GreaterEqual) => builder.greater_equal(v[0], v[1]),
+        Operation::Binary(B::Equal) => builder.equal(v[0], v[1]),
+        Operation::Binary(B::NotEqual) => builder.not_equal(v[0], v[1]),
+        Operation::Binary(B::And) => builder.and(v[0], v[1]),
+        Operation::Binary(B::Or) => builder.or(v[0], v[1]),
+        Operation::Intrinsic(Intrinsic::Fmag) => builder.fmag(v[0], v[1], v[2], v[3], v[4]),
+        Operation::Intrinsic(Intrinsic::Fma) => builder.fma(v[0], v[1], v[2]),
+        Operation::Intrinsic(Intrinsic::Select) => builder.select(v[0], v[1], v[2]),
+        Operation::Intrinsic(Intrinsic::Assume) => builder.assume(v[0], v[1], v[2]),
+        Operation::Intrinsic(Intrinsic::IsFast) => builder.is_fast(),
+        Operation::Intrinsic(Intrinsic::Min) => builder.min(v[0], v[1]),
+        Operation::Intrinsic(Intrinsic::Max) => builder.max(v[0], v[1]),
+        Operation::Intrinsic(Intrinsic::Abs) => builder.abs(v[0]),
+        Operation::Call(..)
+        | Operation::Binary(B::Divide | B::Remainder)
+        | Operation::Intrinsic(Intrinsic::RangeOf) => {
+            unreachable!("`apply` builds calls and `range_of` itself")
+        }
+    }
+}
+
+impl<'db> Lowerer<'_, 'db> {
+    pub(super) fn value(&mut self, scalar: Scalar) -> Value {
+        match scalar {
+            Scalar::Known(number) => self.builder.constant(number),
+            Scalar::Value(value) => value,
+        }
+    }
+
+    pub(super) fn values(&mut self, scalars: &[Scalar]) -> Vec<Value> {
+        scalars.iter().map(|&scalar| self.value(scalar)).collect()
+    }
+
+    /// Replaces operands of these widths, on top of the stack, by the result of the operation on
+    /// each of `lanes` components. A scalar operand is used for every component.
+    pub(super) fn map_components(
+        &mut self,
+        operation: Operation<'db>,
+        widths: &[usize],
+        lanes: usize,
+    ) -> Outcome<'db> {
+        let end = self.stack.len();
+        let start = end - widths.iter().sum::<usize>();
+        if lanes == 1 {
+            return self.apply(operation, start);
+        }
+        for lane in 0..lanes {
+            let (first, mut operand) = (self.stack.len(), start);
+            for &width in widths {
+                self.stack.push(self.stack[operand + lane % width]);
+                operand += width;
+            }
+            self.apply(operation, first)?;
+        }
+        // Each lane has all of its results together, but each result needs all of its lanes.
+        let results = (self.stack.len() - end) / lanes;
+        let by_lane = end..self.stack.len();
+        for index in 0..by_lane.len() {
+            self.stack
+                .push(self.stack[end + index % lanes * results + index / lanes]);
+        }
+        self.stack.drain(start..by_lane.end);
+        Ok(())
+    }
+
+    /// Replaces the scalars from `start` on by the results of the operation.
+    fn apply(&mut self, operation: Operation<'db>, start: usize) -> Outcome<'db> {
+        /// `fmag` has the most operands.
+        const MOST: usize = 5;
+        self.visit(1)?;
+        if let Operation::Call(callee, results) = operation {
+            let arguments = self.stack.split_off(start);
+            return self.call(callee, &arguments, results);
+        }
+        let count = self.stack.len() - start;
+        let (mut scalars, mut numbers) = ([Scalar::Known(0.0); MOST], [0.0; MOST]);
+        scalars[..count].copy_from_slice(&self.stack[start..]);
+        self.stack.truncate(start);
+        let mut pairs = scalars.iter().zip(&mut numbers);
+        if pairs.all(|(scalar, number)| scalar.known().map(|known| *number = known).is_some())
+            && let Some(result) = fold(operation, &numbers[..count])
+        {
+            self.stack.push(Scalar::Known(result));
+            return Ok(());
+        }
+        let mut values = [self.value(scalars[0]); MOST];
+        for index in 1..count {
+            values[index] = self.value(scalars[index]);
+        }
+        if let Operation::Intrinsic(Intrinsic::RangeOf) = operation {
+            let bounds = self.build(|builder| builder.range_of(values[0]))?;
+            self.stack.extend(bounds.map(Scalar::Value));
+        } else {
+            let result = self.build(|builder| emit(builder, operation, &values[..count]))?;
+            self.stack.push(Scalar::Value(result));
+        }
+        Ok(())
+    }
+
+    fn call(&mut self, callee: Item<'db>, arguments: &[Scalar], results: usize) -> Outcome<'db> {
+        if self.is_folding {
+            return self.run(callee, arguments);
+        }
+        let index = *self.call_indices.entry(callee).or_insert(self.calls.len());
+        if index == self.calls.len() {
+            self.calls.push((callee, 0));
+        }
+        self.calls[index].1 += 1;
+        self.visit(arguments.len() + results)?;
+        let (symbol, arguments) = (build::symbol(self.db, callee), self.values(arguments));
+        let values = self.build(|builder| builder.call(symbol, &arguments, results))?;
+        self.stack.extend(values.into_iter().map(Scalar::Value));
+        Ok(())
+    }
+
+    /// Runs a function now, in strict math.
+    fn run(&mut self, callee: Item<'db>, arguments: &[Scalar]) -> Outcome<'db> {
+        self.visit(STEPS_OF_A_CALL)?;
+        let inputs: Option<Vec<_>> = arguments.iter().map(|it| it.known()).collect();
+        if !self.modules.contains_key(&callee) {
+            let linked = build::link(self.db, callee, self.pending).map_err(|_| Stop::Unsound)?;
+            self.modules.insert(callee, linked.module);
+        }
+        let (module, symbol) = (&self.modules[&callee], build::symbol(self.db, callee));
+        let outputs = fmag_ir::evaluate(
+            module,
+            symbol,
+            &inputs.ok_or(Stop::Unsound)?,
+            &fmag_ir::Options::default(),
+        );
+        let outputs = outputs.map_err(|error| {
+            let tokens = self
+                .node
+                .map(|node| node.tokens(self.tree))
+                .unwrap_or_default();
+            let message = format!("cannot compute this call: {error}");
+            Diagnostic::new(Code::Limit, self.item.place(tokens), message)
+                .label("run while compiling")
+        })?;
+        self.stack.extend(outputs.into_iter().map(Scalar::Known));
+        Ok(())
+    }
+}

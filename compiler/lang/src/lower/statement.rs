@@ -1,0 +1,262 @@
+//! Statements, with a work list in place of recursion.
+
+use fmag_ir::Block;
+
+use super::control::{Join, Loop};
+use super::scalar::Scalar;
+use super::{Lowerer, Node, Outcome, Stop};
+use crate::check::component;
+use crate::limits::MAX_UNROLLED;
+use crate::syntax::{
+    BinaryOperator, ExpressionId, ExpressionKind as E, LocalId, StatementId, StatementKind as S,
+};
+use crate::{Code, Diagnostic, Target};
+
+/// Past this, adding 1 no longer changes an f32.
+const LARGEST_BOUND: f32 = 16_777_216.0;
+
+enum Task<'db> {
+    Statements(&'db [StatementId]),
+    /// Tries the arms of an `if` from this one on.
+    Arm(StatementId, usize, Join),
+    /// Leaves the arm before this one, and goes on in the block where its condition failed.
+    Otherwise(StatementId, usize, Join, Block, Vec<Scalar>),
+    EndIf(StatementId, Join),
+    /// Runs the innermost loop from this index up to that one.
+    Iterate(f32, f32),
+}
+
+impl<'db> Lowerer<'_, 'db> {
+    pub(super) fn body(&mut self, body: StatementId) -> Outcome<'db> {
+        let mut tasks = vec![self.block(body)];
+        while let Some(task) = tasks.pop() {
+            match task {
+                Task::Statements([first, rest @ ..]) if self.is_reachable => {
+                    tasks.push(Task::Statements(rest));
+                    self.statement(*first, &mut tasks)?;
+                }
+                Task::Statements(_) => {}
+                Task::Arm(id, index, join) => self.arm(id, index, join, &mut tasks)?,
+                Task::Otherwise(id, index, mut join, block, before) => {
+                    join.add(self.leave_statement(id, id)?);
+                    self.resume(block)?;
+                    self.restore(id, &before);
+                    tasks.push(Task::Arm(id, index, join));
+                }
+                Task::EndIf(id, join) => self.rejoin(id, join)?,
+                Task::Iterate(index, end) => self.iterate(index, end, &mut tasks)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn block(&self, id: StatementId) -> Task<'db> {
+        match &self.tree[id].kind {
+            S::Block(statements) => Task::Statements(statements),
+            _ => Task::Statements(&[]),
+        }
+    }
+
+    fn statement(&mut self, id: StatementId, tasks: &mut Vec<Task<'db>>) -> Outcome<'db> {
+        self.visit(1)?;
+        match self.tree[id].kind {
+            S::Declare {
+                ref locals, value, ..
+            } => {
+                self.expression(value, locals.iter().any(|&it| self.semantics.is_folded(it)))?;
+                locals
+                    .iter()
+                    .rev()
+                    .try_for_each(|&local| self.bind(local))?;
+            }
+            S::Assign {
+                target,
+                operator,
+                value,
+                ..
+            } => self.assignment(id, target, operator, value)?,
+            S::If { .. } => tasks.push(Task::Arm(id, 0, Join::default())),
+            S::For { start, end, .. } => tasks.push(self.begin_loop(id, start, end)?),
+            S::Return(value) => {
+                self.expression(value, false)?;
+                let results = self.pop(self.width(value));
+                let edge = self.leave(Node::Statement(id), results)?;
+                self.exit.add(edge);
+            }
+            S::Break | S::Continue => {
+                let innermost = self.loops.len().checked_sub(1).ok_or(Stop::Unsound)?;
+                let edge = self.leave_statement(self.loops[innermost].statement, id)?;
+                match self.tree[id].kind {
+                    S::Break => self.loops[innermost].breaks.add(edge),
+                    _ => self.loops[innermost].continues.add(edge),
+                }
+            }
+            S::Block(_) => tasks.push(self.block(id)),
+            S::Expression(_) | S::Empty => {}
+        }
+        Ok(())
+    }
+
+    /// Moves the value on top of the stack into a new local.
+    pub(super) fn bind(&mut self, local: LocalId) -> Outcome<'db> {
+        let start = self.stack.len() - self.semantics.local_type(local).width();
+        for (component, scalar) in self.locals[local.index()]
+            .iter_mut()
+            .zip(self.stack.drain(start..))
+        {
+            *component = scalar;
+        }
+        self.observe(Node::Local(local), local)
+    }
+
+    pub(super) fn observe(&mut self, node: Node, local: LocalId) -> Outcome<'db> {
+        if !self.observes {
+            return Ok(());
+        }
+        let components = self.locals[local.index()];
+        let values = self.values(&components[..self.semantics.local_type(local).width()]);
+        self.set_node(node);
+        self.build(|builder| builder.observe(&values))
+    }
+
+    fn assignment(
+        &mut self,
+        id: StatementId,
+        target: ExpressionId,
+        operator: Option<BinaryOperator>,
+        value: ExpressionId,
+    ) -> Outcome<'db> {
+        let places = match &self.tree[target].kind {
+            E::Tuple(parts) => &parts[..],
+            _ => std::slice::from_ref(&target),
+        };
+        if let Some(operator) = operator {
+            let observes = std::mem::take(&mut self.observes);
+            self.expression(target, false)?;
+            self.observes = observes;
+            self.expression(value, false)?;
+            self.set_node(Node::Statement(id));
+            self.binary(operator, [self.width(target), self.width(value)])?;
+        } else {
+            self.expression(value, false)?;
+        }
+        let start = self.stack.len() - self.width(target);
+        let mut next = start;
+        for &place in places {
+            let (local, components) = self.place(place)?;
+            for &component in &components[..self.width(place)] {
+                self.locals[local.index()][component] = self.stack[next];
+                next += 1;
+            }
+            self.observe(Node::Expression(self.tree[place].first), local)?;
+        }
+        self.stack.truncate(start);
+        Ok(())
+    }
+
+    /// The variable that is assigned to, and which of its components each of the place's is.
+    fn place(&mut self, mut place: ExpressionId) -> Outcome<'db, (LocalId, [usize; 4])> {
+        let mut components = [0, 1, 2, 3];
+        loop {
+            self.visit(1)?;
+            place = match self.tree[place].kind {
+                E::Group(inner) => inner,
+                E::Swizzle { base, ref letters } => {
+                    let letter = |index: usize| letters.text.chars().nth(index).and_then(component);
+                    components = components.map(|index| letter(index).unwrap_or(0));
+                    base
+                }
+                E::Index { base, index } => {
+                    let position = self.number(index)?;
+                    components = [self.component(base, index, position)?; 4];
+                    base
+                }
+                _ => match self.semantics.target(place) {
+                    Some(Target::Local(local)) => return Ok((local, components)),
+                    _ => return Err(Stop::Unsound),
+                },
+            };
+        }
+    }
+
+    fn arm(
+        &mut self,
+        id: StatementId,
+        index: usize,
+        join: Join,
+        tasks: &mut Vec<Task<'db>>,
+    ) -> Outcome<'db> {
+        let S::If { arms, otherwise } = &self.tree[id].kind else {
+            return Err(Stop::Unsound);
+        };
+        let Some(&(condition, block)) = arms.get(index) else {
+            tasks.push(Task::EndIf(id, join));
+            tasks.extend(otherwise.map(|block| self.block(block)));
+            return Ok(());
+        };
+        self.expression(condition, false)?;
+        match self.stack.pop().ok_or(Stop::Unsound)? {
+            Scalar::Known(guard) if guard > 0.0 => {
+                tasks.extend([Task::EndIf(id, join), self.block(block)])
+            }
+            Scalar::Known(_) => tasks.push(Task::Arm(id, index + 1, join)),
+            Scalar::Value(guard) => {
+                self.set_node(Node::Expression(condition));
+                let (failed, before) = (self.branch(guard)?, self.snapshot(id));
+                self.visit(before.len())?;
+                tasks.extend([
+                    Task::Otherwise(id, index + 1, join, failed, before),
+                    self.block(block),
+                ]);
+            }
+        }
+        Ok(())
+    }
+
+    fn begin_loop(
+        &mut self,
+        statement: StatementId,
+        start: ExpressionId,
+        end: ExpressionId,
+    ) -> Outcome<'db, Task<'db>> {
+        let bounds = [self.number(start)?, self.number(end)?];
+        let count = (f64::from(bounds[1]) - f64::from(bounds[0])).max(0.0);
+        let (breaks, continues) = Default::default();
+        self.loops.push(Loop {
+            statement,
+            count,
+            breaks,
+            continues,
+        });
+        self.iterations = self.iterations.saturating_add(count as usize);
+        if self.iterations > MAX_UNROLLED {
+            return Err(self.too_large(&format!("{MAX_UNROLLED} loop iterations")));
+        }
+        for (expression, bound) in [start, end].into_iter().zip(bounds) {
+            if bound.fract() != 0.0 || bound.abs() > LARGEST_BOUND {
+                let message =
+                    format!("a loop bound must be a whole number within ±{LARGEST_BOUND}");
+                let error = Diagnostic::new(Code::LoopBound, self.at(expression), message);
+                let hint =
+                    "count in steps of 1 and scale the index, or round the bound with `floor`";
+                return Err(error.label(format!("this is {bound}")).hint(hint).into());
+            }
+        }
+        Ok(Task::Iterate(bounds[0], bounds[1]))
+    }
+
+    fn iterate(&mut self, value: f32, end: f32, tasks: &mut Vec<Task<'db>>) -> Outcome<'db> {
+        let open = self.loops.last_mut().ok_or(Stop::Unsound)?;
+        let (id, continues) = (open.statement, std::mem::take(&mut open.continues));
+        self.rejoin(id, continues)?;
+        if let (S::For { index, body, .. }, true) =
+            (&self.tree[id].kind, self.is_reachable && value < end)
+        {
+            self.stack.push(Scalar::Known(value));
+            tasks.extend([Task::Iterate(value + 1.0, end), self.block(*body)]);
+            return self.bind(*index);
+        }
+        let breaks = self.loops.pop().ok_or(Stop::Unsound)?.breaks;
+        self.rejoin(id, breaks)
+    }
+}

@@ -1,0 +1,143 @@
+//! Which functions and constants a file can name.
+
+mod import;
+
+use rustc_hash::FxHashMap;
+
+pub use import::Import;
+pub(crate) use import::{imports, reachable_files};
+
+use crate::file::Origin;
+use crate::syntax::BinaryOperator;
+use crate::{Db, File, Header, Item};
+
+/// Items by name, in source order. An invalid item is there under the name that it meant.
+#[derive(Debug, Default, PartialEq, Eq, salsa::SalsaValue)]
+pub(crate) struct Names<'db>(FxHashMap<String, Vec<Item<'db>>>);
+
+impl<'db> Names<'db> {
+    fn of(db: &'db dyn Db, items: impl Iterator<Item = Item<'db>>) -> Self {
+        let mut names = Self::default();
+        for item in items.filter(|item| !item.name(db).is_empty()) {
+            names.0.entry(item.name(db).into()).or_default().push(item);
+        }
+        names
+    }
+
+    pub fn get(&self, name: &str) -> &[Item<'db>] {
+        self.0.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn groups(&self) -> impl Iterator<Item = &[Item<'db>]> {
+        self.0.values().map(Vec::as_slice)
+    }
+}
+
+/// The names of a file: its own, then those of its imports, then the prelude's.
+#[derive(Clone, Copy)]
+pub struct Scope<'db> {
+    pub(crate) own: &'db Names<'db>,
+    imported: &'db Imported<'db>,
+    pub(crate) prelude: &'db Names<'db>,
+    is_library: bool,
+}
+
+impl<'db> Scope<'db> {
+    pub(crate) fn of(db: &'db dyn Db, file: File) -> Self {
+        let prelude = prelude_names(db);
+        Self {
+            own: match file.origin(db) {
+                Origin::Prelude => prelude,
+                _ => own_names(db, file),
+            },
+            imported: imported_names(db, file),
+            prelude,
+            is_library: file.is_library(db),
+        }
+    }
+
+    /// The items with a name: the file's own, the imported ones and the prelude's. A call goes to
+    /// the first group that has a function which fits.
+    pub fn lookup(self, name: &str) -> [&'db [Item<'db>]; 3] {
+        let prelude = if self.is_library || !is_private(name) {
+            self.prelude.get(name)
+        } else {
+            &[]
+        };
+        [self.own.get(name), self.imported.names.get(name), prelude]
+    }
+
+    /// Every name, in no particular order. One that several groups have comes several times.
+    pub fn names(self) -> impl Iterator<Item = &'db str> {
+        let keys = |names: &'db Names<'db>| names.0.keys().map(String::as_str);
+        let prelude = keys(self.prelude).filter(move |name| self.is_library || !is_private(name));
+        (keys(self.own).chain(keys(&self.imported.names))).chain(prelude)
+    }
+
+    /// The prelude's function that an operator calls. A file's own `div` does not replace it.
+    pub fn operator_function(self, db: &'db dyn Db, operator: BinaryOperator) -> Option<Item<'db>> {
+        let overloads = self.prelude.get(match operator {
+            BinaryOperator::Divide => "div",
+            BinaryOperator::Remainder => "rem",
+            _ => return None,
+        });
+        let is_scalar = |item: &Item| item.header(db).is_some_and(Header::is_componentwise);
+        overloads.iter().copied().find(is_scalar)
+    }
+
+    /// Whether an import failed, so that an unknown name may be no fault of its own.
+    pub(crate) fn is_incomplete(self) -> bool {
+        self.imported.is_incomplete
+    }
+}
+
+fn is_private(library_name: &str) -> bool {
+    library_name.starts_with('_')
+}
+
+#[salsa::tracked]
+pub(crate) fn own_names<'db>(db: &'db dyn Db, file: File) -> Names<'db> {
+    Names::of(db, file.items(db).iter().copied())
+}
+
+#[salsa::tracked]
+pub(crate) fn prelude_names<'db>(db: &'db dyn Db) -> Names<'db> {
+    let modules = fmag_stdlib::PRELUDE.iter();
+    let files = modules.filter_map(|module| db.library_file(module.name));
+    Names::of(db, files.flat_map(|file| file.items(db)).copied())
+}
+
+#[derive(Debug, PartialEq, Eq, salsa::SalsaValue)]
+struct Imported<'db> {
+    names: Names<'db>,
+    is_incomplete: bool,
+}
+
+#[salsa::tracked]
+fn imported_names<'db>(db: &'db dyn Db, file: File) -> Imported<'db> {
+    let imports = imports(db, file);
+    let firsts = imports.iter().filter(|import| !import.is_repeated);
+    let items = firsts.filter_map(Import::file).flat_map(|it| it.items(db));
+    let is_offered = |item: &Item| !(item.file(db).is_library(db) && is_private(item.name(db)));
+    Imported {
+        names: Names::of(db, items.copied().filter(is_offered)),
+        is_incomplete: imports.iter().any(|import| import.file().is_none()),
+    }
+}
+
+/// The library module that offers a name.
+pub(crate) fn module_with(db: &dyn Db, name: &str) -> Option<&'static str> {
+    let offers = |file| !own_names(db, file).get(name).is_empty();
+    let mut modules = fmag_stdlib::MODULES.iter().map(|module| module.name);
+    modules.find(|module| !is_private(name) && db.library_file(module).is_some_and(offers))
+}
+
+/// An item that a file cannot see, but one of its imports can.
+pub(crate) fn import_of_import_with<'db>(
+    db: &'db dyn Db,
+    file: File,
+    name: &str,
+) -> Option<Item<'db>> {
+    let mut files = imports(db, file).iter().filter_map(Import::file);
+    files.find_map(|it| imported_names(db, it).names.get(name).first().copied())
+}

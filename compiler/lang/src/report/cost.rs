@@ -1,0 +1,194 @@
+//! Programs that cost too much: for a `@budget`, for `--max-registers` or for the machine.
+
+use fmag_ir::CompileError;
+use rustc_hash::FxHashMap;
+
+use super::Report;
+use crate::build::{Cause, Functions};
+use crate::habits::count;
+use crate::item::Place;
+use crate::lower::{self, Stop};
+use crate::types::list;
+use crate::{Built, Code, Db, Diagnostic, Failure, Item, Options};
+
+const MOST_LABELS: usize = 4;
+const MOST_NAMES: usize = 24;
+
+pub(crate) fn refusal<'db>(db: &'db dyn Db, failure: &Failure<'db>) -> Option<Report<'db>> {
+    let (name, place) = (failure.item.name(db), failure.item.name_place(db));
+    Some(match &failure.cause {
+        Cause::Source => return None,
+        Cause::Registers(limit, fewest) => {
+            let (limit, needed) = (count(*limit, "register"), fewest.program().registers());
+            let message =
+                format!("`{name}` does not fit in {limit}: the fewest possible is {needed}");
+            let error = Diagnostic::new(Code::Registers, place, message)
+                .label(format!("needs {needed}, even with values computed again"));
+            with_peak(db, error, fewest).hint(format!(
+                "allow `--max-registers {needed}`, or keep fewer values live at once"
+            ))
+        }
+        Cause::Refused(error, functions) => refused(db, failure.item, error, functions),
+    })
+}
+
+fn refused<'db>(
+    db: &'db dyn Db,
+    item: Item<'db>,
+    error: &CompileError,
+    functions: &Functions<'db>,
+) -> Report<'db> {
+    let (name, place) = (item.name(db), item.name_place(db));
+    let CompileError::TooLarge { limit, at } = error else {
+        let message = format!("`{name}` cannot be compiled: {error}");
+        return Diagnostic::new(Code::Limit, place, message).label("refused");
+    };
+    let message = format!("`{name}` is over the limit of {limit}");
+    let mut error = Diagnostic::new(Code::Limit, place, message).label("too large");
+    let nodes = at
+        .iter()
+        .map_while(|place| functions.node(&place.symbol, place.site));
+    for (item, node) in nodes
+        .take_while(|(item, _)| !item.file(db).is_library(db))
+        .take(2)
+    {
+        error.add_cause(
+            item.place(node.tokens(item.tree(db))),
+            "the limit is passed in here",
+        );
+    }
+    let note = "every call is inlined and every loop unrolled, so their costs multiply";
+    error
+        .note(note)
+        .hint("make fewer calls, or split the work into several programs")
+}
+
+/// A budget is about the code that ships, so it is held against the optimized function.
+pub(super) fn overruns<'db>(
+    db: &'db dyn Db,
+    item: Item<'db>,
+    options: Options,
+) -> Vec<Report<'db>> {
+    let budget = match lower::budget(db, item) {
+        Ok(budget) => budget,
+        Err(Stop::Error(error)) => return vec![Report::clone(error)],
+        Err(Stop::Unsound) => return Vec::new(),
+    };
+    let options = options.with_optimize(true);
+    let unbounded = |_| item.compile(db, options.with_max_registers(None));
+    let built = match item.compile(db, options).or_else(unbounded) {
+        Ok(built) => built,
+        Err(failure) => return Vec::from_iter(refusal(db, failure)),
+    };
+    let (length, registers) = (built.program().code().len(), built.program().registers());
+    let too_long = budget.instructions.filter(|&most| length > most);
+    let too_wide = budget.registers.filter(|&most| registers > most);
+    let too_long = too_long
+        .map(|most| with_largest_costs(db, overrun(db, item, "instruction", length, most), built));
+    let too_wide = too_wide.map(|most| {
+        let error = with_peak(db, overrun(db, item, "register", registers, most), built);
+        with_fewest(db, error, item, options.with_max_registers(Some(most)))
+    });
+    let raise = |(error, needed): (Option<Report<'db>>, usize)| {
+        let error = error?;
+        let edit = (error.primary.location, &*needed.to_string());
+        Some(error.fix(format!("raise the budget to {needed}"), [edit]))
+    };
+    [(too_long, length), (too_wide, registers)]
+        .into_iter()
+        .filter_map(raise)
+        .collect()
+}
+
+fn overrun<'db>(
+    db: &'db dyn Db,
+    item: Item<'db>,
+    unit: &str,
+    needed: usize,
+    most: usize,
+) -> Report<'db> {
+    let tree = item.tree(db);
+    let mut arguments = tree
+        .attribute("budget")
+        .into_iter()
+        .flat_map(|it| &it.arguments);
+    let value =
+        arguments.find(|(label, _)| label.as_ref().is_some_and(|it| it.text.starts_with(unit)));
+    let place = value.map_or(item.name_place(db), |&(_, value)| {
+        item.place(tree[value].tokens)
+    });
+    let message = format!(
+        "`{}` needs {}, but its budget is {most}",
+        item.name(db),
+        count(needed, unit)
+    );
+    Diagnostic::new(Code::Budget, place, message).label(format!("over by {}", needed - most))
+}
+
+fn with_largest_costs<'db>(
+    db: &'db dyn Db,
+    mut error: Report<'db>,
+    built: &Built<'db>,
+) -> Report<'db> {
+    let (item, mut costs) = (built.item(), FxHashMap::default());
+    for instruction in 0..built.program().code().len() {
+        if let Some(&(_, node)) = built.origin(instruction).first() {
+            *costs.entry(node.tokens(item.tree(db))).or_insert(0) += 1;
+        }
+    }
+    let mut costs: Vec<_> = costs.into_iter().filter(|&(_, cost)| cost > 1).collect();
+    costs.sort_by_key(|&(tokens, cost)| (std::cmp::Reverse(cost), tokens.start, tokens.end));
+    for (tokens, cost) in costs.into_iter().take(MOST_LABELS - 1) {
+        error.add_cause(item.place(tokens), count(cost, "instruction"));
+    }
+    error
+}
+
+fn with_fewest<'db>(
+    db: &'db dyn Db,
+    error: Report<'db>,
+    item: Item<'db>,
+    bounded: Options,
+) -> Report<'db> {
+    match item.compile(db, bounded).map_err(|failure| &failure.cause) {
+        Ok(fitted) => {
+            let (most, length) = (
+                bounded.max_registers.unwrap_or(0),
+                fitted.program().code().len(),
+            );
+            error.hint(format!("`--max-registers {most}` makes it fit by computing values again, in {length} instructions"))
+        }
+        Err(Cause::Registers(_, fewest)) => error.note(format!(
+            "even with values computed again, the fewest possible is {}",
+            fewest.program().registers()
+        )),
+        Err(_) => error,
+    }
+}
+
+fn with_peak<'db>(db: &'db dyn Db, mut error: Report<'db>, built: &Built<'db>) -> Report<'db> {
+    let (item, peak) = (built.item(), built.peak(db));
+    let place = |node: crate::Node| -> Place<'db> { item.place(node.tokens(item.tree(db))) };
+    if let Some(node) = peak.node {
+        error.add_cause(place(node), "the peak is here");
+    }
+    let names = peak
+        .live
+        .iter()
+        .take(MOST_NAMES)
+        .map(|value| match value.registers {
+            1 => value.description.clone(),
+            many => format!("{} ({many})", value.description),
+        });
+    let more = if peak.live.len() > MOST_NAMES {
+        ", …"
+    } else {
+        ""
+    };
+    let when = if peak.node.is_some() {
+        ""
+    } else {
+        " (where values come in or go out)"
+    };
+    error.note(format!("live at the peak{when}: {}{more}", list(names)))
+}

@@ -1,0 +1,138 @@
+//! The diagnostics of a whole file.
+
+mod cost;
+mod items;
+mod size;
+
+pub(crate) use cost::refusal;
+
+use crate::disk::Unreadable;
+use crate::item::{Place, parse};
+use crate::limits::MAX_DIAGNOSTICS;
+use crate::lower::{self, Stop};
+use crate::syntax::ItemKind;
+use crate::{Built, Code, Db, Diagnostic, File, Item, Options, Span, constants};
+
+type Report<'db> = Diagnostic<Place<'db>>;
+
+/// Without options, nothing is lowered or compiled.
+pub(crate) fn file_diagnostics(
+    db: &dyn Db,
+    file: File,
+    options: Option<Options>,
+) -> Vec<Diagnostic> {
+    let source = file.source(db);
+    let mut all = Vec::new();
+    let mut reports = Vec::from_iter(unreadable(db, file));
+    reports.extend(
+        file.imports(db)
+            .iter()
+            .filter_map(|import| import.error.clone()),
+    );
+    for &item in file.items(db) {
+        if all.len() + reports.len() > 4 * MAX_DIAGNOSTICS {
+            break;
+        }
+        let locate = |span: &Span| source.locate(span.shifted(item.span(db).start));
+        all.extend(parse(db, item).diagnostics.iter().map(|it| it.map(locate)));
+        reports.extend_from_slice(&item.semantics(db).diagnostics);
+    }
+    reports.extend(items::duplicates(db, file));
+    reports.extend(items::recursion(db, file));
+    // What an error hides may be the only use of a name.
+    if file
+        .items(db)
+        .iter()
+        .all(|item| item.semantics(db).is_sound)
+    {
+        reports.extend(items::unused(db, file));
+    }
+    if let Some(options) = options {
+        code_errors(db, file, options, &mut reports);
+    }
+    all.extend(reports.iter().map(|it| it.map(|place| place.locate(db))));
+    truncate(&mut all);
+    all.sort_by_key(|it| it.primary.location.span.start);
+    all
+}
+
+fn unreadable<'db>(db: &'db dyn Db, file: File) -> Option<Report<'db>> {
+    let cause = file.contents(db).error.as_ref()?;
+    let code = match cause {
+        Unreadable::TooLong => Code::Limit,
+        _ => Code::Unreadable,
+    };
+    let message = format!("cannot read `{}`: {cause}", file.path(db).display());
+    Some(Diagnostic::new(code, Place::Top(file), message))
+}
+
+/// Adds the errors that only show when values are computed and code is made.
+fn code_errors<'db>(db: &'db dyn Db, file: File, options: Options, reports: &mut Vec<Report<'db>>) {
+    for &item in file.items(db) {
+        let stop = match item.kind(db) {
+            ItemKind::Function => lower::lower(db, item).as_ref().err(),
+            ItemKind::Constant => constants::constant_value(db, item).as_ref().err(),
+            ItemKind::Import | ItemKind::Invalid => None,
+        };
+        if let Some(Stop::Error(error)) = stop {
+            reports.push(Report::clone(error));
+            // Reaching a limit takes long, and the refusal must not.
+            if error.code == Code::Limit {
+                return;
+            }
+        }
+    }
+    if let Some(error) = size::first_too_large(db, file, options) {
+        return reports.push(error);
+    }
+    let has_budget = |item: &&Item| item.tree(db).attribute("budget").is_some();
+    for &item in file.items(db).iter().filter(has_budget) {
+        reports.extend(cost::overruns(db, item, options));
+    }
+}
+
+/// Keeps to the limit, dropping warnings before errors.
+fn truncate(all: &mut Vec<Diagnostic>) {
+    if all.len() > MAX_DIAGNOSTICS {
+        all.sort_by_key(|it| (it.severity(), it.primary.location.span.start));
+        all.truncate(MAX_DIAGNOSTICS);
+        let note = format!("only {MAX_DIAGNOSTICS} diagnostics are reported for a file");
+        all[MAX_DIAGNOSTICS - 1].notes.push(note);
+    }
+}
+
+pub(crate) fn build<'db>(
+    db: &'db dyn Db,
+    file: File,
+    entry: Option<&str>,
+    options: Options,
+) -> (Option<&'db Built<'db>>, Vec<Diagnostic>) {
+    let mut diagnostics = file.diagnostics_with_imports(db, options);
+    if diagnostics.iter().any(Diagnostic::is_error) {
+        return (None, diagnostics);
+    }
+    match file.entry(db, entry).map(|item| item.compile(db, options)) {
+        Ok(Ok(built)) => return (Some(built), diagnostics),
+        Err(error) => diagnostics.push(*error),
+        Ok(Err(failure)) => diagnostics.extend(match failure.diagnostic(db) {
+            Some(error) => vec![error],
+            None => unexplained(db, failure.item, options),
+        }),
+    }
+    (None, diagnostics)
+}
+
+/// The errors of a function that failed although the user's files have none.
+fn unexplained<'db>(db: &'db dyn Db, item: Item<'db>, options: Options) -> Vec<Diagnostic> {
+    let mut errors = item.file(db).diagnostics(db, options);
+    errors.retain(Diagnostic::is_error);
+    if errors.is_empty() {
+        let message = format!("internal compiler error: `{}` has no code", item.name(db));
+        errors.push(Diagnostic::new(
+            Code::Limit,
+            item.name_place(db).locate(db),
+            message,
+        ));
+    }
+    errors
+}
