@@ -4,6 +4,7 @@ use crate::Problem;
 use crate::graph::{Graph, Source};
 use crate::problem::distance;
 use crate::sampler::Input;
+use crate::vectorized::{fma, select};
 
 const LANES: usize = 64;
 type Lanes = [f32; LANES];
@@ -78,18 +79,11 @@ impl Block {
                 Source::Value(value) => values[value],
                 Source::Literal(literal) => [literal; LANES],
             };
-            let (mut result, b, c) = (values[node.a], load(node.b), load(node.c));
-            for lane in 0..LANES {
-                result[lane] = result[lane].mul_add(b[lane], c[lane]);
-            }
-            if let Some(guard) = node.guard {
-                let (test, fallback) = (&values[guard.test], &values[guard.fallback]);
-                for lane in 0..LANES {
-                    let (taken, kept) = (result[lane], fallback[lane]);
-                    result[lane] = if test[lane] > 0.0 { taken } else { kept };
-                }
-            }
-            values[index] = result;
+            let sum = fma(&values[node.a], &load(node.b), &load(node.c));
+            values[index] = match node.guard {
+                Some(guard) => select(&values[guard.test], &sum, &values[guard.fallback]),
+                None => sum,
+            };
         }
         &values[graph.output]
     }

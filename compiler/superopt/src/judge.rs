@@ -31,6 +31,8 @@ const REPAIRS: usize = 6;
 pub struct Find {
     pub program: Program,
     pub verification: Verification,
+    /// The rounds of the stochastic search that lead to it.
+    pub rounds: u64,
     is_final: bool,
 }
 
@@ -42,6 +44,8 @@ pub struct Judge<'a> {
     /// What a walk runs on every step.
     pub tests: Cases,
     pub points: Points,
+    /// The rounds that the stochastic search has completed.
+    pub rounds: u64,
     samples: Cases,
     /// From the longest to the shortest. The longer ones stand by in case a sweep refutes the best.
     finds: Vec<Find>,
@@ -58,7 +62,11 @@ impl<'a> Judge<'a> {
             inputs.extend(axis.edges.iter().map(|&edge| [edge, 0.0]));
         }
         let samples = Case::many(problem, &inputs);
-        let tests = if problem.tolerance.is_exact() { EXACT_TESTS } else { APPROXIMATE_TESTS };
+        let tests = if problem.tolerance.is_exact() {
+            EXACT_TESTS
+        } else {
+            APPROXIMATE_TESTS
+        };
         Self {
             problem,
             options,
@@ -67,6 +75,7 @@ impl<'a> Judge<'a> {
             points: Points::new(problem, &sampler),
             samples: Cases::new(&samples),
             sampler,
+            rounds: 0,
             finds: Vec::new(),
             started: Instant::now(),
             verifying: Duration::ZERO,
@@ -88,15 +97,33 @@ impl<'a> Judge<'a> {
         self.best().map(|program| program.code().len())
     }
 
-    pub fn fits_registers(&self, graph: &Graph) -> bool {
-        let fits = |most| graph.to_program(&self.problem.signature).registers() <= most;
-        self.options.max_registers.is_none_or(fits)
+    fn fits_registers(&self, program: &Program) -> bool {
+        self.options
+            .max_registers
+            .is_none_or(|most| program.registers() <= most)
+    }
+
+    /// Drops the guards that make no difference on the samples.
+    fn without_idle_guards(&self, mut graph: Graph) -> Graph {
+        let scratch = &mut Scratch::default();
+        let error = self.samples.worst(&graph, f64::INFINITY, scratch).error;
+        for index in 0..graph.nodes.len() {
+            let guard = graph.nodes[index].guard.take();
+            let is_idle = guard.is_none()
+                || (self.samples.worst(&graph, error, scratch).error <= error
+                    && self.fits_registers(&graph.to_program(&self.problem.signature)));
+            if !is_idle {
+                graph.nodes[index].guard = guard;
+            }
+        }
+        graph.prune();
+        graph
     }
 
     /// Keeps the problem's start as the sequence to beat, if it is good enough.
     pub fn admit_start(&mut self) {
         if let Some(start) = &self.problem.start
-            && self.options.max_registers.is_none_or(|most| start.registers() <= most)
+            && self.fits_registers(start)
             && let Ok(find) = self.examine(start.clone(), Effort::Screen)
         {
             self.finds.push(find);
@@ -106,7 +133,9 @@ impl<'a> Judge<'a> {
     /// Keeps `program` if it passes full verification, or returns a case that it fails.
     pub fn admit_verified(&mut self, program: Program) -> Result<(), Case> {
         let graph = Graph::from_program(&program);
-        let miss = self.samples.worst(&graph, f64::INFINITY, &mut Scratch::default());
+        let miss = self
+            .samples
+            .worst(&graph, f64::INFINITY, &mut Scratch::default());
         if miss.error > 1.0 {
             return Err(miss.case);
         }
@@ -118,7 +147,7 @@ impl<'a> Judge<'a> {
 
     /// Keeps `graph` if it passes a screening, after tuning where there is a tolerance.
     pub fn admit(&mut self, graph: Graph) -> Option<Graph> {
-        let (graph, find) = self.screen(graph)?;
+        let (graph, find) = self.screen(self.without_idle_guards(graph))?;
         self.keep(find);
         Some(graph)
     }
@@ -153,9 +182,13 @@ impl<'a> Judge<'a> {
         for attempt in 0..REPAIRS {
             if !self.problem.tolerance.is_exact() {
                 let tuner = Tuner::new(graph, &self.samples, attempt as u64);
-                graph = tuner.run(self.points.clone(), TUNING_GOAL, || self.options.is_stopped());
+                graph = tuner.run(self.points.clone(), TUNING_GOAL, || {
+                    self.options.is_stopped()
+                });
             }
-            let miss = self.samples.worst(&graph, f64::INFINITY, &mut Scratch::default());
+            let miss = self
+                .samples
+                .worst(&graph, f64::INFINITY, &mut Scratch::default());
             if miss.error > 1.0 {
                 self.tests.learn(miss.case);
                 return None;
@@ -175,7 +208,7 @@ impl<'a> Judge<'a> {
         let started = Instant::now();
         let result = self.examine(screened.program, Effort::Full);
         self.verifying += started.elapsed();
-        let mut find = result?;
+        let mut find = Find { rounds: screened.rounds, ..result? };
         if !find.verification.exhaustive {
             let (sum, earlier) = (&mut find.verification, screened.verification);
             sum.max_ulp = sum.max_ulp.max(earlier.max_ulp);
@@ -195,13 +228,17 @@ impl<'a> Judge<'a> {
             !options.is_stopped() && self.verifying + started.elapsed() < options.verify_limit
         };
         let checked = check(self.problem, &self.sampler, &program, effort, go_on);
-        checked.misses.iter().for_each(|miss| self.samples.learn(miss.case));
+        checked
+            .misses
+            .iter()
+            .for_each(|miss| self.samples.learn(miss.case));
         if let Some(worst) = checked.misses.first() {
             self.tests.learn(worst.case);
             return Err(worst.case);
         }
         Ok(Find {
             program,
+            rounds: self.rounds,
             is_final: effort == Effort::Full || checked.verification.exhaustive,
             verification: checked.verification,
         })
@@ -215,8 +252,16 @@ fn candidate_constants(problem: &Problem, options: &Options) -> Vec<f32> {
         constants.extend(is_new.then_some(constant));
         is_new
     };
-    options.constants.iter().for_each(|&constant| _ = add(constant));
-    let own = problem.literals().into_iter().flat_map(|size| [size, -size]);
-    own.filter(|&constant| add(constant)).take(CONSTANTS_FROM_START).for_each(drop);
+    options
+        .constants
+        .iter()
+        .for_each(|&constant| _ = add(constant));
+    let own = problem
+        .literals()
+        .into_iter()
+        .flat_map(|size| [size, -size]);
+    own.filter(|&constant| add(constant))
+        .take(CONSTANTS_FROM_START)
+        .for_each(drop);
     constants
 }

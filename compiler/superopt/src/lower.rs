@@ -96,7 +96,11 @@ impl Draft {
     }
 
     fn copy(&mut self, a: Register) -> Register {
-        let (d, b, c) = (self.variable(), Operand::Literal(1.0), Operand::Literal(-0.0));
+        let (d, b, c) = (
+            self.variable(),
+            Operand::Literal(1.0),
+            Operand::Literal(-0.0),
+        );
         let guard = Operand::ALWAYS;
         self.code.push(Instruction { d, a, b, c, guard });
         d

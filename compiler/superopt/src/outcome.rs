@@ -27,8 +27,8 @@ pub struct Outcome {
     pub verification: Verification,
     /// What the exhaustive search ruled out, if it ran.
     pub lower_bound: Option<LowerBound>,
-    /// The rounds that the stochastic search completed, if it ran.
-    pub rounds: Option<u64>,
+    /// The rounds of the stochastic search that give this result again; 0 if it came another way.
+    pub rounds: u64,
     pub(crate) seed: u64,
     pub(crate) tolerance: Tolerance,
     pub(crate) start_length: Option<usize>,
@@ -38,7 +38,9 @@ impl Outcome {
     /// Whether nothing shorter exists for the registers and constants of the lower bound.
     pub fn is_minimal(&self) -> bool {
         let length = self.program.code().len();
-        self.lower_bound.as_ref().is_some_and(|bound| length <= bound.length)
+        self.lower_bound
+            .as_ref()
+            .is_some_and(|bound| length <= bound.length)
     }
 
     /// The sequence as assembly.
@@ -53,8 +55,13 @@ impl Outcome {
 
     fn comment(&self, marker: &str) -> String {
         let repeat = |rounds| format!("repeat with: --seed {} --rounds {rounds}", self.seed);
-        let lines = [self.size(), self.coverage(), self.error(), self.minimality()];
-        let lines = lines.into_iter().chain(self.rounds.map(repeat));
+        let lines = [
+            self.size(),
+            self.coverage(),
+            self.error(),
+            self.minimality(),
+        ];
+        let lines = lines.into_iter().chain((self.rounds > 0).then(|| repeat(self.rounds)));
         lines.map(|line| format!("{marker} {line}\n")).collect()
     }
 
@@ -85,8 +92,17 @@ impl Outcome {
     }
 
     fn error(&self) -> String {
-        let Verification { exhaustive, max_ulp, max_abs, .. } = self.verification;
-        let label = if exhaustive { "largest error" } else { "largest error in the sample" };
+        let Verification {
+            exhaustive,
+            max_ulp,
+            max_abs,
+            ..
+        } = self.verification;
+        let label = if exhaustive {
+            "largest error"
+        } else {
+            "largest error in the sample"
+        };
         let Tolerance { ulp, abs } = self.tolerance;
         let (in_ulp, in_abs) = (rounded_up(max_ulp), rounded_up(max_abs));
         match (ulp > 0.0, abs > 0.0) {
@@ -112,7 +128,10 @@ impl Outcome {
         if self.is_minimal() {
             format!("length: minimal for {terms}")
         } else {
-            format!("length: not known to be minimal; at least {} for {terms}", bound.length)
+            format!(
+                "length: not known to be minimal; at least {} for {terms}",
+                bound.length
+            )
         }
     }
 }
@@ -139,9 +158,13 @@ fn source(program: &Program) -> String {
     }
     let mut prefix = "t".to_owned();
     let is_taken = |prefix: &str, name: &str| {
-        name.strip_prefix(prefix).is_some_and(|rest| rest.parse::<usize>().is_ok())
+        name.strip_prefix(prefix)
+            .is_some_and(|rest| rest.parse::<usize>().is_ok())
     };
-    while parameters.iter().any(|parameter| is_taken(&prefix, &parameter.name)) {
+    while parameters
+        .iter()
+        .any(|parameter| is_taken(&prefix, &parameter.name))
+    {
         prefix.push('t');
     }
     let mut names = vec!["0.0".to_owned()];
@@ -150,16 +173,27 @@ fn source(program: &Program) -> String {
     }
     let declarations: Vec<String> = parameters.iter().map(declaration).collect();
     let name = identifier(&signature.name, "main");
-    let mut text = format!("@precise\nfn {name}({}) -> f32 {{\n", declarations.join(", "));
+    let mut text = format!(
+        "@precise\nfn {name}({}) -> f32 {{\n",
+        declarations.join(", ")
+    );
     let graph = Graph::from_program(program);
     for (number, node) in (1..).zip(&graph.nodes) {
         let operand = |source| match source {
             Source::Value(value) => String::clone(&names[value]),
             Source::Literal(literal) => format!("{literal:?}"),
         };
-        let sum = format!("{}, {}, {}", names[node.a], operand(node.b), operand(node.c));
+        let sum = format!(
+            "{}, {}, {}",
+            names[node.a],
+            operand(node.b),
+            operand(node.c)
+        );
         let call = match node.guard {
-            Some(guard) => format!("fmag({sum}, {}, {})", names[guard.fallback], names[guard.test]),
+            Some(guard) => format!(
+                "fmag({sum}, {}, {})",
+                names[guard.fallback], names[guard.test]
+            ),
             None => format!("fma({sum})"),
         };
         text += &format!("    let {prefix}{number} = {call};\n");
@@ -170,7 +204,9 @@ fn source(program: &Program) -> String {
 
 /// Assembly and the builder allow any name, but source does not.
 fn identifier<'a>(name: &'a str, fallback: &'a str) -> &'a str {
-    let is_word = name.chars().all(|letter| letter == '_' || letter.is_ascii_alphanumeric());
+    let is_word = name
+        .chars()
+        .all(|letter| letter == '_' || letter.is_ascii_alphanumeric());
     match name.chars().next() {
         Some(first) if is_word && !first.is_ascii_digit() => name,
         _ => fallback,
@@ -178,7 +214,9 @@ fn identifier<'a>(name: &'a str, fallback: &'a str) -> &'a str {
 }
 
 fn declaration(parameter: &Parameter) -> String {
-    let range = parameter.range.map(|(low, high)| format!("@range({low:?}, {high:?}) "));
+    let range = parameter
+        .range
+        .map(|(low, high)| format!("@range({low:?}, {high:?}) "));
     let kind = if parameter.width == 1 { "f32" } else { "f32x2" };
     format!("{}{}: {kind}", range.unwrap_or_default(), parameter.name)
 }

@@ -8,13 +8,22 @@ use crate::{Error, Options, Outcome, Problem, Strategy, stochastic};
 ///
 /// If the start is within the tolerance, the result is never longer than it.
 pub fn superoptimize(problem: &Problem, options: &Options) -> Result<Outcome, Error> {
-    if !options.constants.iter().all(|constant| constant.is_finite()) {
+    if !options
+        .constants
+        .iter()
+        .all(|constant| constant.is_finite())
+    {
         return Err(Error::Constant);
     }
-    if let Some(registers) = options.max_registers.filter(|&most| most < problem.inputs()) {
+    if let Some(registers) = options
+        .max_registers
+        .filter(|&most| most < problem.inputs())
+    {
         return Err(Error::TooFewRegisters(registers));
     }
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads).build();
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(options.threads)
+        .build();
     let pool = pool.map_err(|error| Error::Threads(error.to_string()))?;
     pool.install(|| run(problem, options))
 }
@@ -32,14 +41,15 @@ fn run(problem: &Problem, options: &Options) -> Result<Outcome, Error> {
         (Some(best), Some(bound)) if problem.tolerance.is_exact() => best <= bound.length,
         (best, _) => best.is_some_and(|best| best <= 1),
     };
-    let rounds = (options.strategy != Strategy::Exhaustive && !is_settled)
-        .then(|| stochastic::search(&mut judge));
+    if options.strategy != Strategy::Exhaustive && !is_settled {
+        stochastic::search(&mut judge);
+    }
     let find = judge.verdict().ok_or(Error::NotFound)?;
     Ok(Outcome {
         program: find.program,
         verification: find.verification,
         lower_bound,
-        rounds,
+        rounds: find.rounds,
         seed: options.seed,
         tolerance: problem.tolerance,
         start_length: problem.start.as_ref().map(|start| start.code().len()),

@@ -73,14 +73,17 @@ impl<'a> Tuner<'a> {
         if !slots.is_empty() && self.rng.bool() {
             let slot = slots.swap_remove(self.rng.usize(..slots.len()));
             let reach = libm::exp2(-2.0 - 14.0 * self.rng.f64());
-            literals[slot.value][usize::from(slot.is_addend)] *= 1.0 + reach * (self.rng.f64() - 0.5);
+            literals[slot.value][usize::from(slot.is_addend)] *=
+                1.0 + reach * (self.rng.f64() - 0.5);
         }
         let budget = Budget {
             descents: 40,
             reweightings: 30,
             bound: 2.0 * self.worst.error,
         };
-        if let Some((graph, expected)) = Fit::new(&self.graph, &slots, literals, points, work).run(budget) {
+        if let Some((graph, expected)) =
+            Fit::new(&self.graph, &slots, literals, points, work).run(budget)
+        {
             let miss = self.offer(graph, self.worst.error);
             if miss.error > expected {
                 points.learn(miss.case);
@@ -89,7 +92,11 @@ impl<'a> Tuner<'a> {
     }
 
     fn nudge(&mut self) {
-        let literals: Vec<_> = self.graph.literals().filter(|&(_, value)| value != 0.0).collect();
+        let literals: Vec<_> = self
+            .graph
+            .literals()
+            .filter(|&(_, value)| value != 0.0)
+            .collect();
         let mut graph = self.graph.clone();
         for _ in 0..self.rng.usize(1..=3) {
             let Some(&(slot, literal)) = self.rng.choice(&literals) else {

@@ -35,3 +35,26 @@ pub fn dispatch<T>(work: impl FnOnce() -> T) -> T {
     }
     work()
 }
+
+/// The machine's guard, lane by lane.
+#[inline(always)]
+pub fn select<T, const N: usize>(test: &[T; N], taken: &[T; N], kept: &[T; N]) -> [T; N]
+where
+    T: Copy + Default + PartialOrd,
+{
+    let mut result = [T::default(); N];
+    for lane in 0..N {
+        let is_taken = test[lane] > T::default();
+        result[lane] = std::hint::select_unpredictable(is_taken, taken[lane], kept[lane]);
+    }
+    result
+}
+
+#[inline(always)]
+pub fn fma<const N: usize>(a: &[f32; N], b: &[f32; N], c: &[f32; N]) -> [f32; N] {
+    let mut result = [0.0; N];
+    for lane in 0..N {
+        result[lane] = a[lane].mul_add(b[lane], c[lane]);
+    }
+    result
+}

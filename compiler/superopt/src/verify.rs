@@ -106,10 +106,12 @@ pub(crate) fn check(
         if !total.misses.is_empty() || (index > 0 && !go_on(done)) {
             return total;
         }
-        let results = some.par_iter().map_init(Buffers::default, |buffers, piece| {
-            piece.fill(sampler, &mut buffers.rows);
-            buffers.compare(problem, &engine)
-        });
+        let results = some
+            .par_iter()
+            .map_init(Buffers::default, |buffers, piece| {
+                piece.fill(sampler, &mut buffers.rows);
+                buffers.compare(problem, &engine)
+            });
         total = total.merge(results.reduce(Checked::default, Checked::merge));
     }
     total.verification.exhaustive = matches!(pieces[0], Piece::Run(_));

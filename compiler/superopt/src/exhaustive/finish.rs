@@ -3,7 +3,8 @@
 
 use fmag_bytecode::Instruction;
 
-use super::state::{LANES, Lanes, Machine, State, fma, select};
+use super::state::{LANES, Lanes, Machine, State};
+use crate::vectorized::{fma, select};
 
 pub fn with_one(machine: &Machine) -> Option<Vec<Instruction>> {
     let finisher = Finisher::new(machine, &machine.run(&[]));
@@ -16,7 +17,9 @@ pub fn with_two(machine: &Machine, prefix: &[Instruction]) -> Option<Vec<Instruc
     let mut finisher = Finisher::new(machine, &state);
     let reading = |register| {
         let triples = machine.triples.iter().copied();
-        triples.filter(|triple| triple.contains(&register)).collect()
+        triples
+            .filter(|triple| triple.contains(&register))
+            .collect()
     };
     let readers: Vec<Vec<[usize; 3]>> = (0..machine.registers).map(reading).collect();
     let mut code = prefix.to_vec();

@@ -42,7 +42,9 @@ pub fn search(judge: &mut Judge, depth: Depth) -> LowerBound {
     let registers = judge.options.max_registers;
     let mut bound = LowerBound {
         length: 0,
-        registers: registers.unwrap_or(judge.problem.inputs() + 2).min(MAX_REGISTERS),
+        registers: registers
+            .unwrap_or(judge.problem.inputs() + 2)
+            .min(MAX_REGISTERS),
         constants: judge.constants.clone(),
     };
     let mut tests = first_tests(judge);
@@ -65,7 +67,9 @@ pub fn search(judge: &mut Judge, depth: Depth) -> LowerBound {
 
 fn first_tests(judge: &Judge) -> Vec<Case> {
     let mut rng = Rng::with_seed(0);
-    let inputs: Vec<_> = (0..LANES / 2).map(|_| judge.sampler.ordinary(&mut rng)).collect();
+    let inputs: Vec<_> = (0..LANES / 2)
+        .map(|_| judge.sampler.ordinary(&mut rng))
+        .collect();
     Case::many(judge.problem, &inputs)
 }
 
@@ -88,7 +92,9 @@ fn find(
     };
     let prefixes = distinct_prefixes(machine, length - 2, most_states, is_over)?;
     let states = prefixes.len();
-    judge.options.report(Progress::Enumerating { length, states });
+    judge
+        .options
+        .report(Progress::Enumerating { length, states });
     let attempt = |prefix: &Vec<Instruction>| match is_over() {
         true => Some(Err(GaveUp)),
         false => finish::with_two(machine, prefix).map(Ok),
@@ -110,11 +116,13 @@ fn distinct_prefixes(
     for _ in 0..length {
         let mut next = Vec::new();
         for prefix in &level {
-            machine.run(prefix).for_each_fingerprint(|step, fingerprint| {
-                if seen.insert(fingerprint) {
-                    next.push([prefix.as_slice(), &[step]].concat());
-                }
-            });
+            machine
+                .run(prefix)
+                .for_each_fingerprint(|step, fingerprint| {
+                    if seen.insert(fingerprint) {
+                        next.push([prefix.as_slice(), &[step]].concat());
+                    }
+                });
             if next.len() > most_states || is_over() {
                 return Err(GaveUp);
             }

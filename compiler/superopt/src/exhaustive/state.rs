@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use crate::LowerBound;
 use crate::cases::Case;
+use crate::vectorized::{fma, select};
 
 pub const LANES: usize = 16;
 pub type Lanes = [f32; LANES];
@@ -32,7 +33,10 @@ impl Machine {
         let operands: Vec<Operand> = names.chain(constants).collect();
         let count = operands.len();
         let factors = (0..registers).flat_map(|a| (a..count).map(move |b| (a, b)));
-        let padded = tests.iter().cycle().take(tests.len().next_multiple_of(LANES));
+        let padded = tests
+            .iter()
+            .cycle()
+            .take(tests.len().next_multiple_of(LANES));
         Self {
             tests: padded.copied().collect(),
             registers,
@@ -49,7 +53,12 @@ impl Machine {
         self.triples.len() * self.registers * (self.registers + 1)
     }
 
-    pub fn instruction(&self, d: usize, [a, b, c]: [usize; 3], guard: Option<usize>) -> Instruction {
+    pub fn instruction(
+        &self,
+        d: usize,
+        [a, b, c]: [usize; 3],
+        guard: Option<usize>,
+    ) -> Instruction {
         Instruction {
             d: Register(d as u16),
             a: Register(a as u16),
@@ -169,25 +178,6 @@ impl State<'_> {
     }
 }
 
-#[inline(always)]
-pub fn fma(a: &Lanes, b: &Lanes, c: &Lanes) -> Lanes {
-    let mut result = [0.0; LANES];
-    for lane in 0..LANES {
-        result[lane] = a[lane].mul_add(b[lane], c[lane]);
-    }
-    result
-}
-
-#[inline(always)]
-pub fn select(test: &Lanes, taken: &Lanes, kept: &Lanes) -> Lanes {
-    let mut result = [0.0; LANES];
-    for lane in 0..LANES {
-        let (taken, kept) = (taken[lane], kept[lane]);
-        result[lane] = if test[lane] > 0.0 { taken } else { kept };
-    }
-    result
-}
-
 /// A register's share of a fingerprint. With 128 bits, no search is long enough for a collision.
 #[inline(always)]
 fn term(register: usize, column: &[Lanes]) -> u128 {
@@ -200,7 +190,9 @@ fn term(register: usize, column: &[Lanes]) -> u128 {
     let mix = |hash: u128| (hash ^ hash >> 64).wrapping_mul(MULTIPLIER);
     let mut hash = mix(1 + u128::from(register == 0));
     for &[a, b, c, d] in column.as_flattened().as_chunks().0 {
-        hash = mix(mix(hash ^ (word(a) | word(b) << 32 | word(c) << 64 | word(d) << 96)));
+        hash = mix(mix(
+            hash ^ (word(a) | word(b) << 32 | word(c) << 64 | word(d) << 96)
+        ));
     }
     hash
 }

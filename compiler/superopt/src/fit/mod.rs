@@ -228,7 +228,10 @@ impl<'a> Fit<'a> {
             let literal = literals[slot.value][usize::from(slot.is_addend)] as f32;
             // GPUs flush subnormal literals.
             let literal = if literal.is_subnormal() { 0.0 } else { literal };
-            graph.set(slot, Source::Literal(literal.is_finite().then_some(literal)?));
+            graph.set(
+                slot,
+                Source::Literal(literal.is_finite().then_some(literal)?),
+            );
         }
         Some(graph)
     }
@@ -243,7 +246,11 @@ pub fn free_slots(graph: &Graph, focus: usize, keep_round: bool) -> Vec<Slot> {
         let is_kept = keep_round && is_round && slot.value != focus && node.origin.is_some();
         !node.is_discrete && !is_kept
     };
-    let mut slots: Vec<Slot> = graph.literals().filter(is_free).map(|(slot, _)| slot).collect();
+    let mut slots: Vec<Slot> = graph
+        .literals()
+        .filter(is_free)
+        .map(|(slot, _)| slot)
+        .collect();
     slots.sort_by_key(|slot| slot.value.abs_diff(focus));
     slots.truncate(MAX_UNKNOWNS);
     slots

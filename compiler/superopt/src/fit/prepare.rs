@@ -20,7 +20,10 @@ impl Trace {
 /// Marks the nodes that round on purpose, those that they read, and those that read only such.
 pub fn mark_discrete(graph: &mut Graph, points: &Points) {
     let first = graph.first_node();
-    graph.nodes.iter_mut().for_each(|node| node.is_discrete = true);
+    graph
+        .nodes
+        .iter_mut()
+        .for_each(|node| node.is_discrete = true);
     let mut trace = Trace::default();
     trace.record(graph, points);
     let mut marks = vec![false; graph.values()];
@@ -73,12 +76,19 @@ fn regress(node: &Node, a: &Row, result: &Row, goal: &Row, weights: &Row) -> [f6
             factor[point] = weights[point] * a[point];
         }
     }
-    let (ff, fw, ww) = (dot(&factor, &factor), dot(&factor, weights), dot(weights, weights));
+    let (ff, fw, ww) = (
+        dot(&factor, &factor),
+        dot(&factor, weights),
+        dot(weights, weights),
+    );
     let (fg, wg) = (dot(&factor, &gap), dot(weights, &gap));
     match (node.b, node.c) {
         (Source::Literal(_), Source::Literal(_)) => {
             let determinant = ff * ww - fw * fw;
-            [(fg * ww - wg * fw) / determinant, (wg * ff - fg * fw) / determinant]
+            [
+                (fg * ww - wg * fw) / determinant,
+                (wg * ff - fg * fw) / determinant,
+            ]
         }
         (Source::Literal(_), Source::Value(_)) => [fg / ff, 0.0],
         (Source::Value(_), Source::Literal(_)) => [0.0, wg / ww],

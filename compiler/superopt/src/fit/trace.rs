@@ -1,9 +1,10 @@
 //! A graph in f64 on the points of a fit, with the derivative of the error by every value.
 
-use super::linear::{POINTS, Row};
+use super::linear::{POINTS, Row, add_scaled};
 use super::points::Points;
 use crate::graph::{Graph, Node, Slot, Source};
 use crate::problem::ulp_of;
+use crate::vectorized::select;
 
 /// An error this many times the tolerance has no slope worth following.
 const HOPELESS: f64 = 1e13;
@@ -68,14 +69,10 @@ impl Trace {
                 *value = f64::from(*value as f32);
             }
         }
-        if let Some(guard) = node.guard {
-            let (test, fallback) = (&self.values[guard.test], &self.values[guard.fallback]);
-            for point in 0..POINTS {
-                let (taken, kept) = (result[point], fallback[point]);
-                result[point] = if test[point] > 0.0 { taken } else { kept };
-            }
+        match node.guard {
+            Some(guard) => select(&self.values[guard.test], &result, &self.values[guard.fallback]),
+            None => result,
         }
-        result
     }
 
     /// Finds the slopes after `forward`, given the derivative of the error by the output.
@@ -87,12 +84,10 @@ impl Trace {
             for (value, node) in graph.indexed().rev() {
                 let mut slope = self.slopes[value];
                 if let Some(guard) = node.guard {
-                    let (test, kept) = (&self.values[guard.test], &mut self.slopes[guard.fallback]);
-                    for point in 0..POINTS {
-                        let taken = if test[point] > 0.0 { slope[point] } else { 0.0 };
-                        kept[point] += slope[point] - taken;
-                        slope[point] = taken;
-                    }
+                    let test = &self.values[guard.test];
+                    let kept = select(test, &[0.0; POINTS], &slope);
+                    add_scaled(&mut self.slopes[guard.fallback], 1.0, &kept);
+                    slope = select(test, &slope, &[0.0; POINTS]);
                     self.slopes[value] = slope;
                 }
                 let b = self.operand(node.b, literals[value][0]);
@@ -101,7 +96,7 @@ impl Trace {
                     add_product(&mut self.slopes[b], &slope, &self.values[node.a]);
                 }
                 if let Source::Value(c) = node.c {
-                    add_product(&mut self.slopes[c], &slope, &[1.0; POINTS]);
+                    add_scaled(&mut self.slopes[c], 1.0, &slope);
                 }
             }
         }

@@ -18,11 +18,50 @@ const LEAST_ERROR: f64 = 0.25;
 /// The bits that each doubling of the wrong results costs in an exact search.
 const BITS_PER_DOUBLING: f64 = 3.0;
 
-/// A graph, with its length and its error on the judge's tests.
+/// The bits that a guard and a register cost, so that walks shed those that do nothing.
+const CLUTTER_COST: f64 = 0.2;
+
+#[derive(Clone, Copy)]
+pub struct Size {
+    pub length: usize,
+    /// The registers beyond the limit.
+    excess: usize,
+    /// The guards and registers.
+    clutter: usize,
+}
+
+impl Size {
+    fn of(graph: &Graph, judge: &Judge) -> Self {
+        let guards = graph
+            .nodes
+            .iter()
+            .filter(|node| node.guard.is_some())
+            .count();
+        let limit = judge.options.max_registers;
+        // Beside a fit, allocating registers takes no time; beside an exact step it does.
+        if limit.is_none() && judge.problem.tolerance.is_exact() {
+            return Self {
+                length: graph.length(),
+                excess: 0,
+                clutter: guards,
+            };
+        }
+        let program = graph.to_program(&judge.problem.signature);
+        Self {
+            length: program.code().len(),
+            excess: program
+                .registers()
+                .saturating_sub(limit.unwrap_or(usize::MAX)),
+            clutter: guards + program.registers(),
+        }
+    }
+}
+
+/// A graph, with its size and its error on the judge's tests.
 #[derive(Clone)]
 pub struct Candidate {
     pub graph: Graph,
-    pub length: usize,
+    pub size: Size,
     /// A multiple of the tolerance. In an exact search, 1 plus the wrong results.
     pub error: f64,
 }
@@ -39,20 +78,25 @@ pub struct Goal {
 impl Goal {
     pub fn cost(self, candidate: &Candidate) -> f64 {
         let bits = libm::log2(candidate.error.max(LEAST_ERROR));
-        bits * self.error_weight() + self.length_cost(candidate.length)
+        bits * self.error_weight() + self.size_cost(candidate.size)
     }
 
     fn error_weight(self) -> f64 {
-        if self.is_exact { BITS_PER_DOUBLING } else { 1.0 }
+        if self.is_exact {
+            BITS_PER_DOUBLING
+        } else {
+            1.0
+        }
     }
 
-    fn length_cost(self, length: usize) -> f64 {
-        length.saturating_sub(self.length) as f64 * self.instruction_cost
+    fn size_cost(self, size: Size) -> f64 {
+        let beyond = size.length.saturating_sub(self.length) + size.excess;
+        beyond as f64 * self.instruction_cost + size.clutter as f64 * CLUTTER_COST
     }
 
-    /// The largest error with which a graph of this length costs at most `cost`.
-    fn error_bound(self, length: usize, cost: f64) -> f64 {
-        libm::exp2((cost - self.length_cost(length)) / self.error_weight())
+    /// The largest error with which a graph of this size costs at most `cost`.
+    fn error_bound(self, size: Size, cost: f64) -> f64 {
+        libm::exp2((cost - self.size_cost(size)) / self.error_weight())
     }
 }
 
@@ -75,7 +119,7 @@ impl Chain {
         Self {
             current: Candidate {
                 graph: graph.clone(),
-                length: graph.length(),
+                size: Size::of(graph, judge),
                 error: f64::MAX,
             },
             rng,
@@ -84,26 +128,37 @@ impl Chain {
     }
 
     /// Walks for a round. Returns the best graph that it met within the goal's length.
-    pub fn walk(&mut self, judge: &Judge, mut goal: Goal, buffers: &mut Buffers) -> Option<Candidate> {
+    pub fn walk(
+        &mut self,
+        judge: &Judge,
+        mut goal: Goal,
+        buffers: &mut Buffers,
+    ) -> Option<Candidate> {
         // The judge may have learned new tests since the last round.
         self.current.error = error_of(&self.current.graph, judge, f64::INFINITY, buffers);
         let temperature = [0.25, 0.5, 1.0, 2.0][self.rng.usize(..4)];
         let mut best: Option<Candidate> = None;
-        for _ in 0..if goal.is_exact { EXACT_STEPS } else { FITTED_STEPS } {
+        for _ in 0..if goal.is_exact {
+            EXACT_STEPS
+        } else {
+            FITTED_STEPS
+        } {
             if judge.has_used(1.0) {
                 break;
             }
             // Drawing the threshold first lets most rejections end after a few tests.
-            let threshold = goal.cost(&self.current) - temperature * libm::log(1.0 - self.rng.f64());
+            let threshold =
+                goal.cost(&self.current) - temperature * libm::log(1.0 - self.rng.f64());
             let Some(next) = self.step(judge, goal, threshold, buffers) else {
                 continue;
             };
             let passes = |candidate: &Candidate| candidate.error <= 1.0;
             let is_better = |best: &Candidate| passes(&next) || next.error < best.error;
-            if next.length <= goal.length && best.as_ref().is_none_or(is_better) {
+            let is_small = next.size.length <= goal.length && next.size.excess == 0;
+            if is_small && best.as_ref().is_none_or(is_better) {
                 best = Some(next.clone());
                 if passes(&next) {
-                    goal.length = next.length.saturating_sub(1);
+                    goal.length = next.size.length.saturating_sub(1);
                 }
             }
             self.current = next;
@@ -126,10 +181,10 @@ impl Chain {
             constants: &judge.constants,
         }
         .mutate();
-        let length = graph.length();
-        let bound = goal.error_bound(length, threshold);
-        let is_bloated = length > self.current.length.max(goal.length + 3);
-        if bound < LEAST_ERROR || is_bloated || !judge.fits_registers(&graph) {
+        let size = Size::of(&graph, judge);
+        let bound = goal.error_bound(size, threshold);
+        let is_bloated = size.length > self.current.size.length.max(goal.length + 3);
+        if bound < LEAST_ERROR || is_bloated {
             return None;
         }
         let mut error = error_of(&graph, judge, bound, buffers);
@@ -140,7 +195,7 @@ impl Chain {
         {
             (graph, error) = fitted;
         }
-        (error <= bound).then_some(Candidate { graph, length, error })
+        (error <= bound).then_some(Candidate { graph, size, error })
     }
 
     /// Fits the literals of a mutant. Tests on which the fit misleads join its points.
@@ -152,7 +207,11 @@ impl Chain {
         bound: f64,
         buffers: &mut Buffers,
     ) -> Option<(Graph, f64)> {
-        let Buffers { scratch, work, parent } = buffers;
+        let Buffers {
+            scratch,
+            work,
+            parent,
+        } = buffers;
         let slots = free_slots(graph, focus, self.rng.bool());
         let mut literals = if self.rng.u32(..4) == 0 {
             literals_of(graph)
@@ -160,7 +219,11 @@ impl Chain {
             parent.record(&self.current.graph, &self.points);
             imitate(graph, parent, &self.points, &mut work.trace)
         };
-        let budget = Budget { descents: 64, reweightings: 6, bound };
+        let budget = Budget {
+            descents: 64,
+            reweightings: 6,
+            bound,
+        };
         for _ in 0..3 {
             let fit = Fit::new(graph, &slots, literals, &self.points, work);
             let (fitted, expected) = fit.run(budget)?;

@@ -71,8 +71,8 @@ struct Search {
     rng: Rng,
 }
 
-/// Searches until the judge's time or rounds are used up, and returns the rounds completed.
-pub fn search(judge: &mut Judge) -> u64 {
+/// Searches until the judge's time or rounds are used up.
+pub fn search(judge: &mut Judge) {
     let mut search = Search::new(judge);
     let mut rounds = 0;
     while judge.options.rounds.is_none_or(|most| rounds < most) {
@@ -85,12 +85,16 @@ pub fn search(judge: &mut Judge) -> u64 {
             break;
         }
         rounds += 1;
+        judge.rounds = rounds;
         let closest = candidates.iter().map(|found| found.error).reduce(f64::min);
         let closest = closest.filter(|&error| error < 1e6 && !judge.problem.tolerance.is_exact());
-        judge.options.report(Progress::Walking { rounds, target, closest });
+        judge.options.report(Progress::Walking {
+            rounds,
+            target,
+            closest,
+        });
         search.conclude(judge, candidates);
     }
-    rounds
 }
 
 fn target_length(judge: &Judge) -> Option<usize> {
@@ -137,7 +141,8 @@ impl Search {
             walks.extend(island.chains.iter_mut().map(|chain| (chain, island.goal)));
         }
         let walks = walks.into_par_iter().with_max_len(1);
-        let found = walks.filter_map(|(chain, goal)| chain.walk(judge, goal, &mut Buffers::default()));
+        let found =
+            walks.filter_map(|(chain, goal)| chain.walk(judge, goal, &mut Buffers::default()));
         found.collect()
     }
 
@@ -146,10 +151,13 @@ impl Search {
         let is_exact = judge.problem.tolerance.is_exact();
         let (near, tries) = if is_exact { (1.0, 32) } else { (NEAR_MISS, 2) };
         candidates.retain(|candidate| candidate.error <= near);
-        let rank = |c: &Candidate| (c.error > 1.0, c.length, c.error.to_bits());
+        let rank = |c: &Candidate| (c.error > 1.0, c.size.length, c.error.to_bits());
         candidates.sort_by_key(rank);
         let is_news = |candidate: &Candidate| {
-            let least = self.offered.entry(candidate.graph.shape()).or_insert(f64::MAX);
+            let least = self
+                .offered
+                .entry(candidate.graph.shape())
+                .or_insert(f64::MAX);
             let is_news = is_exact || candidate.error < 0.99 * *least;
             *least = least.min(candidate.error);
             is_news

@@ -65,7 +65,11 @@ impl Mutator<'_> {
     }
 
     fn literal(&mut self) -> Source {
-        let few = if self.rng.bool() { 3 } else { self.constants.len() };
+        let few = if self.rng.bool() {
+            3
+        } else {
+            self.constants.len()
+        };
         Source::Literal(self.constants[self.rng.usize(..few)])
     }
 
@@ -120,12 +124,18 @@ impl Mutator<'_> {
     fn change_constant(&mut self, at: usize) {
         let other = self.literal();
         let node = self.graph.node_mut(at);
-        let source = if self.rng.bool() { &mut node.b } else { &mut node.c };
+        let source = if self.rng.bool() {
+            &mut node.b
+        } else {
+            &mut node.c
+        };
         let Source::Literal(old) = *source else {
             *source = other;
             return;
         };
-        let Source::Literal(other) = other else { return };
+        let Source::Literal(other) = other else {
+            return;
+        };
         let new = match self.rng.u32(..8) {
             0 => -old,
             1 => old * other,
@@ -164,7 +174,10 @@ impl Mutator<'_> {
 
     /// Puts a new node between a value and its readers.
     fn insert_after(&mut self, at: usize) {
-        let mut node = Node { a: at, ..self.random_node(at + 1) };
+        let mut node = Node {
+            a: at,
+            ..self.random_node(at + 1)
+        };
         node.origin = self.graph.node(at).origin;
         if self.rng.u32(..4) == 0 {
             let test = self.value_before(at + 1);
@@ -177,7 +190,10 @@ impl Mutator<'_> {
 
     fn append(&mut self) {
         let (a, at) = (self.graph.output, self.graph.values());
-        let node = Node { a, ..self.random_node(at) };
+        let node = Node {
+            a,
+            ..self.random_node(at)
+        };
         self.graph.nodes.push(node);
         self.graph.output = at;
     }
@@ -231,13 +247,22 @@ mod tests {
             for _ in 0..100 {
                 let constants = &[0.0, 1.0, -1.0, 0.75];
                 let (graph, rng) = (&mut graph, &mut rng);
-                Mutator { graph, rng, constants }.mutate();
+                Mutator {
+                    graph,
+                    rng,
+                    constants,
+                }
+                .mutate();
                 let program = graph.to_program(&Signature::scalars("f", inputs, 1));
                 assert_eq!(program.code().len(), graph.length());
                 assert!(Graph::from_program(&program).length() <= graph.length());
                 let cases = [[0.3, -1.7], [-2.5, 0.9], [1.25, 4.0]].map(|input| {
                     let want = evaluate(&program, &input[..inputs]).unwrap()[0].into();
-                    Case { input, want, scale: 1.0 }
+                    Case {
+                        input,
+                        want,
+                        scale: 1.0,
+                    }
                 });
                 let worst = Cases::new(&cases).worst(graph, 0.0, &mut Scratch::default());
                 assert_eq!(worst.error, 0.0, "{graph:?}");
