@@ -2,7 +2,7 @@
 
 use crate::Problem;
 use crate::graph::{Graph, Source};
-use crate::problem::distance;
+use crate::problem::{distance, ulp_of};
 use crate::sampler::Input;
 use crate::vectorized::{fma, select};
 
@@ -35,6 +35,16 @@ impl Case {
         pairs
             .map(|(&input, want)| Self::new(problem, input, want))
             .collect()
+    }
+
+    /// The cases that allow no error. Their scale is finite, so that a near miss can be told apart.
+    pub fn exact(problem: &Problem) -> Vec<Self> {
+        let inputs: Vec<Input> = problem.exact_at.iter().map(|&x| [x, 0.0]).collect();
+        let tighten = |case: Self| {
+            let want = f64::from(case.want as f32);
+            Self { want, scale: 4.0 / ulp_of(want), ..case }
+        };
+        Self::many(problem, &inputs).into_iter().map(tighten).collect()
     }
 
     /// The error of `got`, as a multiple of the tolerance.

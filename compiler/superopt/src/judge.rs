@@ -61,7 +61,7 @@ impl<'a> Judge<'a> {
         if let [axis] = sampler.axes.as_slice() {
             inputs.extend(axis.edges.iter().map(|&edge| [edge, 0.0]));
         }
-        let samples = Case::many(problem, &inputs);
+        let samples = [Case::exact(problem), Case::many(problem, &inputs)].concat();
         let tests = if problem.tolerance.is_exact() {
             EXACT_TESTS
         } else {
@@ -208,7 +208,10 @@ impl<'a> Judge<'a> {
         let started = Instant::now();
         let result = self.examine(screened.program, Effort::Full);
         self.verifying += started.elapsed();
-        let mut find = Find { rounds: screened.rounds, ..result? };
+        let mut find = Find {
+            rounds: screened.rounds,
+            ..result?
+        };
         if !find.verification.exhaustive {
             let (sum, earlier) = (&mut find.verification, screened.verification);
             sum.max_ulp = sum.max_ulp.max(earlier.max_ulp);

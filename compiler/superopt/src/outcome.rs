@@ -31,6 +31,7 @@ pub struct Outcome {
     pub rounds: u64,
     pub(crate) seed: u64,
     pub(crate) tolerance: Tolerance,
+    pub(crate) exact_at: Vec<f32>,
     pub(crate) start_length: Option<usize>,
 }
 
@@ -54,15 +55,15 @@ impl Outcome {
     }
 
     fn comment(&self, marker: &str) -> String {
-        let repeat = |rounds| format!("repeat with: --seed {} --rounds {rounds}", self.seed);
-        let lines = [
-            self.size(),
-            self.coverage(),
-            self.error(),
-            self.minimality(),
-        ];
-        let lines = lines.into_iter().chain((self.rounds > 0).then(|| repeat(self.rounds)));
-        lines.map(|line| format!("{marker} {line}\n")).collect()
+        let mut lines = vec![self.size(), self.coverage(), self.error()];
+        if !self.exact_at.is_empty() {
+            lines.push(format!("exact at: {}", list(&self.exact_at)));
+        }
+        lines.push(self.minimality());
+        if self.rounds > 0 {
+            lines.push(format!("repeat with: --seed {} --rounds {}", self.seed, self.rounds));
+        }
+        lines.iter().map(|line| format!("{marker} {line}\n")).collect()
     }
 
     fn size(&self) -> String {
@@ -122,9 +123,8 @@ impl Outcome {
                 _ => "length: not known to be minimal".to_owned(),
             };
         };
-        let constants: Vec<String> = bound.constants.iter().map(|c| format!("{c:?}")).collect();
         let registers = counted(bound.registers, "register");
-        let terms = format!("{registers} and the constants {}", constants.join(", "));
+        let terms = format!("{registers} and the constants {}", list(&bound.constants));
         if self.is_minimal() {
             format!("length: minimal for {terms}")
         } else {
@@ -134,6 +134,11 @@ impl Outcome {
             )
         }
     }
+}
+
+fn list(numbers: &[f32]) -> String {
+    let texts: Vec<String> = numbers.iter().map(|number| format!("{number:?}")).collect();
+    texts.join(", ")
 }
 
 fn counted(count: usize, noun: &str) -> String {

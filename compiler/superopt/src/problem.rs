@@ -29,6 +29,8 @@ pub enum Error {
     TooLong(usize),
     #[error("a tolerance must be finite and not negative")]
     Tolerance,
+    #[error("exact values can be asked only of a function of one input")]
+    ExactAt,
     #[error("a candidate constant must be finite")]
     Constant,
     #[error("{0} registers cannot hold the inputs")]
@@ -110,6 +112,7 @@ pub struct Problem {
     pub(crate) signature: Signature,
     pub(crate) tolerance: Tolerance,
     pub(crate) start: Option<Program>,
+    pub(crate) exact_at: Vec<f32>,
     reference: Reference,
 }
 
@@ -135,6 +138,7 @@ impl Problem {
             signature,
             tolerance: Tolerance::EXACT,
             start: None,
+            exact_at: Vec::new(),
             reference,
         })
     }
@@ -156,6 +160,16 @@ impl Problem {
             Ok(Self { tolerance, ..self })
         } else {
             Err(Error::Tolerance)
+        }
+    }
+
+    /// Allows no error at these values of the only input, which may lie outside its range. This
+    /// keeps results such as `exp(0) = 1`, which a tolerance would trade away.
+    pub fn with_exact_at(self, exact_at: Vec<f32>) -> Result<Self, Error> {
+        if self.inputs() == 1 || exact_at.is_empty() {
+            Ok(Self { exact_at, ..self })
+        } else {
+            Err(Error::ExactAt)
         }
     }
 

@@ -52,6 +52,7 @@ fn run(problem: &Problem, options: &Options) -> Result<Outcome, Error> {
         rounds: find.rounds,
         seed: options.seed,
         tolerance: problem.tolerance,
+        exact_at: problem.exact_at.clone(),
         start_length: problem.start.as_ref().map(|start| start.code().len()),
     })
 }

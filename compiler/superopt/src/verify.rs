@@ -75,6 +75,16 @@ pub(crate) struct Checked {
 }
 
 impl Checked {
+    fn fail(&mut self, case: Case, inputs: usize, found: f32) {
+        let error = case.error(found);
+        self.misses.push(Miss { error, case });
+        self.verification.counterexample = Some(Counterexample {
+            inputs: case.input[..inputs].to_vec(),
+            expected: case.want,
+            found,
+        });
+    }
+
     fn merge(mut self, other: Self) -> Self {
         let (this, that) = (&mut self.verification, other.verification);
         this.inputs += that.inputs;
@@ -100,7 +110,7 @@ pub(crate) fn check(
     let pieces = plan(sampler, effort);
     let length = program.code().len() + problem.start.as_ref().map_or(0, |s| s.code().len());
     let batch = (WORK_PER_BATCH / PIECE / (length + 32)).max(32);
-    let mut total = Checked::default();
+    let mut total = check_exact_values(problem, &engine);
     for (index, some) in pieces.chunks(batch).enumerate() {
         let done = (index * batch) as f64 / pieces.len() as f64;
         if !total.misses.is_empty() || (index > 0 && !go_on(done)) {
@@ -116,6 +126,18 @@ pub(crate) fn check(
     }
     total.verification.exhaustive = matches!(pieces[0], Piece::Run(_));
     total
+}
+
+fn check_exact_values(problem: &Problem, engine: &Simd) -> Checked {
+    let mut checked = Checked::default();
+    for case in Case::exact(problem) {
+        let mut got = [0.0];
+        engine.run(&case.input[..1], &mut got).expect("such problems have one input");
+        if case.error(got[0]) > 1.0 {
+            checked.fail(case, 1, got[0]);
+        }
+    }
+    checked
 }
 
 enum Piece {
@@ -228,19 +250,10 @@ impl Buffers {
 
     fn record_worst(&self, problem: &Problem, checked: &mut Checked) {
         let rows = self.rows.chunks(problem.inputs());
-        let misses = rows.zip(&self.wanted).zip(&self.got);
-        let misses = misses.map(|((row, &want), &got)| {
-            let case = Case::new(problem, [row[0], row[row.len() - 1]], want);
-            let error = case.error(got);
-            (Miss { error, case }, row, got)
-        });
-        if let Some((miss, row, found)) = misses.max_by(|a, b| a.0.error.total_cmp(&b.0.error)) {
-            checked.misses.push(miss);
-            checked.verification.counterexample = Some(Counterexample {
-                inputs: row.to_vec(),
-                expected: miss.case.want,
-                found,
-            });
+        let cases = rows.zip(&self.wanted).map(|(row, &want)| Case::new(problem, [row[0], row[row.len() - 1]], want));
+        let error = |&(case, &got): &(Case, &f32)| case.error(got).to_bits();
+        if let Some((case, &found)) = cases.zip(&self.got).max_by_key(error) {
+            checked.fail(case, problem.inputs(), found);
         }
     }
 }

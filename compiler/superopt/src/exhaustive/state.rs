@@ -20,7 +20,7 @@ pub struct Machine {
     pub registers: usize,
     /// The registers, then the constants.
     pub operands: Vec<Operand>,
-    /// Every `[a, b, c]` by operand, but for swapped factors.
+    /// Every `[a, b, c]` by operand, but for swapped factors. Those with literals come first.
     pub triples: Vec<[usize; 3]>,
     inputs: usize,
 }
@@ -33,6 +33,10 @@ impl Machine {
         let operands: Vec<Operand> = names.chain(constants).collect();
         let count = operands.len();
         let factors = (0..registers).flat_map(|a| (a..count).map(move |b| (a, b)));
+        let triples = factors.flat_map(|(a, b)| (0..count).map(move |c| [a, b, c]));
+        let mut triples: Vec<_> = triples.collect();
+        // The first of equal instructions wins, and a literal 0 is cheaper than an unused register.
+        triples.sort_by_key(|triple| triple.iter().filter(|&&index| index < registers).count());
         let padded = tests
             .iter()
             .cycle()
@@ -41,9 +45,7 @@ impl Machine {
             tests: padded.copied().collect(),
             registers,
             operands,
-            triples: factors
-                .flat_map(|(a, b)| (0..count).map(move |c| [a, b, c]))
-                .collect(),
+            triples,
             inputs,
         }
     }

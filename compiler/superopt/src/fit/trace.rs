@@ -70,7 +70,11 @@ impl Trace {
             }
         }
         match node.guard {
-            Some(guard) => select(&self.values[guard.test], &result, &self.values[guard.fallback]),
+            Some(guard) => select(
+                &self.values[guard.test],
+                &result,
+                &self.values[guard.fallback],
+            ),
             None => result,
         }
     }
