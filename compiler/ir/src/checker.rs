@@ -150,3 +150,67 @@ pub(crate) fn check(graph: &Graph, program: &Program) -> Result<(), String> {
         None => Ok(()),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use fmag_bytecode::{Signature, assemble};
+
+    use super::*;
+    use crate::origin::Origin;
+
+    /// Checks code against `(y - x > 0 ? x * 3 : y) + y`.
+    fn check_code(lines: &[&str]) -> Result<(), String> {
+        let mut graph = Graph::new(&Signature::scalars("main", 2, 1));
+        let (x, y, three) = (Id(0), Id(1), graph.constants.intern(3.0));
+        let guard = graph.push(Op::Fma(Fma::difference(y, x)), Origin::NONE);
+        let (value, fallback) = (Fma::product(x, three), y);
+        let chosen = graph.push(
+            Op::Fmag {
+                value,
+                fallback,
+                guard,
+            },
+            Origin::NONE,
+        );
+        graph.outputs = vec![graph.push(Op::Fma(Fma::sum(chosen, y)), Origin::NONE)];
+        check(
+            &graph,
+            &assemble(&format!(".def main, 2, 1\n{}", lines.join("\n"))).unwrap(),
+        )
+    }
+
+    const GUARD: &str = "%r2 = fmag %r0, -1.0, %r1, 1.0";
+    const COPY: &str = "%r3 = fmag %r1, 1.0, 0.0, 1.0";
+    const SELECT: &str = "%r3 = fmag %r0, 3.0, 0.0, %r2";
+    const SUM: &str = "%r0 = fmag %r3, 1.0, %r1, 1.0";
+
+    #[test]
+    fn right_code_passes() {
+        assert_eq!(check_code(&[GUARD, COPY, SELECT, SUM]), Ok(()));
+    }
+
+    #[test]
+    fn a_missed_guard_fails() {
+        // The guard's register is handed out again before the guard is read.
+        let reusing = [COPY, SELECT, SUM].map(|line| line.replace("%r3", "%r2"));
+        assert!(check_code(&[GUARD, &reusing[0], &reusing[1], &reusing[2]]).is_err());
+    }
+
+    #[test]
+    fn a_missed_fallback_fails() {
+        assert!(check_code(&[GUARD, SELECT, SUM]).is_err());
+    }
+
+    #[test]
+    fn a_constant_load_needs_a_finite_factor() {
+        let mut graph = Graph::new(&Signature::scalars("main", 1, 1));
+        graph.outputs = vec![Id::ONE];
+        let load = |factor| {
+            assemble(&format!(
+                ".def main, 1, 1\n%r0 = fmag {factor}, 0.0, 1.0, 1.0"
+            ))
+        };
+        assert!(check(&graph, &load("%r1").unwrap()).is_ok());
+        assert!(check(&graph, &load("%r0").unwrap()).is_err());
+    }
+}

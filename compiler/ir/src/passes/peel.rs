@@ -66,6 +66,8 @@ impl Choice {
 struct Peeler<'g> {
     graph: &'g mut Graph,
     origin: Origin,
+    /// Whether several operations read the one at hand.
+    is_shared: bool,
 }
 
 pub(crate) fn run(old: &Graph) -> Graph {
@@ -74,7 +76,11 @@ pub(crate) fn run(old: &Graph) -> Graph {
     old.rebuild(old.needed(&readers), |graph, index, node| {
         let before = old.nodes[index].op;
         let origin = node.origin;
-        let mut peeler = Peeler { graph, origin };
+        let mut peeler = Peeler {
+            graph,
+            origin,
+            is_shared: readers[index] > 1,
+        };
         let op = match (node.op, before.as_select()) {
             (Op::Fmag { .. }, Some((then, otherwise, _))) => {
                 peeler.guarded(node.op, &[then, otherwise].map(is_lone))
@@ -220,7 +226,13 @@ impl Peeler<'_> {
             fallback,
             guard,
         };
+        let is_either = |op: Op| op.as_select().is_some_and(|(then, _, guard)| then == guard);
         let (op, holds) = match (left.holds, right.holds) {
+            // Down a chain of exits, "still going" lets each step overwrite the results in place,
+            // which is worth turning the guard over once.
+            (false, false) if self.is_shared && is_either(self.graph.op(l)) => {
+                (unless(r, self.push(unless(l, Id::ONE))), true)
+            }
             (true, true) => (Op::select(r, l, l), true),
             (true, false) => (unless(r, l), true),
             (false, true) => (unless(l, r), true),

@@ -1,5 +1,7 @@
 //! Tests of the builder and the passes, through the public interface.
 
+mod builder;
+mod passes;
 mod properties;
 mod random;
 
