@@ -17,6 +17,7 @@ mod build;
 mod check;
 mod compiler;
 mod constants;
+pub mod cost;
 mod database;
 mod diagnostic;
 mod disk;

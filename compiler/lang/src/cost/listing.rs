@@ -1,0 +1,131 @@
+//! Assembly with the source lines and the live registers in its comments.
+
+use fmag_bytecode::disassemble_header;
+
+use super::Cost;
+use crate::{Node, Span};
+
+/// Where the comment of an instruction starts.
+const COMMENT_COLUMN: usize = 38;
+
+/// The most characters that are quoted of a source line.
+const QUOTED_CHARACTERS: usize = 80;
+
+/// The most inlined functions that are named for one instruction.
+const NAMED_CALLS: usize = 3;
+
+/// An annotated disassembly.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Listing {
+    /// The assembly. Unless it was cut short, it assembles to the program.
+    pub text: String,
+    /// For each row of the text, the part of the function's source that it came from.
+    pub origins: Vec<Option<Span>>,
+}
+
+impl Listing {
+    fn push(&mut self, row: &str, origin: Option<Span>) {
+        self.text.extend([row, "\n"]);
+        self.origins.push(origin);
+    }
+}
+
+impl Cost<'_> {
+    /// The program with each run of instructions under its source line, and beside each
+    /// instruction the registers live after it and the calls that it was inlined through.
+    ///
+    /// It stops after `most` instructions.
+    pub fn listing(self, most: usize) -> Listing {
+        let program = self.program();
+        let mut listing = Listing::default();
+        for row in disassemble_header(program).lines() {
+            listing.push(row, None);
+        }
+        let (length, registers) = (program.code().len(), program.registers());
+        listing.push(
+            &format!(
+                "; {length} instructions, {registers} registers, depth {}",
+                program.depth()
+            ),
+            None,
+        );
+
+        let (pressure, digits) = (program.pressure(), registers.to_string().len());
+        let mut heading = None;
+        for (index, node) in self.nodes().enumerate().take(most) {
+            let line = node.map(|node| self.line_of(node));
+            if heading.replace(line) != Some(line) {
+                self.add_heading(&mut listing, line);
+            }
+            let (step, live) = (program.code()[index].to_string(), pressure[index]);
+            let row = format!(
+                "{step:COMMENT_COLUMN$} ; {live:digits$} live  {}",
+                self.call_chain(index)
+            );
+            listing.push(row.trim_end(), Some(self.origin(node)));
+        }
+        if length > most {
+            listing.push(&format!("; … and {} more", length - most), None);
+        }
+        listing
+    }
+
+    fn add_heading(self, listing: &mut Listing, line: Option<usize>) {
+        let Some(line) = line else {
+            return listing.push("; final shuffle", Some(self.origin(None)));
+        };
+        let source = self.function().file(self.db).source(self.db);
+        let span = source.line_span(line);
+        let text = source.text()[span.range()].trim_start();
+        let printable = |character: char| {
+            if character.is_control() {
+                ' '
+            } else {
+                character
+            }
+        };
+        let quote: String = text
+            .chars()
+            .take(QUOTED_CHARACTERS)
+            .map(printable)
+            .collect();
+        let cut = if quote.len() < text.len() { "…" } else { "" };
+        let origin = Span::new(span.end - text.len(), span.end);
+        listing.push(
+            &format!("; line {line}: {}{cut}", quote.trim_end()),
+            Some(origin),
+        );
+    }
+
+    /// It starts on the line that the instruction counts for. The shuffle has the closing brace.
+    fn origin(self, node: Option<Node>) -> Span {
+        let function = self.function();
+        let Some(node) = node else {
+            let end = function.span(self.db).end;
+            return Span::new(end - 1, end);
+        };
+        let whole = function.span_of(self.db, node.tokens(function.tree(self.db)));
+        let sign = self.sign_of(node);
+        let is_on_first_line = self.line_at(whole.start) == self.line_at(sign.start);
+        Span::new(
+            if is_on_first_line {
+                whole.start
+            } else {
+                sign.start
+            },
+            whole.end,
+        )
+    }
+
+    /// The library's private helpers would mean nothing to the reader.
+    fn call_chain(self, instruction: usize) -> String {
+        let inlined = self.built.origin(instruction).into_iter().skip(1);
+        let mut names: Vec<_> = inlined
+            .map(|(function, _)| function.name(self.db))
+            .collect();
+        names.retain(|name| !name.starts_with('_'));
+        names.dedup();
+        names[..names.len().min(NAMED_CALLS)].join(" > ")
+    }
+}
