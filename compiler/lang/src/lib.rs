@@ -23,6 +23,7 @@ mod diagnostic;
 mod disk;
 mod entry;
 mod file;
+pub mod format;
 mod graph;
 mod habits;
 mod intrinsic;
