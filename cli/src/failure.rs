@@ -45,3 +45,12 @@ pub fn report(error: &anyhow::Error) -> ExitCode {
     }
     ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
 }
+
+/// Does the work for each item even after a failure, and fails at the end if any did.
+pub fn for_each<T>(
+    items: &[T],
+    mut work: impl FnMut(&T) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    let errors = items.iter().filter_map(|item| work(item).err());
+    unless_fine(errors.map(|error| report(&error)).count() == 0)
+}

@@ -65,7 +65,7 @@ impl Input {
         read.map(drop).with_context(|| cannot_read(&self.name))
     }
 
-    /// Reads the rest into `bytes`, unless the whole is longer than the limit for `what` it holds.
+    /// Reads the rest into `bytes`, unless the whole is over the limit that `what` names.
     pub fn finish(mut self, bytes: &mut Vec<u8>, limit: usize, what: &str) -> Result<()> {
         let metadata = self.file.as_ref().and_then(|file| file.metadata().ok());
         let length = metadata.map_or(0, |metadata| metadata.len());
@@ -75,7 +75,7 @@ impl Input {
         }
         if length.max(bytes.len() as u64) > limit as u64 {
             let (name, limit) = (self.name.display(), limit >> 20);
-            bail!("{name}: the file is larger than the limit of {limit} MiB for {what}");
+            bail!("{name}: the file is over the {what} limit of {limit} MiB");
         }
         Ok(())
     }

@@ -7,9 +7,12 @@
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
 mod commands;
+mod depfile;
 mod engine;
 mod failure;
+mod form;
 mod input;
+mod messages;
 mod output;
 mod program;
 mod terminal;

@@ -1,35 +1,177 @@
-//! Reading a program in any of its three forms.
+//! From a path to a program, whichever of its three forms the file has.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
-use fmag_bytecode::{MAGIC, MAX_FILE_BYTES, Program, assemble, text};
+use anyhow::{Context, Result, bail, ensure};
+use clap::value_parser;
+use fmag_bytecode::{MAX_REGISTERS, Program};
+use fmag_lang::{Database, Diagnostic, File, Item, Options};
 
-use crate::input::{self, Input};
+use crate::failure::Reported;
+use crate::form::{self, Form};
+use crate::input;
+use crate::messages::MessageOptions;
 
 #[derive(clap::Args)]
-pub struct CompileOptions {}
+#[command(next_help_heading = "Compile options")]
+pub struct CompileOptions {
+    /// The function to compile [default: main, or the only function]
+    #[arg(long, value_name = "NAME")]
+    pub entry: Option<String>,
 
+    /// Allow contraction, reassociation and the shortest library routines
+    #[arg(long)]
+    fast_math: bool,
+
+    /// 0 turns the optimizer off
+    #[arg(short = 'O', value_name = "LEVEL", default_value_t = 1,
+        value_parser = value_parser!(u8).range(0..=1))]
+    level: u8,
+
+    /// Recompute values until the program fits in N registers
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_REGISTERS as i64))]
+    max_registers: Option<u32>,
+
+    #[command(flatten)]
+    pub messages: MessageOptions,
+}
+
+/// A file that has been read.
+pub enum Opened<'a> {
+    Source(Source<'a>),
+    Program(Program),
+}
+
+/// Source that is ready to compile.
+pub struct Source<'a> {
+    pub db: Database,
+    pub file: File,
+    path: &'a Path,
+    compile: &'a CompileOptions,
+}
+
+/// A program that is ready to run.
 pub struct Loaded {
     pub program: Program,
-    /// Every file that was read for it.
+    /// The file that was named, and then every other that was read for it.
     pub files: Vec<PathBuf>,
 }
 
 impl CompileOptions {
+    pub fn options(&self) -> Options {
+        Options::default()
+            .with_fast_math(self.fast_math)
+            .with_optimize(self.level > 0)
+            .with_max_registers(self.max_registers.map(|count| count as usize))
+    }
+
+    /// Reads a program, compiling it if it is source, and prints its diagnostics.
     pub fn load(&self, path: &Path) -> Result<Loaded> {
-        let mut bytes = Vec::new();
-        Input::open(path)?.finish(&mut bytes, MAX_FILE_BYTES, "a program")?;
-        let name = || input::name(path).display().to_string();
-        let program = if bytes.starts_with(&MAGIC) {
-            Program::from_bytes(&bytes).with_context(name)?
-        } else {
-            match assemble(&text::decode(&bytes).with_context(name)?) {
-                Ok(program) => program,
-                Err(errors) => bail!("{}: {}", name(), errors[0]),
+        Ok(match self.open(path)? {
+            Opened::Source(source) => Loaded {
+                program: source.build()?.1.clone(),
+                files: source.files(),
+            },
+            Opened::Program(program) => Loaded {
+                program,
+                files: vec![path.to_owned()],
+            },
+        })
+    }
+
+    /// Reads a file, but leaves source uncompiled.
+    pub fn open<'a>(&'a self, path: &'a Path) -> Result<Opened<'a>> {
+        let opened = self.read(path);
+        opened.map_err(|error| self.messages.in_format(input::name(path), error))
+    }
+
+    fn read<'a>(&'a self, path: &'a Path) -> Result<Opened<'a>> {
+        let name = input::name(path);
+        let in_file = || name.display().to_string();
+        let program = match form::read(path)? {
+            (Form::Bytecode, bytes) => Program::from_bytes(&bytes).with_context(in_file)?,
+            (Form::Assembly, bytes) => self.assemble(name, form::decode(path, bytes)?)?,
+            (Form::Source, bytes) => {
+                let mut db = Database::new();
+                let file = db.set_text(name, form::decode(path, bytes)?);
+                return Ok(Opened::Source(Source {
+                    db,
+                    file,
+                    path,
+                    compile: self,
+                }));
             }
         };
-        let files = vec![path.to_owned()];
-        Ok(Loaded { program, files })
+        self.check_compiled(&program).with_context(in_file)?;
+        Ok(Opened::Program(program))
+    }
+
+    /// Reads a file of which `flag` needs the source.
+    pub fn open_source<'a>(&'a self, path: &'a Path, flag: &str) -> Result<Source<'a>> {
+        match self.open(path)? {
+            Opened::Source(source) => Ok(source),
+            Opened::Program(_) => {
+                let name = input::name(path).display();
+                bail!("{name}: `{flag}` needs source, but this is already compiled")
+            }
+        }
+    }
+
+    fn assemble(&self, name: &Path, text: String) -> Result<Program> {
+        fmag_lang::assemble(&fmag_lang::Source::new(name, text)).map_err(|errors| {
+            self.messages.print(&errors);
+            Reported.into()
+        })
+    }
+
+    /// A compiled program cannot change to suit the options, but must not pass for one that does.
+    fn check_compiled(&self, program: &Program) -> Result<()> {
+        let (name, registers) = (program.name(), program.registers());
+        if let Some(entry) = &self.entry {
+            ensure!(
+                entry == name,
+                "it holds the program `{name}`, not `{entry}`"
+            );
+        }
+        ensure!(
+            self.max_registers
+                .is_none_or(|most| registers <= most as usize),
+            "it has {registers} registers, more than `--max-registers` allows; \
+             only source can be made to fit"
+        );
+        Ok(())
+    }
+}
+
+impl Source<'_> {
+    /// Prints the diagnostics, and gives the entry function and its program unless one is fatal.
+    pub fn build(&self) -> Result<(Item<'_>, &Program)> {
+        let entry = self.compile.entry.as_deref();
+        let (built, diagnostics) = self.file.build(&self.db, entry, self.compile.options());
+        self.compile.messages.report(&diagnostics)?;
+        let item = self.file.entry(&self.db, entry).map_err(|_| Reported)?;
+        Ok((item, built.ok_or(Reported)?.program()))
+    }
+
+    /// What a build would report. A library, with no entry function, is no fault here.
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        let (entry, options) = (self.compile.entry.as_deref(), self.compile.options());
+        if entry.is_some() || self.file.entry(&self.db, None).is_ok() {
+            return self.file.build(&self.db, entry, options).1;
+        }
+        self.file.diagnostics_with_imports(&self.db, options)
+    }
+
+    /// The file that was named, and then those that it imports from the disk.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let imports = self
+            .db
+            .disk_files()
+            .into_iter()
+            .filter(|file| file.is_readable(&self.db));
+        let imports = imports.map(|file| file.path(&self.db).to_owned());
+        std::iter::once(self.path.to_owned())
+            .chain(imports)
+            .collect()
     }
 }

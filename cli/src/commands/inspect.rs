@@ -107,7 +107,7 @@ fn parameter(Parameter { name, width, range }: &Parameter) -> String {
     format!("{range}{}: {}", name.escape_debug(), type_name(*width))
 }
 
-fn type_name(width: u32) -> String {
+pub fn type_name(width: u32) -> String {
     match width {
         1 => "f32".to_owned(),
         _ => format!("f32x{width}"),

@@ -1,8 +1,13 @@
 //! One file a command, each with its `Arguments` and a `run` that takes them.
 
 mod asm;
+mod build;
+mod check;
 mod completions;
+mod cost;
 mod disasm;
+mod explain;
+mod fmt;
 mod inspect;
 mod lsp;
 mod probe;
@@ -14,6 +19,11 @@ use anyhow::Result;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Compile source to bytecode
+    #[command(short_flag = 'c')]
+    Build(build::Arguments),
+    /// Report errors and warnings, and write nothing
+    Check(check::Arguments),
     /// Run a program on one element, or on each row of a table
     #[command(short_flag = 'r')]
     Run(run::Arguments),
@@ -28,10 +38,16 @@ pub enum Command {
     /// Print a program's signature, size and estimated cost
     #[command(short_flag = 'i')]
     Inspect(inspect::Arguments),
+    /// Print the cost of each function, or compare it with a baseline
+    Cost(cost::Arguments),
     /// Print an interpreter shader to embed in an engine
     Shader(shader::Arguments),
     /// Try this machine's GPU: fusion, subnormals, agreement with the reference
     Probe,
+    /// Format source files
+    Fmt(fmt::Arguments),
+    /// Explain a diagnostic's code
+    Explain(explain::Arguments),
     /// Print a completion script for a shell
     Completions(completions::Arguments),
     /// Serve an editor over standard input and output
@@ -41,13 +57,18 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> Result<()> {
         match self {
+            Self::Build(arguments) => build::run(arguments),
+            Self::Check(arguments) => check::run(arguments),
             Self::Run(arguments) => run::run(arguments),
             Self::Render(arguments) => render::run(arguments),
             Self::Asm(arguments) => asm::run(arguments),
             Self::Disasm(arguments) => disasm::run(arguments),
             Self::Inspect(arguments) => inspect::run(arguments),
+            Self::Cost(arguments) => cost::run(arguments),
             Self::Shader(arguments) => shader::run(arguments),
             Self::Probe => probe::run(),
+            Self::Fmt(arguments) => fmt::run(arguments),
+            Self::Explain(arguments) => explain::run(arguments),
             Self::Completions(arguments) => completions::run(arguments),
             Self::Lsp(arguments) => lsp::run(arguments),
         }

@@ -2,10 +2,13 @@
 
 mod bytecode;
 mod gpu;
+mod limits;
 mod render;
 #[cfg(unix)]
 mod safety;
 mod sandbox;
+mod saved;
+mod source;
 mod tables;
 
 /// `(uv.x * gain, uv.y + 1)`, for `uv` in [0, 1].

@@ -1,0 +1,128 @@
+//! `fmagc build`
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use clap::ValueHint;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use fmag_bytecode::disassemble;
+use fmag_ir::Pass;
+
+use crate::depfile;
+use crate::failure::{Reported, usage};
+use crate::form::Form;
+use crate::input::is_standard;
+use crate::output::{self, Output};
+use crate::program::CompileOptions;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Emit {
+    /// Bytecode
+    Fmag,
+    /// Assembly
+    Asm,
+    /// The optimizer's form of the program
+    Ir,
+}
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The program, or `-` for standard input
+    #[arg(value_hint = ValueHint::FilePath)]
+    file: PathBuf,
+
+    /// Where to write, or `-` for standard output [default: FILE, ending in .fmag; for text,
+    /// standard output]
+    #[arg(short, long, value_name = "OUT", value_hint = ValueHint::FilePath)]
+    output: Option<PathBuf>,
+
+    /// What to write [default: fmag, or asm if OUT ends in .fasm]
+    #[arg(long, value_name = "FORM", value_enum)]
+    emit: Option<Emit>,
+
+    /// Write the IR as it is after this pass [default: the last]
+    #[arg(long, value_name = "PASS", value_parser = pass())]
+    after: Option<Pass>,
+
+    /// Also write the files that OUT depends on, for make or ninja [default PATH: OUT.d]
+    #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath)]
+    depfile: Option<Option<PathBuf>>,
+
+    #[command(flatten)]
+    compile: CompileOptions,
+}
+
+fn pass() -> impl TypedValueParser<Value = Pass> {
+    let names = PossibleValuesParser::new(Pass::ALL.iter().map(|pass| pass.name()));
+    names.try_map(|name| name.parse::<Pass>())
+}
+
+impl Arguments {
+    fn emit(&self) -> Result<Emit> {
+        let named = self.output.as_deref().and_then(Form::of_name);
+        match (self.emit, self.after) {
+            (None | Some(Emit::Ir), Some(_)) => Ok(Emit::Ir),
+            (Some(_), Some(_)) => usage("`--after` goes with `--emit ir`"),
+            (Some(emit), None) => Ok(emit),
+            (None, None) if named == Some(Form::Assembly) => Ok(Emit::Asm),
+            (None, None) => Ok(Emit::Fmag),
+        }
+    }
+
+    fn depfile(&self, target: &Path) -> Result<Option<PathBuf>> {
+        let Some(path) = self.depfile.clone() else {
+            return Ok(None);
+        };
+        if is_standard(&self.file) || is_standard(target) {
+            return usage("`--depfile` needs both FILE and OUT to be files");
+        }
+        let path = path.unwrap_or_else(|| target.with_added_extension("d"));
+        if std::path::absolute(&path)? == std::path::absolute(target)? {
+            return usage("the depfile and the output need different names");
+        }
+        Ok(Some(path))
+    }
+}
+
+pub fn run(arguments: Arguments) -> Result<()> {
+    let emit = arguments.emit()?;
+    let target = arguments.output.clone().unwrap_or_else(|| match emit {
+        Emit::Fmag => output::beside(&arguments.file),
+        Emit::Asm | Emit::Ir => "-".into(),
+    });
+    let depfile = arguments.depfile(&target)?;
+    let (bytes, files) = translate(&arguments, emit)?;
+    let output = Output::create(&target, &files)?;
+    let output = if emit == Emit::Fmag {
+        output.binary()?
+    } else {
+        output
+    };
+    // A new output beside an old depfile would look up to date when it is not.
+    if let Some(depfile) = depfile {
+        Output::create(&depfile, &files)?.save(&depfile::rules(&target, &files)?)?;
+    }
+    output.save(&bytes)
+}
+
+/// The bytes to write, and the files that they came from.
+fn translate(arguments: &Arguments, emit: Emit) -> Result<(Vec<u8>, Vec<PathBuf>)> {
+    let Arguments { file, compile, .. } = arguments;
+    if emit != Emit::Ir {
+        let loaded = compile.load(file)?;
+        let bytes = match emit {
+            Emit::Asm => disassemble(&loaded.program).into_bytes(),
+            _ => loaded.program.to_bytes(),
+        };
+        return Ok((bytes, loaded.files));
+    }
+    let source = compile.open_source(file, "--emit ir")?;
+    let (item, _) = source.build()?;
+    let (module, symbol) = item.module(&source.db).map_err(|_| Reported)?;
+    let pass = arguments
+        .after
+        .or(Pass::ALL.last().copied())
+        .context("there are no passes")?;
+    let text = fmag_ir::dump(&module, symbol, &compile.options().into(), pass)?;
+    Ok((text.into_bytes(), source.files()))
+}

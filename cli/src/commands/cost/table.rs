@@ -1,0 +1,87 @@
+//! The costs as a table for people.
+
+use fmag_bytecode::Estimates;
+
+use super::Function;
+use super::baseline::Comparison;
+
+const HEADINGS: [&str; 7] = [
+    "function",
+    "instructions",
+    "registers",
+    "depth",
+    "interpreter",
+    "latency",
+    "occupancy",
+];
+
+type Row = [String; HEADINGS.len()];
+
+/// A longer signature pushes its own row out of line, and not every other.
+const WIDEST_COLUMN: usize = 60;
+
+pub fn draw(functions: &[Function], comparison: Option<&Comparison<'_>>) -> String {
+    let mut rows = vec![HEADINGS.map(String::from)];
+    for (index, function) in functions.iter().enumerate() {
+        let old = comparison.map(|comparison| comparison.old[index]);
+        let mut row = row(function, old.flatten());
+        if matches!(old, Some(None)) {
+            row[0] += " (new)";
+        }
+        rows.push(row);
+    }
+    let mut text = align(&rows);
+    for removed in comparison.iter().flat_map(|comparison| &comparison.removed) {
+        let name = if removed.signature.is_empty() {
+            &removed.name
+        } else {
+            &removed.signature
+        };
+        text += &format!("{} (removed)\n", name.escape_debug());
+    }
+    text + &format!(
+        "\ninterpreter: the size that fits, and its measured slow-down\n\
+         latency, occupancy: estimates, in cycles and in warps of {}\n",
+        Estimates::MAX_WARPS
+    )
+}
+
+fn row(function: &Function, old: Option<&Function>) -> Row {
+    let figure = |of: fn(&Function) -> Option<usize>| {
+        let now = of(function).unwrap_or(0);
+        match old.and_then(of).filter(|&before| before != now) {
+            Some(before) => format!("{now} ({:+})", now as i128 - before as i128),
+            None => now.to_string(),
+        }
+    };
+    let estimates = function.estimates();
+    let slowdown = estimates
+        .slowdown
+        .map_or(String::new(), |times| format!(" ({times:.1}x)"));
+    [
+        function.signature.escape_debug().to_string(),
+        figure(|it| Some(it.instructions)),
+        figure(|it| Some(it.registers)),
+        figure(|it| it.depth),
+        format!("{}{slowdown}", estimates.interpreter_registers),
+        estimates.latency_cycles.to_string(),
+        estimates.occupancy_warps.to_string(),
+    ]
+}
+
+/// Names go to the left, and figures to the right.
+fn align(rows: &[Row]) -> String {
+    let widths: [_; HEADINGS.len()] = std::array::from_fn(|column| {
+        let widest = rows.iter().map(|row| row[column].chars().count()).max();
+        widest.unwrap_or(0).min(WIDEST_COLUMN)
+    });
+    let mut text = String::new();
+    for row in rows {
+        text += &format!("{:<1$}", row[0], widths[0]);
+        for (cell, width) in row.iter().zip(widths).skip(1) {
+            text += &format!("  {cell:>width$}");
+        }
+        text.push('\n');
+    }
+    text
+}

@@ -1,0 +1,71 @@
+//! Telling source, assembly and bytecode apart, and reading each within its limit.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use fmag_bytecode::{MAGIC, MAX_FILE_BYTES, text};
+use fmag_lang::limits::MAX_SOURCE_BYTES;
+
+use crate::input::{self, Input};
+
+/// It holds the disassembly of the longest program.
+const MAX_ASSEMBLY_BYTES: usize = 384 << 20;
+
+/// How much of a file is looked at where its name does not tell its form.
+const SNIFFED_BYTES: usize = 1 << 12;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Source,
+    Assembly,
+    Bytecode,
+}
+
+impl Form {
+    pub fn of_name(path: &Path) -> Option<Self> {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "sl" => Some(Self::Source),
+            "fasm" => Some(Self::Assembly),
+            "fmag" => Some(Self::Bytecode),
+            _ => None,
+        }
+    }
+
+    /// Only assembly can start with a `;`, a `.` or a `%`.
+    fn of_text(start: &[u8]) -> Self {
+        // Passing over all but visible ASCII also passes the mark and the zeros of UTF-16.
+        match start.iter().find(|byte| byte.is_ascii_graphic()) {
+            Some(b';' | b'.' | b'%') => Self::Assembly,
+            _ => Self::Source,
+        }
+    }
+}
+
+/// Reads a program's file. Bytecode is known by its magic, and text by its name or else its start.
+pub fn read(path: &Path) -> Result<(Form, Vec<u8>)> {
+    let mut input = Input::open(path)?;
+    let mut bytes = Vec::new();
+    input.fill(&mut bytes, SNIFFED_BYTES)?;
+    let form = match bytes.starts_with(&MAGIC) {
+        true => Form::Bytecode,
+        false => Form::of_name(path).unwrap_or_else(|| Form::of_text(&bytes)),
+    };
+    let (limit, what) = match form {
+        Form::Source => (MAX_SOURCE_BYTES, "source size"),
+        Form::Assembly => (MAX_ASSEMBLY_BYTES, "assembly size"),
+        Form::Bytecode => (MAX_FILE_BYTES, "bytecode size"),
+    };
+    input.finish(&mut bytes, limit, what)?;
+    Ok((form, bytes))
+}
+
+/// The text of the file at `path`, whatever its encoding.
+pub fn decode(path: &Path, bytes: Vec<u8>) -> Result<String> {
+    let bytes = match String::from_utf8(bytes) {
+        // A large file of plain text is not worth a copy.
+        Ok(plain) if !plain.starts_with('\u{FEFF}') && !plain.contains('\0') => return Ok(plain),
+        Ok(other) => other.into_bytes(),
+        Err(error) => error.into_bytes(),
+    };
+    text::decode(&bytes).with_context(|| input::name(path).display().to_string())
+}

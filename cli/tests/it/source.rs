@@ -1,0 +1,198 @@
+//! The commands that compile.
+
+use expect_test::expect;
+
+use crate::sandbox::{Outcome, Sandbox, has_tool};
+
+const MAIN: &str = "\
+import \"./lib dir/shapes.sl\";
+
+fn main(@range(-1, 1) p: f32x2) -> (f32, bool) {
+    return (disc(p), p.x > 0);
+}
+
+fn affine(x: f32) -> f32 { return x * 2 + 1; }
+";
+const SHAPES: &str = "fn disc(p: f32x2) -> f32 { return dot(p, p) - 0.25; }\n";
+
+fn project() -> Sandbox {
+    Sandbox::with(&[("main.sl", MAIN), ("lib dir/shapes.sl", SHAPES)])
+}
+
+#[test]
+fn all_three_forms_are_the_same_program() {
+    let sandbox = project();
+    sandbox.run("-c main.sl").ok();
+    sandbox.run("build main.sl -o main.fasm").ok();
+    assert_eq!(
+        sandbox.run("build main.sl --emit asm").ok(),
+        sandbox.text("main.fasm")
+    );
+    for name in ["main.sl", "main.fasm", "main.fmag"] {
+        assert_eq!(sandbox.run(&format!("run {name} 0.5 -1")).ok(), "1 1\n");
+        assert_eq!(
+            sandbox.feed("build -", sandbox.read(name)).bytes(),
+            sandbox.read("main.fmag")
+        );
+    }
+}
+
+#[test]
+fn the_bytes_do_not_depend_on_the_folder() {
+    let (here, there) = (project(), project());
+    let elsewhere = here
+        .command("build -o -")
+        .arg(there.path("main.sl"))
+        .output()
+        .unwrap();
+    assert_eq!(
+        here.run("build main.sl -o -").bytes(),
+        Outcome::from(elsewhere).bytes()
+    );
+}
+
+#[test]
+fn options_reach_the_compiler() {
+    let sandbox = project();
+    let length = |flags: &str| {
+        let json = sandbox
+            .run(&format!("inspect main.sl --json --entry affine {flags}"))
+            .ok();
+        serde_json::from_str::<serde_json::Value>(&json).unwrap()["instructions"]
+            .as_u64()
+            .unwrap()
+    };
+    sandbox.write(
+        "main.sl",
+        "fn affine(x: f32) -> f32 { return (x * 3 + 1) * 1; }",
+    );
+    assert_eq!([length("--fast-math"), length("")], [1, 2]);
+    assert!(length("-O0") > 2);
+    project()
+        .run("build main.sl --max-registers 1")
+        .fails(1, &["registers"]);
+    project()
+        .run("build main.sl --entry afine")
+        .fails(1, &["afine", "affine"]);
+}
+
+#[test]
+fn options_that_a_compiled_program_breaks_are_refused() {
+    let sandbox = project();
+    sandbox.run("build main.sl").ok();
+    sandbox
+        .run("check main.fmag --entry affine")
+        .fails(1, &["`main`, not `affine`"]);
+    sandbox
+        .run("check main.fmag --max-registers 1")
+        .fails(1, &["more than `--max-registers`"]);
+    sandbox
+        .run("build main.fmag --emit ir")
+        .fails(1, &["needs source"]);
+    sandbox
+        .run("disasm main.fmag --annotate")
+        .fails(1, &["needs source"]);
+}
+
+#[test]
+fn the_ir_shows_after_every_pass() {
+    let sandbox = project();
+    let after = |pass: &fmag_ir::Pass| {
+        sandbox
+            .run(&format!("build main.sl --emit ir --after {}", pass.name()))
+            .ok()
+    };
+    let dumps: Vec<_> = fmag_ir::Pass::ALL.iter().map(after).collect();
+    assert!(dumps.iter().all(|dump| dump.contains("main")));
+    assert_ne!(dumps.first(), dumps.last());
+    assert!(dumps.contains(&sandbox.run("build main.sl --emit ir").ok()));
+    sandbox
+        .run("build main.sl --after polish")
+        .fails(2, &[fmag_ir::Pass::ALL[0].name()]);
+}
+
+#[test]
+fn check_reports_every_file_and_each_fault_once() {
+    let sandbox = Sandbox::with(&[
+        (
+            "a.sl",
+            "import \"./bad.sl\";\nfn main(x: f32) -> f32 { return half(x); }",
+        ),
+        ("bad.sl", "fn half(x: f32) -> f32 { return y / 2 + x; }"),
+        (
+            "unused.sl",
+            "fn main(x: f32) -> f32 { let y = 1; return x; }",
+        ),
+        (
+            "library.sl",
+            "fn a() -> f32 { return 1; }\nfn b() -> f32 { return 2; }",
+        ),
+        ("bad.fasm", ".def f, 1, 1\n%r0 = fma %r0, 1, 1, 1\n"),
+    ]);
+    sandbox.check(
+        &[
+            "check library.sl",
+            "check a.sl absent.sl bad.sl bad.fasm --message-format short",
+            "check unused.sl --message-format short",
+            "check unused.sl --message-format short --deny-warnings",
+            "build bad.sl",
+        ],
+        expect![[""]],
+    );
+    let json = sandbox
+        .run("check bad.sl bad.fasm absent.sl --message-format json")
+        .stderr;
+    let parse = |line| serde_json::from_str::<serde_json::Value>(line).unwrap();
+    assert_eq!(
+        json.lines()
+            .map(parse)
+            .filter(|it| it["severity"] == "error")
+            .count(),
+        3
+    );
+    assert!(!sandbox.path("bad.fmag").exists());
+}
+
+#[test]
+fn every_code_is_explained() {
+    let sandbox = Sandbox::with(&[]);
+    let list = sandbox.run("explain").ok();
+    assert_eq!(list.lines().count(), fmag_lang::Code::ALL.len());
+    let (code, title) = list.lines().next().unwrap().split_once("  ").unwrap();
+    assert!(
+        sandbox
+            .run(&format!("explain {}", code.to_lowercase()))
+            .ok()
+            .contains(title)
+    );
+    sandbox.run("explain E9999").fails(1, &["no code `E9999`"]);
+}
+
+#[test]
+fn an_import_is_never_overwritten() {
+    let sandbox = project();
+    for flag in ["-o", "--depfile"] {
+        let output = sandbox
+            .command("build main.sl")
+            .args([flag, "lib dir/shapes.sl"])
+            .output();
+        Outcome::from(output.unwrap()).fails(1, &["it is an input"]);
+    }
+    assert_eq!(sandbox.text("lib dir/shapes.sl"), SHAPES);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_depfile_lets_make_follow_imports() {
+    let sandbox = project();
+    sandbox.run("build main.sl --depfile").ok();
+    let rules = "main.fmag: main.sl lib\\ dir/shapes.sl\nlib\\ dir/shapes.sl:\n";
+    assert_eq!(sandbox.text("main.fmag.d"), rules);
+    if has_tool("make", &["--version"]) {
+        sandbox.write("Makefile", "main.fmag:\n\tfalse\ninclude main.fmag.d\n");
+        let is_stale = |change: &str| sandbox.shell(&format!("{change}; make -q")).code == Some(1);
+        assert!(!is_stale("true"));
+        assert!(is_stale("touch -t 209901010000 lib*/shapes.sl"));
+        assert!(is_stale("rm lib*/shapes.sl"));
+    }
+}
