@@ -36,14 +36,16 @@ impl<'db> Built<'db> {
         let (node, owners) = (peak.instruction.and_then(node_of), self.owners(db));
         let (item, tree) = (self.item(), self.item().tree(db));
         let inputs: Vec<_> = self.program().signature().components().collect();
+        let quote = |node: Node| format!("`{}`", abridge(item.quote(db, node.tokens(tree))));
         let describe = |held| match held {
             Held::Input(index) => format!("`{}`", inputs[index].0.name),
             Held::Zero => "a zero for loading constants".into(),
-            Held::Result(instruction) => match node_of(instruction) {
-                None => "a result".into(),
-                Some(made) => match owners.get(&made).filter(|_| Some(made) != node) {
+            Held::Result(instruction) => match self.origin(instruction)[..] {
+                [] => "a result".into(),
+                [(_, made), _, ..] if Some(made) == node => format!("the work of {}", quote(made)),
+                [(_, made), ..] => match owners.get(&made) {
                     Some(&local) => format!("`{}`", tree[local].name.text),
-                    None => format!("`{}`", abridge(item.quote(db, made.tokens(tree)))),
+                    None => quote(made),
                 },
             },
         };

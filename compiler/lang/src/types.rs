@@ -163,6 +163,10 @@ pub(crate) fn header<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Header> {
     Some(Header {
         is_broken: function.is_header_broken || parameters.iter().any(|(_, it)| it.is_unknown()),
         parameters,
-        result: Type::meant_by(&function.result),
+        result: if function.is_header_broken {
+            Type::Unknown
+        } else {
+            Type::meant_by(&function.result)
+        },
     })
 }

@@ -56,6 +56,8 @@ impl<'db> Checker<'_, 'db> {
                 LocalKind::Var if self.result.locals[local.index()].is_assigned => {
                     (format!("`{name}` is a `var`"), varying)
                 }
+                // The parser reads `int n = 4;` as a `var`.
+                LocalKind::Var if self.tree.has_errors => return None,
                 LocalKind::Var => (format!("`{name}` is a `var`"), "declare it with `let`"),
             },
             (Target::Intrinsic(intrinsic), _) if intrinsic.reads_context() => (

@@ -94,7 +94,13 @@ impl Checker<'_, '_> {
                 // The host decides what an entry point takes.
                 LocalKind::Parameter if function.name.text == "main" => continue,
                 LocalKind::LoopIndex => continue,
-                _ if facts.is_read || name.starts_with('_') || !self.has_room() => continue,
+                _ if facts.is_read
+                    || facts.declared.is_unknown()
+                    || name.starts_with('_')
+                    || !self.has_room() =>
+                {
+                    continue;
+                }
                 LocalKind::Parameter => "parameter",
                 LocalKind::Let | LocalKind::Var => "variable",
             };

@@ -51,7 +51,8 @@ impl<'db> Checker<'_, 'db> {
         let place = self.at(tokens);
         let mut items = self.scope.lookup(name).into_iter().flatten();
         let is_explained = self.tree.unread.contains(name)
-            || self.scope.is_incomplete() && self.expired.get(name).is_none()
+            || code == Code::UnknownName && self.tree.unread.contains("")
+            || self.scope.is_incomplete() && !self.expired.contains_key(name)
             || items.any(|item| item.kind(self.db) == ItemKind::Invalid);
         let earlier = self
             .unknown

@@ -22,7 +22,11 @@ impl<'db> Checker<'_, 'db> {
         self.is_muted = function.is_header_broken;
         self.function_attributes();
         self.parameters(function);
-        let result = self.written_type(&function.result);
+        let result = if self.is_muted {
+            Type::Unknown
+        } else {
+            self.written_type(&function.result)
+        };
 
         let end = tree[function.body].tokens.end;
         let mut tasks = vec![Task::EndScope(0, end), Task::Statement(function.body)];
@@ -61,6 +65,7 @@ impl<'db> Checker<'_, 'db> {
                     .label("named again")
                     .cause(self.at_local(first), "first named here");
                 self.report(error.hint("rename one of them"));
+                self.result.locals[first.index()].is_read = true;
             }
             self.declare(parameter.local, declared, function.header.end);
         }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use crate::{Source, Span};
 
 /// A longer line is cut down to the surroundings of its labels.
-const LONGEST_LINE: usize = 160;
+pub(super) const LONGEST_LINE: usize = 160;
 /// The bytes that are kept on each side of a label's ends.
 const CONTEXT: usize = 40;
 

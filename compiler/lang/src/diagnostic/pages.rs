@@ -30,12 +30,14 @@ codes! {
     ///
     /// ```sl,error
     /// import "std/noise;
+    /// fn main(x: f32) -> f32 { return hash(x); }
     /// ```
     ///
     /// Instead:
     ///
     /// ```sl
     /// import "std/noise";
+    /// fn main(x: f32) -> f32 { return hash(x); }
     /// ```
     Unterminated = "E0002",
 
@@ -229,12 +231,14 @@ codes! {
     ///
     /// ```sl,error
     /// import "std/nosie";
+    /// fn main(x: f32) -> f32 { return hash(x); }
     /// ```
     ///
     /// Instead:
     ///
     /// ```sl
     /// import "std/noise";
+    /// fn main(x: f32) -> f32 { return hash(x); }
     /// ```
     Import = "E0106",
 

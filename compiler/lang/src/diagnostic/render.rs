@@ -5,9 +5,9 @@ use std::fmt;
 use ariadne::{Color, Config, FnCache, IndexType, Report, ReportKind};
 use serde_json::{Value, json};
 
-use super::excerpt::Excerpt;
-use super::{Diagnostic, Label, Severity};
-use crate::{Location, Source};
+use super::excerpt::{Excerpt, LONGEST_LINE};
+use super::{Diagnostic, Edit, Hint, Label, Severity};
+use crate::Location;
 
 impl Diagnostic {
     /// The full form: the headline, the labelled source, the notes and the hints.
@@ -39,8 +39,8 @@ impl Diagnostic {
             }));
         }
         report.with_notes(&self.notes);
-        report.with_helps(self.hints.iter().map(|hint| &hint.message));
-        let fetch = |file: &Shown| Ok::<_, ()>(files[file.index].1.text.as_str());
+        report.with_helps(self.hints.iter().map(with_preview));
+        let fetch = |file: &Shown| Ok::<_, ()>(files[file.index].as_str());
         let mut bytes = Vec::new();
         if report
             .finish()
@@ -52,41 +52,30 @@ impl Diagnostic {
         tidy(&String::from_utf8_lossy(&bytes), color)
     }
 
-    /// The excerpt of each file, and each label with its place in one. The fault comes first.
-    #[allow(clippy::type_complexity)]
-    fn excerpts(
-        &self,
-    ) -> (
-        Vec<(&Source, Excerpt)>,
-        Vec<(&Label, (Shown, std::ops::Range<usize>))>,
-    ) {
-        let all = || std::iter::once(&self.primary).chain(&self.secondary);
-        let (mut files, mut labels) = (Vec::<(&Source, Excerpt)>::new(), Vec::new());
-        for first in all() {
+    /// The text of each file's excerpt, and each label with its place in one. The fault comes first.
+    fn excerpts(&self) -> (Vec<String>, Vec<(&Label, ShownSpan)>) {
+        let mut rest: Vec<_> = std::iter::once(&self.primary)
+            .chain(&self.secondary)
+            .collect();
+        let (mut texts, mut labels) = (Vec::new(), Vec::new());
+        while let Some(&first) = rest.first() {
             let source = &first.location.source;
-            if files.iter().any(|(known, _)| known.path() == source.path()) {
-                continue;
-            }
-            let own: Vec<_> = all()
-                .filter(|it| it.location.source.path() == source.path())
+            let own: Vec<_> = rest
+                .extract_if(.., |it| it.location.source.path() == source.path())
                 .collect();
             let spans: Vec<_> = own.iter().map(|label| label.location.span).collect();
-            let excerpt = Excerpt::new(source, &spans);
+            let Excerpt { text, ranges } = Excerpt::new(source, &spans);
             let file = Shown {
-                index: files.len(),
+                index: texts.len(),
                 place: first.location.to_string(),
             };
             labels.extend(
-                own.into_iter().zip(
-                    excerpt
-                        .ranges
-                        .iter()
-                        .map(|range| (file.clone(), range.clone())),
-                ),
+                own.into_iter()
+                    .zip(ranges.into_iter().map(|range| (file.clone(), range))),
             );
-            files.push((source, excerpt));
+            texts.push(text);
         }
-        (files, labels)
+        (texts, labels)
     }
 
     /// One line: `path:line:column: error[E0101]: headline`.
@@ -104,9 +93,8 @@ impl Diagnostic {
     pub fn json(&self) -> String {
         let label = |label: &Label| located(&label.location, json!({ "message": label.message }));
         let hints = self.hints.iter().map(|hint| {
-            let edit = |edit: &super::Edit| {
-                located(&edit.location, json!({ "replacement": edit.replacement }))
-            };
+            let edit =
+                |edit: &Edit| located(&edit.location, json!({ "replacement": edit.replacement }));
             json!({ "message": hint.message, "edits": Vec::from_iter(hint.edits.iter().map(edit)) })
         });
         let fields = json!({
@@ -130,6 +118,37 @@ impl fmt::Display for Diagnostic {
 }
 
 impl std::error::Error for Diagnostic {}
+
+/// The advice, and below it the line as its edits leave it, if they change one short line.
+fn with_preview(hint: &Hint) -> String {
+    let preview = || {
+        let Location { source, span } = &hint.edits.first()?.location;
+        let line = source.line_span(source.line_at(span.start));
+        let is_on_line = |edit: &Edit| {
+            edit.location.span.start >= line.start && edit.location.span.end <= line.end
+        };
+        if line.range().len() > LONGEST_LINE || !hint.edits.iter().all(is_on_line) {
+            return None;
+        }
+        let mut text = source.text()[line.range()].to_owned();
+        for Edit {
+            location,
+            replacement,
+        } in hint.edits.iter().rev()
+        {
+            text.replace_range(
+                location.span.start - line.start..location.span.end - line.start,
+                replacement,
+            );
+        }
+        let text = text.trim().replace('\t', " ");
+        (!text.is_empty() && !text.contains(char::is_control)).then_some(text)
+    };
+    match preview() {
+        Some(line) => format!("{}\n{line}", hint.message),
+        None => hint.message.clone(),
+    }
+}
 
 fn located(location: &Location, mut fields: Value) -> Value {
     let Location { source, span } = location;
@@ -155,6 +174,8 @@ struct Shown {
     index: usize,
     place: String,
 }
+
+type ShownSpan = (Shown, std::ops::Range<usize>);
 
 /// Ariadne follows the name with a place in the excerpt. This marks where that starts.
 const MARK: char = '\0';

@@ -134,7 +134,10 @@ impl Open {
             (Stage::Complete, T::At | T::UnclosedComment) => true,
             (_, T::At) => is_outdented && !text[token.span.end..].trim_start().starts_with("range"),
             (Stage::Complete, T::CloseBrace) => false,
-            (Stage::Complete, _) => is_outdented && is_outside,
+            (Stage::Complete, _) if self.piece.kind == ItemKind::Function => {
+                is_outdented && is_outside
+            }
+            (Stage::Complete, _) => !gap.is_inside_line && is_outside,
             _ => false,
         }
     }
@@ -162,6 +165,7 @@ impl Open {
             (Stage::Attributes, T::Fn) => declare(ItemKind::Function),
             (Stage::Attributes, T::Const) => declare(ItemKind::Constant),
             (Stage::Attributes, T::Import) => declare(ItemKind::Import),
+            (Stage::Attributes, T::String) if self.parens == 0 => declare(ItemKind::Import),
             (Stage::Attributes, T::Unknown) if &text[token.span.range()] == "#" => Stage::Directive,
             // The parser reports and drops a stray character.
             (stage, T::Unknown) => stage,
@@ -177,6 +181,11 @@ impl Open {
             (Stage::Attributes, _) if self.parens > 0 && self.braces == 0 => Stage::Attributes,
             // `pub fn`, `static const`: the parser drops the word.
             (Stage::Attributes, T::Name) if precedes_keyword(token, text) => Stage::Attributes,
+            // `GAIN = 1;` or `shade(x: f32)`, with the keyword left out.
+            (Stage::Attributes, T::Name) => {
+                self.piece.name = token.span;
+                Stage::Name
+            }
             (Stage::Attributes, _) => Stage::Name,
             // The last of several, as in `const float GAIN`.
             (Stage::Name, T::Name) if !(is_function && self.previous == T::Name) => {

@@ -94,6 +94,7 @@ pub struct Tree {
     /// Whether the text had a syntax error.
     pub has_errors: bool,
     /// The words in text that could not be parsed. Any of them may have been declared there.
+    /// The empty word stands for a declaration that lacks its name.
     pub(crate) unread: FxHashSet<SmolStr>,
 }
 

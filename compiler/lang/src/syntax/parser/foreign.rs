@@ -412,6 +412,15 @@ impl Reader<'_> {
                     error("a value outside a function is a `const`")
                         .fix("write `const`", [(span, "const")])
                 }
+                (_, [T::Name, T::Equal | T::OpenParen, ..] | [T::String, ..]) => {
+                    let keyword = match self.rest() {
+                        [T::String, ..] => "import",
+                        [_, T::Equal, ..] => "const",
+                        _ => "fn",
+                    };
+                    let edit = (Span::at(span.start), &*format!("{keyword} "));
+                    error("an item starts with a keyword").fix(format!("add `{keyword}`"), [edit])
+                }
                 (_, [kind, ..]) if starts_statement(*kind) => self
                     .expected("`fn`, `const` or `import`")
                     .hint("a statement belongs inside a function"),

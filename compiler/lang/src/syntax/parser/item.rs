@@ -67,8 +67,12 @@ fn function<'a>(
     let parameter = attributes
         .clone()
         .build(|reader, attributes, _| reader.parameter(attributes));
-    let list =
-        parameter.list(|reader| matches!(reader.peek(), Some(T::Name | T::At | T::In | T::Var)));
+    let list = parameter.list(|reader| {
+        matches!(
+            reader.peek(),
+            Some(T::Name | T::At | T::Colon | T::In | T::Var)
+        )
+    });
     let parameters = just(T::OpenParen)
         .ignore_then(list)
         .build(|reader, parameters, open| {
@@ -214,7 +218,7 @@ impl Reader<'_> {
         let (name, annotation) = match self.foreign_parameter() {
             Some(parts) => parts,
             None => {
-                let name = self.name("a parameter's name");
+                let name = self.declared_name("a parameter's name");
                 (name, self.parameter_type())
             }
         };

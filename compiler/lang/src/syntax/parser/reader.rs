@@ -30,11 +30,14 @@ pub(super) struct Reader<'a> {
     pub blocks: Vec<OpenBlock>,
     /// A `{` whose `}` is indented less than it, which is the likely one to lack its own.
     pub suspect: Option<u32>,
+    /// How many more `{` than `}` the item has. It tells a lost brace from other mistakes.
+    pub brace_balance: isize,
     pub operators: Vec<Waiting>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(text: &'a str, lexed: &'a Lexed, errors: Vec<Error>, poll: &'a dyn Fn()) -> Self {
+        let count = |kind| lexed.kinds.iter().filter(|&&it| it == kind).count() as isize;
         Self {
             text,
             lexed,
@@ -48,6 +51,7 @@ impl<'a> Reader<'a> {
             depth: 0,
             blocks: Vec::new(),
             suspect: None,
+            brace_balance: count(T::OpenBrace) - count(T::CloseBrace),
             operators: Vec::new(),
         }
     }
@@ -179,7 +183,7 @@ impl<'a> Reader<'a> {
         if !self.eat(T::Name) {
             let error = self.expected(what);
             let is_reserved = self.peek().is_some_and(T::is_keyword) && !self.starts_line(start);
-            if is_reserved && self.kind(start + 1) != Some(T::Name) {
+            if is_reserved && !self.sees(T::In) && self.kind(start + 1) != Some(T::Name) {
                 self.fail(error.hint("a keyword cannot be a name: choose another"));
                 self.at += 1;
             } else {
@@ -187,6 +191,14 @@ impl<'a> Reader<'a> {
             }
         }
         self.name_of(self.since(start))
+    }
+
+    pub fn declared_name(&mut self, what: &str) -> Name {
+        let name = self.name(what);
+        if name.text.is_empty() {
+            self.tree.unread.insert("".into());
+        }
+        name
     }
 
     pub fn name_of(&self, tokens: Tokens) -> Name {

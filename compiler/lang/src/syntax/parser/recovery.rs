@@ -143,6 +143,26 @@ impl Reader<'_> {
         }
     }
 
+    /// Takes a `{`, or assumes one if the item has a `}` to spare.
+    pub fn open_block(&mut self, is_required: bool) -> bool {
+        let brace = self.at;
+        if !self.eat(T::OpenBrace) {
+            if !is_required || self.brace_balance >= 0 {
+                return false;
+            }
+            self.brace_balance += 1;
+            self.mend(self.expected("`{`").fix("add `{`", [(self.gap(), " {")]));
+        }
+        self.enter_block(brace);
+        true
+    }
+
+    /// Whether the statements of a block end here.
+    pub fn sees_block_end(&self) -> bool {
+        let has_lost_brace = self.sees(T::Else) && self.brace_balance > 0 && self.blocks.len() > 1;
+        has_lost_brace || self.peek().is_none_or(|kind| kind == T::CloseBrace)
+    }
+
     /// Starts the statements of a block, or what stands in for one.
     pub fn enter_block(&mut self, brace: u32) {
         self.blocks.push(OpenBlock {
@@ -171,6 +191,12 @@ impl Reader<'_> {
                 self.suspect.get_or_insert(brace);
             }
             self.at += 1;
+        } else if self.sees(T::Else) {
+            self.brace_balance -= 1;
+            self.mend(
+                self.unclosed(brace, "}")
+                    .fix("add `}`", [(self.gap(), " }")]),
+            );
         } else {
             let error = self.unclosed(self.suspect.unwrap_or(brace), "}");
             self.fail(match self.suspect {

@@ -15,11 +15,11 @@ type Statement<'a> = Rule<'a, StatementId>;
 
 /// A block in braces.
 pub(super) fn block<'a>(expression: &Expression<'a>) -> Statement<'a> {
-    block_of(statement(expression))
+    block_of(statement(expression), true)
 }
 
-fn block_of(statement: Statement<'_>) -> Statement<'_> {
-    let open = just(T::OpenBrace).build(|reader, _, brace| reader.enter_block(brace));
+fn block_of(statement: Statement<'_>, is_required: bool) -> Statement<'_> {
+    let open = when(move |reader| reader.open_block(is_required));
     let statements = statement.repeated().collect::<Vec<_>>();
     open.ignore_then(statements)
         .build(|reader, statements, start| {
@@ -28,7 +28,7 @@ fn block_of(statement: Statement<'_>) -> Statement<'_> {
         })
 }
 
-/// It applies, and takes at least one token, anywhere but at a `}` or the end.
+/// It applies, and takes at least one token, anywhere but at the end of a block.
 fn statement<'a>(expression: &Expression<'a>) -> Statement<'a> {
     recursive(|inner| {
         let inner: Statement<'a> = inner.boxed();
@@ -37,13 +37,13 @@ fn statement<'a>(expression: &Expression<'a>) -> Statement<'a> {
             simple(expression),
             conditional(expression, &body),
             repetition(expression, &body),
-            block_of(inner),
+            block_of(inner, false),
             assignment(expression),
             step(Reader::no_statement),
         ));
         let begin = when(|reader| {
             reader.begin();
-            reader.peek().is_some_and(|kind| kind != T::CloseBrace)
+            !reader.sees_block_end()
         });
         begin.ignore_then(kinds.nested(|reader| reader.add_statement(S::Empty, reader.at, true)))
     })
@@ -66,7 +66,7 @@ fn body(statement: Statement<'_>) -> Statement<'_> {
         reader.add_statement(S::Block(statement.into_iter().collect()), start, false)
     });
     step(Reader::skip_to_block)
-        .ignore_then(block_of(statement).or(bare))
+        .ignore_then(block_of(statement, true).or(bare))
         .boxed()
 }
 
@@ -172,7 +172,7 @@ impl Reader<'_> {
         let (open, mut locals) = (self.at, Vec::new());
         let is_tuple = self.eat(T::OpenParen);
         loop {
-            let name = self.name("a name");
+            let name = self.declared_name("a name");
             locals.push(self.add_local(name, kind));
             if !(is_tuple && self.eat(T::Comma)) || self.sees(T::CloseParen) {
                 break;
@@ -266,7 +266,7 @@ impl Reader<'_> {
     /// Takes `for name in`.
     fn loop_index(&mut self) -> Option<LocalId> {
         self.eat(T::For).then(|| {
-            let name = self.name("the name of the loop's index");
+            let name = self.declared_name("the name of the loop's index");
             self.expect(T::In, "`in`");
             self.add_local(name, LocalKind::LoopIndex)
         })

@@ -1,0 +1,102 @@
+//! Broken text gives few errors, near the fault, and never a panic.
+
+use fmag_lang::syntax::{Token, TokenKind, is_well_formed, tokenize};
+use fmag_lang::{Database, Options};
+
+use crate::{TOUR, check, render};
+
+fn tokens() -> Vec<Token> {
+    tokenize(TOUR)
+        .filter(|token| !token.kind.is_trivia())
+        .collect()
+}
+
+#[test]
+fn a_missing_keyword_or_sign_is_one_error() {
+    let mut cascades = String::new();
+    // Without a name the program means something else, which may well be wrong in many places.
+    for token in tokens()
+        .into_iter()
+        .filter(|token| token.kind != TokenKind::Name)
+    {
+        let (before, after) = (
+            &TOUR[..token.span.start],
+            TOUR[token.span.end..].trim_start_matches(' '),
+        );
+        let gap = if before.ends_with('\n') { "" } else { " " };
+        let text = [before, gap, after].concat();
+        if is_well_formed(&text) {
+            continue;
+        }
+        let mut errors = check(&text);
+        errors.retain(|it| it.is_error());
+        if errors.len() > 1 {
+            cascades += &render(&errors);
+        }
+    }
+    assert!(cascades.is_empty(), "{cascades}");
+}
+
+#[test]
+fn a_half_typed_function_costs_its_neighbours_nothing() {
+    let (start, end) = (
+        TOUR.find("fn main").unwrap(),
+        TOUR.find("\n\nfn bounce").unwrap(),
+    );
+    let mut db = Database::without_files();
+    for cut in start + 1..end {
+        let file = db.set_text("main.sl", [&TOUR[..cut], &TOUR[end..]].concat());
+        let bounce = *file.items(&db).last().unwrap();
+        assert_eq!(bounce.name(&db), "bounce");
+        assert!(
+            bounce.compile(&db, Options::default()).is_ok(),
+            "{}",
+            &TOUR[..cut]
+        );
+    }
+}
+
+/// Also shows that a database which has seen many edits agrees with a fresh one.
+#[test]
+fn random_edits_give_a_program_or_an_error() {
+    let extra = "while do switch elif ^ ++ # \" /* “ − \u{200b} é vec3 <f32> float mut as :: ..= \n\n 1e99 [ ] fn const import @fast";
+    let mut words: Vec<_> = tokens()
+        .iter()
+        .map(|token| &TOUR[token.span.range()])
+        .collect();
+    words.extend(extra.split(' '));
+    let mut random = fastrand::Rng::with_seed(7);
+    let mut db = Database::without_files();
+    for round in 0..600 {
+        let mut parts: Vec<_> = tokenize(TOUR)
+            .map(|token| &TOUR[token.span.range()])
+            .collect();
+        for _ in 0..random.usize(1..8) {
+            let at = random.usize(..parts.len());
+            let end = parts.len().min(at + random.usize(..4));
+            parts.splice(
+                at..end,
+                (0..random.usize(..3))
+                    .flat_map(|_| [words[random.usize(..words.len())], " "])
+                    .collect::<Vec<_>>(),
+            );
+        }
+        let text = parts.concat();
+        let file = db.set_text("main.sl", &text);
+        let (built, diagnostics) = file.build(&db, None, Options::default());
+        assert_eq!(
+            built.is_none(),
+            diagnostics.iter().any(|it| it.is_error()),
+            "{text}"
+        );
+        assert!(is_well_formed(&text) || built.is_none(), "{text}");
+        let rendered = render(&diagnostics);
+        assert!(!rendered.contains("internal"), "{text}\n{rendered}");
+        diagnostics
+            .iter()
+            .for_each(|it| assert!(it.json().starts_with('{')));
+        if round % 25 == 0 {
+            assert_eq!(file.diagnostics(&db, Options::default()), check(&text));
+        }
+    }
+}

@@ -1,0 +1,4 @@
+import "./imports/circle.sl";
+import "./imports/square.sl";
+
+fn main(x: f32) -> f32 { return area(x); }

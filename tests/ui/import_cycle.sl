@@ -1,0 +1,3 @@
+import "./imports/back.sl";
+
+fn main(x: f32) -> f32 { return x + STEP; }

@@ -1,0 +1,3 @@
+import "../import_cycle.sl";
+
+const STEP = 1;

@@ -1,0 +1,1 @@
+fn area(r: f32) -> f32 { return PI * r * r; }

@@ -1,0 +1,1 @@
+fn area(side: f32) -> f32 { return side * side; }

@@ -1,0 +1,6 @@
+import "std/noise;
+
+fn main(x: f32) -> f32 {
+    /* the rest is a comment
+    return x;
+}
