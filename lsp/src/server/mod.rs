@@ -1,17 +1,32 @@
 //! The edge: the only module that knows the protocol's types.
 
+mod annotations;
+mod backend;
+mod capabilities;
+mod convert;
+mod diagnostics;
+mod editing;
+mod extension;
+mod navigation;
+mod publisher;
+mod session;
+mod structure;
 mod transport;
 
 use std::io::{Read, Write};
+use std::sync::mpsc::sync_channel;
 use std::time::Duration;
 use std::{io, thread};
 
 use tokio::sync::oneshot;
-use tower_lsp::jsonrpc::{Error, Result};
-use tower_lsp::lsp_types::{InitializeParams, InitializeResult};
-use tower_lsp::{LanguageServer, LspService, Server};
+use tower_lsp::{LspService, Server};
+
+use backend::Backend;
 
 const PIPE_BYTES: usize = 1 << 20;
+
+/// As much as a main thread has, so that the server takes what the command line takes.
+const STACK_BYTES: usize = 8 << 20;
 
 /// How long requests that are still running may hold up the exit.
 const GRACE: Duration = Duration::from_millis(500);
@@ -25,21 +40,29 @@ pub fn serve(
 ) -> io::Result<bool> {
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_time()
+        .thread_stack_size(STACK_BYTES)
         .build()?;
     let (to_server, requests) = tokio::io::duplex(PIPE_BYTES);
     let (responses, from_server) = tokio::io::duplex(PIPE_BYTES);
     let (ended, mut end) = oneshot::channel();
+    let (wrote, written) = sync_channel(1);
     let handle = runtime.handle().clone();
-    thread::Builder::new()
-        .spawn(move || ended.send(transport::forward_input(input, to_server, &handle)))?;
+    thread::Builder::new().spawn(move || {
+        ended.send(transport::forward_input(
+            input, to_server, &written, &handle,
+        ))
+    })?;
     let handle = runtime.handle().clone();
     let writer = thread::Builder::new()
-        .spawn(move || transport::forward_output(from_server, output, &handle))?;
+        .spawn(move || transport::forward_output(from_server, output, &wrote, &handle))?;
 
-    let (service, socket) = LspService::build(|_| Backend)
-        .custom_method(transport::MALFORMED, Backend::malformed)
-        .finish();
     let was_orderly = runtime.block_on(async {
+        let (service, socket) = LspService::build(Backend::start)
+            .custom_method(transport::MALFORMED, Backend::malformed)
+            .custom_method("fmag/function", Backend::function)
+            .custom_method("fmag/disassembly", Backend::disassembly)
+            .custom_method("fmag/preview", Backend::preview)
+            .finish();
         // No request may wait for a free slot behind slow ones, as edits would wait with it.
         let server = Server::new(requests, responses, socket).concurrency_level(usize::MAX);
         let mut serving = tokio::spawn(server.serve(service));
@@ -55,23 +78,4 @@ pub fn serve(
     runtime.shutdown_background();
     let _ = writer.join();
     Ok(was_orderly)
-}
-
-struct Backend;
-
-impl Backend {
-    async fn malformed(&self) -> Result<()> {
-        Err(Error::parse_error())
-    }
-}
-
-#[tower_lsp::async_trait]
-impl LanguageServer for Backend {
-    async fn initialize(&self, _: InitializeParams) -> Result<InitializeResult> {
-        Ok(InitializeResult::default())
-    }
-
-    async fn shutdown(&self) -> Result<()> {
-        Ok(())
-    }
 }

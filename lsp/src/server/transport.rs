@@ -1,9 +1,12 @@
 //! Carries messages between plain byte streams and tower-lsp.
 //!
 //! tower-lsp stops serving at the first message that it cannot parse, refuses `shutdown` with
-//! empty parameters, and outlives `exit`. Reading each message here first mends all three.
+//! empty parameters, outlives `exit`, and drops what arrives while it answers `initialize`.
+//! Reading each message here first mends all four.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
+use std::sync::mpsc::{Receiver, SyncSender};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 use tokio::io::{AsyncReadExt, AsyncWriteExt, DuplexStream};
@@ -15,9 +18,17 @@ pub const MALFORMED: &str = "fmag/malformed";
 
 const MAX_HEADER_LINE: u64 = 4096;
 
+/// The longest that later messages wait for the answer to `initialize`.
+const INITIALIZE_WAIT: Duration = Duration::from_secs(5);
+
 /// Forwards messages until `exit` or the end of input. Returns false if `exit` came without a
-/// `shutdown` before it.
-pub fn forward_input(input: impl Read, mut server: DuplexStream, runtime: &Handle) -> bool {
+/// `shutdown` before it. `written` signals that the server has said something.
+pub fn forward_input(
+    input: impl Read,
+    mut server: DuplexStream,
+    written: &Receiver<()>,
+    runtime: &Handle,
+) -> bool {
     let mut input = BufReader::new(input);
     let mut was_shut_down = false;
     while let Ok(Some(body)) = read_body(&mut input) {
@@ -33,20 +44,30 @@ pub fn forward_input(input: impl Read, mut server: DuplexStream, runtime: &Handl
         }
         let body = message.to_string();
         let frame = format!("Content-Length: {}\r\n\r\n{body}", body.len());
+        let _ = written.try_recv();
         if runtime
             .block_on(server.write_all(frame.as_bytes()))
             .is_err()
         {
             break;
         }
+        if message["method"] == "initialize" {
+            let _ = written.recv_timeout(INITIALIZE_WAIT);
+        }
     }
     true
 }
 
 /// Copies the server's messages out until either side closes.
-pub fn forward_output(mut server: DuplexStream, mut output: impl Write, runtime: &Handle) {
+pub fn forward_output(
+    mut server: DuplexStream,
+    mut output: impl Write,
+    wrote: &SyncSender<()>,
+    runtime: &Handle,
+) {
     let mut buffer = vec![0; 1 << 16];
     while let Ok(count @ 1..) = runtime.block_on(server.read(&mut buffer)) {
+        let _ = wrote.try_send(());
         if output
             .write_all(&buffer[..count])
             .and_then(|()| output.flush())

@@ -1,0 +1,213 @@
+//! Completion.
+
+mod paths;
+mod place;
+
+use std::collections::HashSet;
+
+use fmag_lang::syntax::{ExpressionId, ExpressionKind, LocalId};
+use fmag_lang::{ATTRIBUTES, Intrinsic, Span, Type};
+
+use super::{Context, Description};
+use place::Place;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Variable,
+    Constant,
+    Function,
+    Type,
+    Swizzle,
+    Attribute,
+    Keyword,
+    File,
+    Folder,
+}
+
+pub struct Candidate {
+    pub label: String,
+    pub kind: Kind,
+    pub detail: String,
+    pub docs: String,
+    /// What to insert instead of the label, in a client that has snippets.
+    pub snippet: Option<String>,
+}
+
+impl Candidate {
+    fn new(label: impl Into<String>, kind: Kind) -> Self {
+        Self {
+            label: label.into(),
+            kind,
+            detail: String::new(),
+            docs: String::new(),
+            snippet: None,
+        }
+    }
+
+    fn typed(label: impl Into<String>, kind: Kind, its_type: &Type) -> Self {
+        Self {
+            detail: its_type.to_string(),
+            ..Self::new(label, kind)
+        }
+    }
+}
+
+/// The text to replace, and what could stand there, likeliest first.
+pub fn complete(context: Context, offset: usize) -> (Span, Vec<Candidate>) {
+    let (place, typed) = place::classify(context, offset);
+    let words = |words: &[&str], kind| {
+        words
+            .iter()
+            .map(|&word| Candidate::new(word, kind))
+            .collect()
+    };
+    let candidates = match place {
+        Place::Nowhere => Vec::new(),
+        Place::Item => words(&["fn", "const", "import"], Kind::Keyword),
+        Place::Statement => values(
+            context,
+            typed,
+            &[
+                "let", "var", "if", "else", "for", "return", "break", "continue",
+            ],
+        ),
+        Place::Expression => values(context, typed, &["true", "false"]),
+        Place::Type => words(&Type::NAMES, Kind::Type),
+        Place::Swizzle(dot) => {
+            swizzles(width_before(context, dot).unwrap_or(0), context.text(typed))
+        }
+        Place::Attribute { is_on_parameter } => attributes(is_on_parameter),
+        Place::BudgetLabel => words(&["instructions", "registers"], Kind::Keyword),
+        Place::ImportPath => paths::importable(context, context.text(typed)),
+    };
+    (typed, candidates)
+}
+
+/// Locals from the innermost out, keywords, the file's own names, and then the rest.
+fn values(context: Context, typed: Span, keywords: &[&str]) -> Vec<Candidate> {
+    let mut candidates = locals(context, typed.start);
+    candidates.extend(
+        keywords
+            .iter()
+            .map(|&word| Candidate::new(word, Kind::Keyword)),
+    );
+
+    let scope = context.file.scope(context.db);
+    let intrinsics = Intrinsic::ALL.iter().map(|intrinsic| intrinsic.name());
+    let built_in = intrinsics
+        .filter(|name| !name.starts_with('_'))
+        .chain(Type::NAMES);
+    let mut names: Vec<&str> = built_in.collect();
+    names.extend(scope.names());
+    names.sort_by_cached_key(|&name| (scope.lookup(name).map(|items| items.is_empty()), name));
+    let rest = &context.source().text()[typed.end..];
+    let has_arguments = rest
+        .trim_start_matches(|c: char| c.is_alphanumeric() || c == '_')
+        .starts_with('(');
+    candidates.extend(
+        names
+            .into_iter()
+            .filter_map(|name| global(context, name, has_arguments)),
+    );
+
+    let mut seen = HashSet::new();
+    candidates.retain(|candidate| seen.insert(candidate.label.clone()));
+    candidates
+}
+
+fn locals(Context { db, file, .. }: Context, offset: usize) -> Vec<Candidate> {
+    let Some(item) = file.item_at(db, offset) else {
+        return Vec::new();
+    };
+    let (tree, semantics) = (item.tree(db), item.semantics(db));
+    let visible = semantics.locals_at(item.tokens_before(db, offset));
+    let named = visible.filter(|&local| !tree[local].name.text.is_empty());
+    let candidate = |local: LocalId| {
+        Candidate::typed(
+            tree[local].name.text.as_str(),
+            Kind::Variable,
+            semantics.local_type(local),
+        )
+    };
+    let mut candidates: Vec<_> = named.map(candidate).collect();
+    candidates.reverse();
+    candidates
+}
+
+fn global(context: Context, name: &str, has_arguments: bool) -> Option<Candidate> {
+    let mut meanings = Description::of_name(context, name).into_iter();
+    let (
+        item,
+        Description {
+            mut header,
+            parameters,
+            docs,
+        },
+    ) = meanings.next()?;
+    if meanings.len() > 0 {
+        header += &format!(" (and {} more)", meanings.len());
+    }
+    let is_function = item.is_none_or(|item| item.is_function(context.db));
+    let call = if parameters.is_empty() { "()" } else { "($0)" };
+    Some(Candidate {
+        detail: header,
+        docs,
+        snippet: (is_function && !has_arguments).then(|| format!("{name}{call}")),
+        ..Candidate::new(
+            name,
+            if is_function {
+                Kind::Function
+            } else {
+                Kind::Constant
+            },
+        )
+    })
+}
+
+fn attributes(is_on_parameter: bool) -> Vec<Candidate> {
+    let fitting = ATTRIBUTES
+        .iter()
+        .filter(|&&(name, ..)| (name == "range") == is_on_parameter);
+    let candidates = fitting.map(|&(name, example, docs)| Candidate {
+        detail: example.to_owned(),
+        docs: docs.to_owned(),
+        snippet: example.contains('(').then(|| format!("{name}($0)")),
+        ..Candidate::new(name, Kind::Attribute)
+    });
+    candidates.collect()
+}
+
+/// The width of the vector that ends at a dot.
+fn width_before(Context { db, file, .. }: Context, dot: usize) -> Option<usize> {
+    let item = file.item_at(db, dot)?;
+    let end = item.tokens_before(db, dot);
+    // Children come first, so this is the operand and not the operation that it ends.
+    let mut expressions = (0..).map(ExpressionId).zip(&item.tree(db).expressions);
+    let (base, _) =
+        expressions.find(|(_, it)| it.tokens.end == end && it.kind != ExpressionKind::Missing)?;
+    Some(item.semantics(db).type_of(base))
+        .filter(|it| it.is_vector())
+        .map(Type::width)
+}
+
+/// The letters, the runs of neighbouring letters, and what has been typed with one letter more.
+fn swizzles(width: usize, typed: &str) -> Vec<Candidate> {
+    let mut all = Vec::new();
+    for letters in ["xyzw", "rgba"].map(|letters| &letters[..width]) {
+        let runs = (1..=width)
+            .flat_map(|length| (0..=width - length).map(move |start| &letters[start..][..length]));
+        let mut words: Vec<_> = runs.map(str::to_owned).collect();
+        if typed.chars().all(|letter| letters.contains(letter)) {
+            words.push(typed.to_owned());
+            words.extend(letters.chars().map(|letter| format!("{typed}{letter}")));
+        }
+        for word in words {
+            if (1..=4).contains(&word.len()) && !all.contains(&word) {
+                all.push(word);
+            }
+        }
+    }
+    let candidate =
+        |word: String| Candidate::typed(&word, Kind::Swizzle, &Type::Float(word.len() as u8));
+    all.into_iter().map(candidate).collect()
+}

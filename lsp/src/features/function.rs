@@ -1,0 +1,96 @@
+//! A function as lenses and live views name it.
+
+use fmag_bytecode::Parameter;
+use fmag_lang::cost::Cost;
+use fmag_lang::{Item, Span, Type};
+
+use super::{Context, report};
+
+#[derive(Clone, Copy)]
+pub struct Function<'db> {
+    pub context: Context<'db>,
+    pub item: Item<'db>,
+}
+
+impl<'db> Function<'db> {
+    pub fn new(context: Context<'db>, item: Item<'db>) -> Option<Self> {
+        let is_named_function = item.is_function(context.db) && !item.name(context.db).is_empty();
+        is_named_function.then_some(Self { context, item })
+    }
+
+    pub fn all(context: Context<'db>) -> Vec<Self> {
+        let items = context.file.items(context.db).iter();
+        items.filter_map(|&item| Self::new(context, item)).collect()
+    }
+
+    pub fn at(context: Context<'db>, offset: usize) -> Option<Self> {
+        let item = context.items_in(Span::at(offset)).last()?;
+        Self::new(context, item)
+    }
+
+    /// The function with this id, or else with its name, in case its parameters have changed.
+    pub fn with_id(context: Context<'db>, id: &str) -> Option<Self> {
+        let mut named = Self::all(context);
+        named.retain(|function| Some(function.name()) == id.split('(').next());
+        named
+            .iter()
+            .find(|function| function.id() == id)
+            .or(named.first())
+            .copied()
+    }
+
+    pub fn name(self) -> &'db str {
+        self.item.name(self.context.db)
+    }
+
+    /// The name and the parameter types, as `--entry` takes them.
+    pub fn id(self) -> String {
+        let header = self.item.header(self.context.db).into_iter();
+        let types: Vec<_> = header
+            .flat_map(|it| it.parameter_types())
+            .map(Type::to_string)
+            .collect();
+        format!("{}({})", self.name(), types.join(", "))
+    }
+
+    pub fn span(self) -> Span {
+        self.item.span(self.context.db)
+    }
+
+    pub fn name_span(self) -> Span {
+        self.item.name_span(self.context.db)
+    }
+
+    /// Whether it takes a position first, and returns grey, RGB or RGBA.
+    pub fn is_renderable(self) -> bool {
+        self.item.header(self.context.db).is_some_and(|header| {
+            header.parameter_types().next() == Some(&Type::Float(2))
+                && [1, 3, 4].contains(&header.result.width())
+        })
+    }
+
+    /// There are none unless it compiles.
+    pub fn parameters(self) -> &'db [Parameter] {
+        self.cost()
+            .map_or(&[], |cost| &cost.program().signature().parameters)
+    }
+
+    /// The cost, or why there is none.
+    pub fn cost(self) -> Result<Cost<'db>, String> {
+        let db = self.context.db;
+        Cost::of(db, self.item, self.context.options()).map_err(|failure| {
+            match failure.diagnostic(db) {
+                Some(diagnostic) => diagnostic.message,
+                None => format!("there is an error in `{}` or in what it uses", self.name()),
+            }
+        })
+    }
+
+    /// The cost in one line.
+    pub fn summary(self) -> String {
+        match self.cost() {
+            Ok(cost) => report::headline(cost.program()),
+            Err(reason) => format!("No cost: {reason}"),
+        }
+    }
+}

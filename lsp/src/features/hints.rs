@@ -1,0 +1,102 @@
+//! Inlay hints: inferred types, and the instructions of each line.
+
+use fmag_lang::syntax::{Declaration, StatementKind, TokenKind, tokenize};
+use fmag_lang::{Database, Item, Span, Type};
+
+use super::Context;
+use super::function::Function;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HintKind {
+    Type,
+    Cost,
+}
+
+pub struct Hint {
+    pub offset: usize,
+    pub label: String,
+    pub kind: HintKind,
+}
+
+pub fn hints(context: Context, asked: Span) -> Vec<Hint> {
+    let mut hints = Vec::new();
+    for item in context.items_in(asked) {
+        if context.settings.type_hints {
+            hints.extend(types(context.db, item));
+        }
+        if context.settings.cost_hints {
+            hints.extend(
+                Function::new(context, item)
+                    .and_then(costs)
+                    .into_iter()
+                    .flatten(),
+            );
+        }
+    }
+    hints.retain(|hint| asked.touches(hint.offset));
+    hints.sort_by_key(|hint| hint.offset);
+    hints
+}
+
+fn types<'db>(db: &'db Database, item: Item<'db>) -> impl Iterator<Item = Hint> {
+    let (tree, semantics) = (item.tree(db), item.semantics(db));
+    let constant = match &tree.declaration {
+        Declaration::Constant {
+            name,
+            annotation: None,
+            ..
+        } => Some((name, item.constant_type(db))),
+        _ => None,
+    };
+    let locals = tree
+        .statements
+        .iter()
+        .flat_map(|statement| match &statement.kind {
+            StatementKind::Declare {
+                locals,
+                annotation: None,
+                ..
+            } => &**locals,
+            _ => &[],
+        });
+    let locals = locals.map(|&local| (&tree[local].name, semantics.local_type(local)));
+    let known = locals
+        .chain(constant)
+        .filter(|&(name, its_type)| !name.text.is_empty() && *its_type != Type::Unknown);
+    known.map(move |(name, its_type)| Hint {
+        offset: item.span_of(db, name.tokens).end,
+        label: format!(": {its_type}"),
+        kind: HintKind::Type,
+    })
+}
+
+/// With the final shuffle at the closing brace, they add up to the function's instructions.
+fn costs(function: Function) -> Option<Vec<Hint>> {
+    let cost = function.cost().ok()?;
+    let (source, extent) = (function.context.source(), function.span());
+    let hint = |offset, label| Hint {
+        offset,
+        label,
+        kind: HintKind::Cost,
+    };
+    let lines = cost.lines().into_iter().map(|(line, instructions)| {
+        let line = source.line_span(line);
+        let own = Span::new(line.start.max(extent.start), line.end.min(extent.end));
+        hint(
+            end_of_code(function.context, own),
+            format!("{instructions} instr"),
+        )
+    });
+    let shuffle = Some(cost.shuffle()).filter(|&instructions| instructions > 0);
+    let shuffle = shuffle
+        .map(|instructions| hint(extent.end, format!("{instructions} instr (final shuffle)")));
+    Some(lines.chain(shuffle).collect())
+}
+
+/// A long comment should not push the hint out of sight.
+fn end_of_code(context: Context, line: Span) -> usize {
+    let code = tokenize(context.text(line))
+        .filter(|token| !token.kind.is_trivia() && token.kind != TokenKind::UnclosedComment);
+    code.last()
+        .map_or(line.end, |token| line.start + token.span.end)
+}

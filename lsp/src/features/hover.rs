@@ -1,0 +1,218 @@
+//! What is under the mouse, and what to say about it.
+
+use fmag_lang::syntax::{
+    ExpressionId, ExpressionKind as E, LocalId, LocalKind, StatementId, StatementKind, Tokens,
+};
+use fmag_lang::{ATTRIBUTES, Item, Node, Span, Target, cost};
+
+use super::function::Function;
+use super::names::{Definition, Mention, mention_at};
+use super::{Context, Description, report};
+use crate::markup::Markup;
+
+const LONGEST_QUOTE: usize = 60;
+
+pub fn hover(context: Context, offset: usize) -> Option<(Span, Markup)> {
+    let item = context.items_in(Span::at(offset)).last()?;
+    let hover = Hover {
+        context,
+        item,
+        offset,
+    };
+    let mention = mention_at(context, offset);
+    let named = |mention: Mention| (mention.span, hover.mention(mention));
+    // A cursor between two tokens is on the second, unless there is nothing to say about that.
+    let under = mention
+        .filter(|mention| offset < mention.span.end)
+        .map(named);
+    under
+        .or_else(|| hover.operation())
+        .or_else(|| hover.assignment())
+        .or_else(|| hover.attribute())
+        .or_else(|| hover.keyword())
+        .or_else(|| mention.map(named))
+}
+
+struct Hover<'db> {
+    context: Context<'db>,
+    item: Item<'db>,
+    offset: usize,
+}
+
+impl<'db> Hover<'db> {
+    /// The span of some tokens, if the cursor is in it.
+    fn hit(&self, tokens: Tokens) -> Option<Span> {
+        let span = self.item.span_of(self.context.db, tokens);
+        span.range().contains(&self.offset).then_some(span)
+    }
+
+    fn function(&self) -> Option<Function<'db>> {
+        Function::new(self.context, self.item)
+    }
+
+    fn mention(&self, mention: Mention) -> Markup {
+        let db = self.context.db;
+        match (mention.definition, mention.expression) {
+            (Definition::Local(_, local), expression) => self.local(local, expression),
+            (Definition::Item(item), _) if !item.is_function(db) => constant(self.context, item),
+            (_, Some(call)) => self.expression(call),
+            (_, None) => self.whole_function(),
+        }
+    }
+
+    fn whole_function(&self) -> Markup {
+        let mut markup = introduce(Description::of_item(self.context.db, self.item));
+        if let Some(function) = self.function() {
+            report::of_function(markup.rule(), function);
+        }
+        markup
+    }
+
+    fn local(&self, local: LocalId, expression: Option<ExpressionId>) -> Markup {
+        let db = self.context.db;
+        let (declared, its_type) = (
+            &self.item.tree(db)[local],
+            self.item.semantics(db).local_type(local),
+        );
+        let keyword = match declared.kind {
+            LocalKind::Parameter => "",
+            LocalKind::Let => "let ",
+            LocalKind::Var => "var ",
+            LocalKind::LoopIndex => "for ",
+        };
+        let mut markup = Markup::default();
+        markup.code("sl", format!("{keyword}{}: {its_type}", declared.name.text));
+        let node = expression.map_or(Node::Local(local), Node::Expression);
+        if let Some(ranges) = self.item.ranges_at(db, node, self.context.options()) {
+            markup.text(report::ranges(its_type, ranges));
+        }
+        markup
+    }
+
+    /// An operator, a constructor or a swizzle.
+    fn operation(&self) -> Option<(Span, Markup)> {
+        let tree = self.item.tree(self.context.db);
+        let mut expressions = (0..).map(ExpressionId).zip(&tree.expressions);
+        expressions.find_map(|(id, expression)| {
+            let sign = || self.hit(cost::sign(tree, Node::Expression(id)));
+            match expression.kind {
+                E::Swizzle { .. } => Some((sign()?, self.typed(id))),
+                E::Negate(_)
+                | E::Not(_)
+                | E::Binary { .. }
+                | E::Conditional { .. }
+                | E::Call { .. } => Some((sign()?, self.expression(id))),
+                _ => None,
+            }
+        })
+    }
+
+    /// `+=` and its like.
+    fn assignment(&self) -> Option<(Span, Markup)> {
+        let tree = self.item.tree(self.context.db);
+        (0..)
+            .map(StatementId)
+            .zip(&tree.statements)
+            .find_map(|(id, statement)| {
+                let StatementKind::Assign {
+                    target,
+                    operator: Some(_),
+                    sign,
+                    ..
+                } = statement.kind
+                else {
+                    return None;
+                };
+                Some((
+                    self.hit(sign)?,
+                    self.with_cost(self.typed(target), Node::Statement(id)),
+                ))
+            })
+    }
+
+    fn attribute(&self) -> Option<(Span, Markup)> {
+        let tree = self.item.tree(self.context.db);
+        let parameters = tree
+            .function()
+            .into_iter()
+            .flat_map(|function| &function.parameters);
+        let mut written = parameters
+            .flat_map(|it| &it.attributes)
+            .chain(&tree.attributes);
+        written.find_map(|written| {
+            let span = self.hit(Tokens {
+                start: written.tokens.start,
+                end: written.name.tokens.end,
+            })?;
+            let (name, _, docs) = ATTRIBUTES
+                .iter()
+                .find(|&&(name, ..)| name == written.name.text)?;
+            Some((
+                span,
+                Markup::default()
+                    .code("sl", format!("@{name}"))
+                    .text(*docs)
+                    .clone(),
+            ))
+        })
+    }
+
+    /// `fn`, which stands for its function.
+    fn keyword(&self) -> Option<(Span, Markup)> {
+        let start = self.item.tree(self.context.db).function()?.header.start;
+        Some((
+            self.hit(Tokens {
+                start,
+                end: start + 1,
+            })?,
+            self.whole_function(),
+        ))
+    }
+
+    /// The expression and its type, or only the type if it is long.
+    fn typed(&self, expression: ExpressionId) -> Markup {
+        let db = self.context.db;
+        let text = self
+            .context
+            .text(self.item.span_of(db, self.item.tree(db)[expression].tokens));
+        let its_type = self.item.semantics(db).type_of(expression);
+        let is_quoted = text.len() <= LONGEST_QUOTE && !text.contains(['\r', '\n']);
+        let line = if is_quoted {
+            format!("{text}: {its_type}")
+        } else {
+            its_type.to_string()
+        };
+        Markup::default().code("sl", line).clone()
+    }
+
+    /// A call or an operator.
+    fn expression(&self, expression: ExpressionId) -> Markup {
+        let db = self.context.db;
+        let semantics = self.item.semantics(db);
+        let markup = match semantics.target(expression) {
+            Some(Target::Item(callee)) => introduce(Description::of_item(db, callee)),
+            Some(Target::Intrinsic(intrinsic)) => introduce(Description::of_intrinsic(intrinsic)),
+            Some(Target::Constructor | Target::Local(_)) | None => self.typed(expression),
+        };
+        self.with_cost(markup, Node::Expression(expression))
+    }
+
+    fn with_cost(&self, mut markup: Markup, node: Node) -> Markup {
+        if let Some(Ok(cost)) = self.function().map(Function::cost) {
+            report::of_node(markup.rule(), cost, node);
+        }
+        markup
+    }
+}
+
+fn introduce(Description { header, docs, .. }: Description) -> Markup {
+    Markup::default().code("sl", header).text(docs).clone()
+}
+
+fn constant<'db>(Context { db, .. }: Context<'db>, item: Item<'db>) -> Markup {
+    let mut description = Description::of_item(db, item);
+    if let Some(components) = item.constant_value(db) {
+        description.header += &format!(" = {}", report::value(item.constant_type(db), components));
+    }
+    introduce(description)
+}

@@ -1,0 +1,120 @@
+//! Each place where a name is written, and what it stands for.
+
+use fmag_lang::syntax::{ExpressionId, ExpressionKind, LocalId, StatementKind, Tokens, Tree};
+use fmag_lang::{Database, Intrinsic, Item, Location, Span, Target};
+
+use super::Context;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Definition<'db> {
+    Local(Item<'db>, LocalId),
+    Item(Item<'db>),
+    Intrinsic(Intrinsic),
+}
+
+impl<'db> Definition<'db> {
+    /// The item that holds it.
+    pub fn item(self) -> Option<Item<'db>> {
+        match self {
+            Self::Local(item, _) | Self::Item(item) => Some(item),
+            Self::Intrinsic(_) => None,
+        }
+    }
+
+    /// Where its name is declared.
+    pub fn location(self, db: &'db Database) -> Option<Location> {
+        match self {
+            Self::Local(item, local) => Some(item.locate(db, item.tree(db)[local].name.tokens)),
+            Self::Item(item) => Some(item.file(db).source(db).locate(item.name_span(db))),
+            Self::Intrinsic(_) => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Declare,
+    Read,
+    Write,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Mention<'db> {
+    /// The name, or the sign of an operator that calls the library.
+    pub span: Span,
+    pub definition: Definition<'db>,
+    pub access: Access,
+    /// The name, call or operation, unless this is a declaration.
+    pub expression: Option<ExpressionId>,
+}
+
+/// The mentions in an item, in source order.
+pub fn mentions<'db>(db: &'db Database, item: Item<'db>) -> Vec<Mention<'db>> {
+    let (tree, semantics) = (item.tree(db), item.semantics(db));
+    let mut found = Vec::new();
+    let mut add = |tokens: Tokens, definition, access, expression| {
+        if tokens.start < tokens.end {
+            found.push(Mention {
+                span: item.span_of(db, tokens),
+                definition,
+                access,
+                expression,
+            });
+        }
+    };
+    if let Some(name) = tree.name() {
+        add(name.tokens, Definition::Item(item), Access::Declare, None);
+    }
+    for (id, local) in (0..).map(LocalId).zip(&tree.locals) {
+        add(
+            local.name.tokens,
+            Definition::Local(item, id),
+            Access::Declare,
+            None,
+        );
+    }
+    let written = assigned_names(tree);
+    for (id, expression) in (0..).map(ExpressionId).zip(&tree.expressions) {
+        let definition = match semantics.target(id) {
+            Some(Target::Local(local)) => Definition::Local(item, local),
+            Some(Target::Item(item)) => Definition::Item(item),
+            Some(Target::Intrinsic(intrinsic)) => Definition::Intrinsic(intrinsic),
+            Some(Target::Constructor) | None => continue,
+        };
+        let tokens = match &expression.kind {
+            ExpressionKind::Name(_) => expression.tokens,
+            ExpressionKind::Call { callee, .. } => callee.tokens,
+            ExpressionKind::Binary { sign, .. } => *sign,
+            _ => continue,
+        };
+        let access = if written.binary_search(&id).is_ok() {
+            Access::Write
+        } else {
+            Access::Read
+        };
+        add(tokens, definition, access, Some(id));
+    }
+    found.sort_by_key(|mention| mention.span);
+    found
+}
+
+/// The mention under a cursor, or else the one that ends there.
+pub fn mention_at(context: Context<'_>, offset: usize) -> Option<Mention<'_>> {
+    let all = mentions(context.db, context.file.item_at(context.db, offset)?);
+    all.into_iter()
+        .rfind(|mention| mention.span.touches(offset))
+}
+
+/// The name at the start of each assignment's target, in order.
+fn assigned_names(tree: &Tree) -> Vec<ExpressionId> {
+    let targets = tree
+        .statements
+        .iter()
+        .filter_map(|statement| match statement.kind {
+            StatementKind::Assign { target, .. } => tree.subtree(target).next(),
+            _ => None,
+        });
+    let mut targets: Vec<_> = targets.collect();
+    targets.sort_unstable();
+    targets
+}

@@ -1,0 +1,147 @@
+//! Rename. It is tried on a copy first, and refused if any name would then mean something else.
+
+use std::path::PathBuf;
+
+use fmag_lang::syntax::{LocalId, TokenKind, tokenize};
+use fmag_lang::{Database, File, Location, Span, Type};
+use salsa::Database as _;
+
+use super::Context;
+use super::diagnostics::{Depth, diagnostics};
+use super::names::{Definition, Mention, mention_at, mentions};
+use super::navigation::{items_of, occurrences};
+
+/// The name that would be renamed.
+pub fn prepare(context: Context, offset: usize) -> Result<Span, String> {
+    Ok(renamable(context, offset)?.0.span)
+}
+
+/// The places to put the new name in.
+pub fn rename(
+    context: Context,
+    offset: usize,
+    name: &str,
+    files: impl FnOnce() -> Vec<File>,
+) -> Result<Vec<Location>, String> {
+    let db = context.db;
+    let (Mention { definition, .. }, home) = renamable(context, offset)?;
+    let is_word = tokenize(name).map(|token| token.kind).eq([TokenKind::Name]);
+    if !is_word || !name.is_ascii() || Type::named(name).is_some() {
+        return Err(format!("`{name}` cannot be a name"));
+    }
+    let mut affected = vec![home];
+    if let Definition::Item(_) = definition {
+        let imports_it = |file: &File| {
+            file.imports(db)
+                .iter()
+                .any(|import| import.file() == Some(home))
+        };
+        affected.extend(files().into_iter().filter(imports_it));
+    }
+    let places = occurrences(db, definition, &items_of(db, &affected));
+    let places: Vec<_> = places.into_iter().map(|(place, _)| place).collect();
+
+    let mut copy = Database::new();
+    let mut put = |file: File| copy.set_text(file.path(db), renamed(db, file, &places, name));
+    for imported in affected.iter().flat_map(|file| file.with_imports(db)) {
+        put(imported);
+    }
+    let copies: Vec<_> = affected.iter().map(|&file| put(file)).collect();
+    for (&file, copied) in affected.iter().zip(copies) {
+        db.unwind_if_revision_cancelled();
+        let after = Context {
+            db: &copy,
+            file: copied,
+            ..context
+        };
+        compare(Context { file, ..context }, after)
+            .map_err(|harm| format!("the name `{name}` would {harm}"))?;
+    }
+    Ok(places)
+}
+
+/// The mention at the cursor, and the file of its declaration.
+fn renamable(context: Context<'_>, offset: usize) -> Result<(Mention<'_>, File), String> {
+    let mention = mention_at(context, offset).ok_or("there is no name here to rename")?;
+    let home = mention.definition.item().map(|item| item.file(context.db));
+    match home.filter(|file| !file.is_library(context.db)) {
+        Some(home) => Ok((mention, home)),
+        None => Err(format!(
+            "`{}` belongs to the library",
+            context.text(mention.span)
+        )),
+    }
+}
+
+fn renamed(db: &Database, file: File, places: &[Location], name: &str) -> String {
+    let source = file.source(db);
+    let (mut text, mut done) = (String::new(), 0);
+    for place in places.iter().filter(|place| place.source == *source) {
+        text.extend([&source.text()[done..place.span.start], name]);
+        done = place.span.end;
+    }
+    text + &source.text()[done..]
+}
+
+fn compare(before: Context, after: Context) -> Result<(), String> {
+    let errors = |context| {
+        let all = diagnostics(context, Depth::Checked).into_iter();
+        all.filter(|diagnostic| diagnostic.is_error())
+            .collect::<Vec<_>>()
+    };
+    let (old, new) = (errors(before), errors(after));
+    if new.len() > old.len() {
+        let is_new =
+            |error: &&fmag_lang::Diagnostic| old.iter().all(|it| it.message != error.message);
+        let error = new.iter().find(is_new).unwrap_or(&new[0]);
+        return Err(format!("cause an error: {}", error.message));
+    }
+    // Where a name did not resolve before, the rename may well be what mends it.
+    let now = meanings(after);
+    let is_kept = |old: &Meaning| {
+        now.binary_search_by_key(&old.site, |it| it.site)
+            .is_ok_and(|at| now[at].target == old.target)
+    };
+    match meanings(before).iter().find(|old| !is_kept(old)) {
+        Some(old) => {
+            let place = before.source().locate(old.span);
+            Err(format!("change what `{}` means at {place}", place.text()))
+        }
+        None => Ok(()),
+    }
+}
+
+/// A use of a name, in terms that hold in two databases.
+struct Meaning {
+    span: Span,
+    /// The number of the item, and of the expression in it.
+    site: (usize, u32),
+    /// The file, the number of the item in it, and the local. An intrinsic has none.
+    target: Option<(PathBuf, usize, Option<LocalId>)>,
+}
+
+fn meanings(Context { db, file, .. }: Context) -> Vec<Meaning> {
+    let target = |definition: Definition| {
+        let item = definition.item()?;
+        let items = item.file(db).items(db);
+        let number = items.partition_point(|other| other.span(db) < item.span(db));
+        let local = match definition {
+            Definition::Local(_, local) => Some(local),
+            _ => None,
+        };
+        Some((item.file(db).path(db).to_owned(), number, local))
+    };
+    let mut all = Vec::new();
+    for (number, &item) in file.items(db).iter().enumerate() {
+        all.extend(mentions(db, item).into_iter().filter_map(|mention| {
+            let site = (number, mention.expression?.0);
+            Some(Meaning {
+                span: mention.span,
+                site,
+                target: target(mention.definition),
+            })
+        }));
+    }
+    all.sort_by_key(|meaning| meaning.site);
+    all
+}

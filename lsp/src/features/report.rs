@@ -1,0 +1,190 @@
+//! Costs and ranges in words. The figures all come from [`fmag_lang::cost`].
+
+use std::cmp::Ordering;
+
+use fmag_bytecode::{Instruction, Program};
+use fmag_ir::Range;
+use fmag_lang::cost::Cost;
+use fmag_lang::{Node, Options, Type};
+
+use super::charts;
+use super::function::Function;
+use crate::markup::Markup;
+
+const SHOWN_INSTRUCTIONS: usize = 16;
+const SHOWN_CALLEES: usize = 5;
+const SHOWN_VALUES: usize = 12;
+
+/// A label, and the instructions that go to it.
+pub type Share = (String, usize);
+
+/// Scripts look for these words, so they stay plural.
+pub fn headline(program: &Program) -> String {
+    let (instructions, registers) = (program.code().len(), program.registers());
+    format!(
+        "{instructions} instructions · {registers} registers · depth {}",
+        program.depth()
+    )
+}
+
+fn fit(program: &Program) -> String {
+    format!(
+        "Fits the {}-register interpreter.",
+        program.estimates().interpreter_registers
+    )
+}
+
+pub fn of_program(program: &Program) -> Markup {
+    let mut markup = Markup::default();
+    markup
+        .strong(headline(program))
+        .text(fit(program))
+        .code("text", charts::pressure(program));
+    markup
+}
+
+pub fn of_function(markup: &mut Markup, function: Function) {
+    let Ok(cost) = function.cost() else {
+        markup.text(format!("{}.", function.summary()));
+        return;
+    };
+    let program = cost.program();
+    markup.strong(headline(program));
+    markup.text(format!("{} {}", fit(program), fast_math(function, program)));
+    markup.code("text", charts::bars(&shares(cost), program.code().len()));
+    markup
+        .text(peak(cost))
+        .code("text", charts::pressure(program));
+    markup.code("fasm", listing(program.code()));
+}
+
+fn fast_math(Function { context, item }: Function, program: &Program) -> String {
+    if context.settings.fast_math {
+        return "Fast math is on.".to_owned();
+    }
+    let fast = Cost::of(context.db, item, Options::default().with_fast_math(true));
+    let now = program.code().len();
+    match fast.map(|fast| fast.program().code().len()) {
+        Ok(fast) if fast < now => format!("Fast math would save {}, leaving {fast}.", now - fast),
+        _ => "Fast math would save nothing.".to_owned(),
+    }
+}
+
+/// Where the instructions go. There is nothing to say of a function without calls.
+fn shares(cost: Cost) -> Vec<Share> {
+    let calls = cost.calls();
+    if calls.is_empty() {
+        return Vec::new();
+    }
+    let (shown, rest) = calls.split_at(calls.len().min(SHOWN_CALLEES));
+    let in_calls: usize = calls.iter().map(|call| call.instructions).sum();
+    let named = shown.iter().map(|call| match call.sites {
+        1 => (call.name.to_owned(), call.instructions),
+        sites => (format!("{} ×{sites}", call.name), call.instructions),
+    });
+    let others = [
+        (
+            "(other calls)".to_owned(),
+            rest.iter().map(|call| call.instructions).sum(),
+        ),
+        (
+            "(own code)".to_owned(),
+            cost.program().code().len() - in_calls,
+        ),
+    ];
+    named
+        .chain(others)
+        .filter(|&(_, instructions)| instructions > 0)
+        .collect()
+}
+
+fn peak(cost: Cost) -> String {
+    let (line, live) = cost.peak();
+    let (shown, hidden) = live.split_at(live.len().min(SHOWN_VALUES));
+    let mut held: Vec<_> = (shown.iter())
+        .map(|value| match value.registers {
+            1 => value.description.clone(),
+            registers => format!("{} ×{registers}", value.description),
+        })
+        .collect();
+    if !hidden.is_empty() {
+        held.push(format!("and {} more", hidden.len()));
+    }
+    format!(
+        "Register pressure peaks at line {line}, holding {}.",
+        held.join(", ")
+    )
+}
+
+/// What an operator or a call costs in its function.
+pub fn of_node(markup: &mut Markup, cost: Cost, node: Node) {
+    let code = cost.instructions_of(node);
+    markup.strong(format!("{} instructions here", code.len()));
+    if code.is_empty() {
+        markup.text("It is constant, unused, or done by the instructions of other code.");
+    }
+    markup.code("fasm", listing(&code));
+}
+
+fn listing(code: &[Instruction]) -> String {
+    let (shown, hidden) = code.split_at(code.len().min(SHOWN_INSTRUCTIONS));
+    let rows: String = shown.iter().map(|step| format!("{step}\n")).collect();
+    match hidden.len() {
+        0 => rows,
+        hidden => format!("{rows}; … and {hidden} more"),
+    }
+}
+
+/// What is known of a value, from the bounds of its components.
+pub fn ranges(its_type: &Type, ranges: &[Range]) -> String {
+    let is_constant = |range: &Range| range.low == range.high && !range.may_be_nan;
+    if ranges.iter().all(is_constant) {
+        let components: Vec<_> = ranges.iter().map(|range| range.low).collect();
+        return format!("Value: `{}`", value(its_type, &components));
+    }
+    if *its_type == Type::Bool {
+        return String::new();
+    }
+    if ranges
+        .iter()
+        .all(|range| range.low <= f32::MIN && range.high >= f32::MAX)
+    {
+        return "Range: unknown".to_owned();
+    }
+    let bounds = |&Range { low, high, .. }| match low.partial_cmp(&high) {
+        Some(Ordering::Less) => format!("`[{}, {}]`", number(low), number(high)),
+        Some(Ordering::Equal) => format!("`{}`", number(low)),
+        _ => "NaN".to_owned(),
+    };
+    let all: Vec<_> = ranges.iter().map(bounds).collect();
+    if all.iter().all(|bounds| *bounds == all[0]) {
+        return format!("Range: {}", all[0]);
+    }
+    let named = "xyzw"
+        .chars()
+        .zip(all)
+        .map(|(letter, bounds)| format!("{letter} {bounds}"));
+    format!("Range: {}", named.collect::<Vec<_>>().join(", "))
+}
+
+/// A constant, as source would spell it.
+pub fn value(its_type: &Type, components: &[f32]) -> String {
+    let numbers = components
+        .iter()
+        .copied()
+        .map(number)
+        .collect::<Vec<_>>()
+        .join(", ");
+    match its_type {
+        Type::Bool => components.iter().all(|&truth| truth > 0.0).to_string(),
+        Type::Float(2..) => format!("{its_type}({numbers})"),
+        Type::Tuple(_) => format!("({numbers})"),
+        Type::Float(_) | Type::Unknown => numbers,
+    }
+}
+
+fn number(value: f32) -> String {
+    // Adding zero drops the sign of a zero, which means nothing.
+    let text = format!("{:?}", value + 0.0).replace("inf", "∞");
+    text.strip_suffix(".0").unwrap_or(&text).to_owned()
+}

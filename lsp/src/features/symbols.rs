@@ -1,0 +1,62 @@
+//! The functions and constants of a file, or of all files.
+
+use fmag_lang::syntax::ItemKind;
+use fmag_lang::{Item, Location, Span};
+
+use super::Context;
+
+/// The most symbols in the answer to a search. Clients ask again as the query grows.
+const MAX_MATCHES: usize = 2000;
+
+pub struct Symbol {
+    pub name: String,
+    /// The parameters and result, or the type.
+    pub detail: String,
+    pub is_function: bool,
+    pub extent: Location,
+    pub name_span: Span,
+}
+
+pub fn in_file(context: Context) -> Vec<Symbol> {
+    named_items(context)
+        .map(|item| symbol(context, item))
+        .collect()
+}
+
+/// The symbols whose names have the letters of `query` in that order, in either case.
+pub fn search<'db>(files: impl Iterator<Item = Context<'db>>, query: &str) -> Vec<Symbol> {
+    let matches = |name: &str| {
+        let mut letters = name.chars();
+        query
+            .chars()
+            .all(|wanted| letters.any(|letter| letter.eq_ignore_ascii_case(&wanted)))
+    };
+    let items = files.flat_map(|context| named_items(context).map(move |item| (context, item)));
+    let mut found: Vec<_> = items
+        .filter(|(context, item)| matches(item.name(context.db)))
+        .collect();
+    found.sort_by_key(|(context, item)| item.name(context.db).len());
+    found
+        .into_iter()
+        .take(MAX_MATCHES)
+        .map(|(context, item)| symbol(context, item))
+        .collect()
+}
+
+fn named_items(Context { db, file, .. }: Context<'_>) -> impl Iterator<Item = Item<'_>> {
+    let items = file.items(db).iter().copied();
+    items.filter(move |item| item.kind(db) != ItemKind::Invalid && !item.name(db).is_empty())
+}
+
+fn symbol<'db>(context: Context<'db>, item: Item<'db>) -> Symbol {
+    let db = context.db;
+    Symbol {
+        name: item.name(db).to_owned(),
+        detail: item
+            .header(db)
+            .map_or_else(|| item.constant_type(db).to_string(), ToString::to_string),
+        is_function: item.is_function(db),
+        extent: context.source().locate(item.span(db)),
+        name_span: item.name_span(db),
+    }
+}

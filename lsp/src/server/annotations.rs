@@ -1,0 +1,97 @@
+//! Hovers, lenses and inlay hints in the protocol's form.
+
+use fmag_lang::Span;
+use serde_json::json;
+use tower_lsp::lsp_types::*;
+
+use super::convert::{Page, markup};
+use super::extension::{DISASSEMBLE, PREVIEW};
+use crate::features::function::Function;
+use crate::features::hints::{self, HintKind};
+use crate::features::{assembly, hover};
+
+/// Up to this many functions, lenses come complete, for clients that never resolve one.
+const EAGER_LENSES: usize = 50;
+
+pub fn hover(page: &Page, offset: usize) -> Option<Hover> {
+    let (span, text) = match page.context {
+        Some(context) => hover::hover(context, offset)?,
+        None => assembly::hover(&page.source, offset)?,
+    };
+    let text = markup(&text, page.snapshot.abilities.markdown_in_hovers);
+    Some(Hover {
+        contents: HoverContents::Markup(text),
+        range: Some(page.range(span)),
+    })
+}
+
+pub fn lenses(page: &Page, (): &()) -> Option<Vec<CodeLens>> {
+    let context = page.context?;
+    let mut lenses = Vec::new();
+    if !page.snapshot.settings.code_lens {
+        return Some(lenses);
+    }
+    let functions = Function::all(context);
+    let is_eager = functions.len() <= EAGER_LENSES;
+    for function in functions {
+        let range = page.range(function.name_span());
+        let (command, data) = match is_eager {
+            true => (Some(cost_command(page, function)), None),
+            false => (None, Some(page.uri.as_str().into())),
+        };
+        lenses.push(CodeLens {
+            range,
+            command,
+            data,
+        });
+        if page.snapshot.abilities.live_views && function.is_renderable() {
+            let command = Some(function_command(
+                page,
+                function,
+                "Preview".to_owned(),
+                PREVIEW,
+            ));
+            lenses.push(CodeLens {
+                range,
+                command,
+                data: None,
+            });
+        }
+    }
+    Some(lenses)
+}
+
+pub fn resolve_lens(page: &Page, lens: &CodeLens) -> Option<CodeLens> {
+    let function = Function::at(page.context?, page.offset(lens.range.start))?;
+    Some(CodeLens {
+        command: Some(cost_command(page, function)),
+        ..lens.clone()
+    })
+}
+
+fn cost_command(page: &Page, function: Function) -> Command {
+    function_command(page, function, function.summary(), DISASSEMBLE)
+}
+
+fn function_command(page: &Page, function: Function, title: String, command: &str) -> Command {
+    Command::new(
+        title,
+        command.to_owned(),
+        Some(vec![json!(page.uri), json!(function.id())]),
+    )
+}
+
+pub fn hints(page: &Page, range: &Range) -> Option<Vec<InlayHint>> {
+    let hints = hints::hints(page.context?, page.span(*range));
+    let convert = |hint: hints::Hint| InlayHint {
+        position: page.range(Span::at(hint.offset)).start,
+        label: hint.label.into(),
+        kind: (hint.kind == HintKind::Type).then_some(InlayHintKind::TYPE),
+        text_edits: None,
+        tooltip: None,
+        padding_left: Some(hint.kind == HintKind::Cost),
+        padding_right: None,
+        data: None,
+    };
+    Some(hints.into_iter().map(convert).collect())
+}

@@ -1,0 +1,92 @@
+//! Between the features' bytes and paths, and the protocol's positions and URIs.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use fmag_lang::{Source, Span};
+use tower_lsp::lsp_types::{
+    Location, MarkupContent, MarkupKind, Position, Range, TextEdit, Url, WorkspaceEdit,
+};
+
+use crate::features::Context;
+use crate::line_index::LineIndex;
+use crate::markup::Markup;
+use crate::workspace::{Snapshot, Subject};
+
+/// The document that a request is about.
+pub struct Page<'a> {
+    pub snapshot: &'a Snapshot,
+    pub uri: &'a Url,
+    pub source: Source,
+    pub lines: Arc<LineIndex>,
+    /// Absent for assembly.
+    pub context: Option<Context<'a>>,
+}
+
+impl<'a> Page<'a> {
+    pub fn open(snapshot: &'a Snapshot, uri: &'a Url) -> Option<Self> {
+        let (source, context) = match snapshot.subject(uri)? {
+            Subject::Assembly(source) => (source, None),
+            Subject::Source(context) => (context.source().clone(), Some(context)),
+        };
+        Some(Self {
+            snapshot,
+            uri,
+            lines: snapshot.lines(&source),
+            source,
+            context,
+        })
+    }
+
+    pub fn offset(&self, position: Position) -> usize {
+        self.lines
+            .offset(position.line as usize, position.character as usize)
+    }
+
+    pub fn span(&self, range: Range) -> Span {
+        let (start, end) = (self.offset(range.start), self.offset(range.end));
+        Span::new(start.min(end), start.max(end))
+    }
+
+    pub fn range(&self, span: Span) -> Range {
+        range(&self.lines, span)
+    }
+}
+
+fn range(lines: &LineIndex, span: Span) -> Range {
+    let position = |offset| {
+        let (line, column) = lines.position(offset);
+        Position::new(line as u32, column as u32)
+    };
+    Range::new(position(span.start), position(span.end))
+}
+
+/// A place in any file. There is none in a library file if no copy of it can be written.
+pub fn location(snapshot: &Snapshot, location: &fmag_lang::Location) -> Option<Location> {
+    let uri = snapshot.uri(location.source.path())?;
+    let range = range(&snapshot.lines(&location.source), location.span);
+    Some(Location { uri, range })
+}
+
+pub fn workspace_edit<'a>(
+    snapshot: &Snapshot,
+    edits: impl IntoIterator<Item = (&'a fmag_lang::Location, &'a str)>,
+) -> Option<WorkspaceEdit> {
+    let mut changes: HashMap<_, Vec<_>> = HashMap::new();
+    for (place, text) in edits {
+        let Location { uri, range } = location(snapshot, place)?;
+        changes
+            .entry(uri)
+            .or_default()
+            .push(TextEdit::new(range, text.to_owned()));
+    }
+    Some(WorkspaceEdit::new(changes))
+}
+
+pub fn markup(markup: &Markup, is_markdown: bool) -> MarkupContent {
+    let (kind, value) = match is_markdown {
+        true => (MarkupKind::Markdown, markup.to_markdown()),
+        false => (MarkupKind::PlainText, markup.to_plain_text()),
+    };
+    MarkupContent { kind, value }
+}

@@ -1,0 +1,87 @@
+//! Diagnostics in the protocol's form.
+
+use fmag_lang::Severity;
+use tower_lsp::lsp_types::*;
+
+use super::convert::{Page, location};
+use crate::features::diagnostics::{self, Depth};
+use crate::workspace::Snapshot;
+
+pub fn diagnostics(snapshot: &Snapshot, uri: &Url, depth: Depth) -> Vec<Diagnostic> {
+    let Some(page) = Page::open(snapshot, uri) else {
+        return Vec::new();
+    };
+    let Some(context) = page.context else {
+        let errors = fmag_lang::assemble(&page.source).err().unwrap_or_default();
+        return errors.iter().map(|one| diagnostic(&page, one)).collect();
+    };
+    let found = diagnostics::diagnostics(context, depth);
+    let mut all: Vec<_> = found.iter().map(|one| diagnostic(&page, one)).collect();
+    // Some editors show nothing of a file that is not open.
+    for (span, first) in diagnostics::broken_imports(context) {
+        if snapshot
+            .open_uri(first.primary.location.source.path())
+            .is_none()
+        {
+            let message = format!("the imported file has an error: {}", first.message);
+            let related_information = related(&page, [&first.primary]);
+            all.push(Diagnostic {
+                related_information,
+                ..error(&page, span, message)
+            });
+        }
+    }
+    all
+}
+
+fn error(page: &Page, span: fmag_lang::Span, message: String) -> Diagnostic {
+    Diagnostic {
+        severity: Some(DiagnosticSeverity::ERROR),
+        source: Some("fmagc".to_owned()),
+        ..Diagnostic::new_simple(page.range(span), message)
+    }
+}
+
+pub fn diagnostic(page: &Page, found: &fmag_lang::Diagnostic) -> Diagnostic {
+    let is_idle = diagnostics::marks_idle_code(found.code);
+    Diagnostic {
+        severity: Some(match found.severity() {
+            Severity::Error => DiagnosticSeverity::ERROR,
+            Severity::Warning => DiagnosticSeverity::WARNING,
+        }),
+        code: Some(NumberOrString::String(found.code.as_str().to_owned())),
+        related_information: related(page, &found.secondary),
+        tags: is_idle.then(|| vec![DiagnosticTag::UNNECESSARY]),
+        ..error(
+            page,
+            found.primary.location.span,
+            diagnostics::message(found),
+        )
+    }
+}
+
+fn related<'a>(
+    page: &Page,
+    labels: impl IntoIterator<Item = &'a fmag_lang::Label>,
+) -> Option<Vec<DiagnosticRelatedInformation>> {
+    let information = |label: &fmag_lang::Label| {
+        let location = location(page.snapshot, &label.location)?;
+        let message = if label.message.is_empty() {
+            "here"
+        } else {
+            &label.message
+        };
+        Some(DiagnosticRelatedInformation {
+            location,
+            message: message.to_owned(),
+        })
+    };
+    let is_wanted = page.snapshot.abilities.related_information;
+    let all = is_wanted.then(|| {
+        labels
+            .into_iter()
+            .filter_map(information)
+            .collect::<Vec<_>>()
+    });
+    all.filter(|all| !all.is_empty())
+}

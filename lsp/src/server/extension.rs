@@ -1,0 +1,170 @@
+//! The requests that the server adds to the protocol.
+//!
+//! Their other side is `editors/vscode/src/protocol.ts`.
+
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::lsp_types::notification::Notification;
+use tower_lsp::lsp_types::{ExecuteCommandParams, Position, TextDocumentIdentifier, Url};
+
+use super::backend::Backend;
+use super::convert::Page;
+use super::session::refusal;
+use crate::features::function::Function;
+use crate::features::preview::{self, Values};
+
+/// The command of a cost lens.
+pub const DISASSEMBLE: &str = "fmag.disassemble";
+
+/// The command of a preview lens, which the client runs.
+pub const PREVIEW: &str = "fmag.showPreview";
+
+/// A listing is cut here, since it is sent again on every key.
+const LISTED_INSTRUCTIONS: usize = 50_000;
+
+/// Tells the client that its live views may be out of date.
+pub enum Changed {}
+
+impl Notification for Changed {
+    type Params = ();
+    const METHOD: &'static str = "fmag/changed";
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct FunctionParams {
+    text_document: TextDocumentIdentifier,
+    id: Option<String>,
+    position: Option<Position>,
+}
+
+#[derive(Deserialize)]
+pub struct PreviewParams {
+    #[serde(flatten)]
+    function: FunctionParams,
+    size: u32,
+    #[serde(default)]
+    values: Values,
+}
+
+impl Backend {
+    pub async fn function(&self, params: FunctionParams) -> Result<Option<Value>> {
+        self.ask(params.text_document.uri.clone(), params, |page, params| {
+            Some(describe(page, choose(page, params, |_| true)?))
+        })
+        .await
+    }
+
+    pub async fn disassembly(&self, params: FunctionParams) -> Result<Option<Value>> {
+        self.ask(params.text_document.uri.clone(), params, disassembly)
+            .await
+    }
+
+    pub async fn preview(&self, params: PreviewParams) -> Result<Option<Value>> {
+        self.ask(params.function.text_document.uri.clone(), params, frame)
+            .await
+    }
+}
+
+fn disassembly(page: &Page, params: &FunctionParams) -> Option<Value> {
+    let function = choose(page, params, |_| true)?;
+    let listing = function.cost().map(|cost| {
+        let listing = cost.listing(LISTED_INSTRUCTIONS);
+        let origins = listing
+            .origins
+            .iter()
+            .map(|origin| origin.map(|span| page.range(span)));
+        json!({ "text": listing.text, "origins": origins.collect::<Vec<_>>() })
+    });
+    Some(outcome(page, function, listing))
+}
+
+fn frame(page: &Page, params: &PreviewParams) -> Option<Value> {
+    let function = choose(page, &params.function, Function::is_renderable)?;
+    let frame = preview::render(function, params.size, &params.values).map(|frame| {
+        let pixels = BASE64_STANDARD.encode(frame.rgba);
+        json!({ "size": frame.size, "pixels": pixels, "values": frame.values, "summary": function.summary() })
+    });
+    Some(outcome(page, function, frame))
+}
+
+/// The first that fits of: the function at the position, the one with the id, the entry, any.
+fn choose<'a>(
+    page: &Page<'a>,
+    params: &FunctionParams,
+    fits: fn(Function<'a>) -> bool,
+) -> Option<Function<'a>> {
+    let context = page.context?;
+    let pointed = params
+        .position
+        .and_then(|position| Function::at(context, page.offset(position)));
+    let named = params
+        .id
+        .as_deref()
+        .and_then(|id| Function::with_id(context, id));
+    let entry = Function::with_id(context, "main");
+    let preferred = [pointed, named, entry].into_iter().flatten();
+    preferred
+        .chain(Function::all(context))
+        .find(|&function| fits(function))
+}
+
+fn describe(page: &Page, function: Function) -> Value {
+    let parameters = function.parameters().into_iter().map(|parameter| {
+        json!({ "name": parameter.name, "width": parameter.width, "range": parameter.range })
+    });
+    json!({
+        "id": function.id(),
+        "name": function.name(),
+        "range": page.range(function.span()),
+        "parameters": parameters.collect::<Vec<_>>(),
+    })
+}
+
+fn outcome(page: &Page, function: Function, made: std::result::Result<Value, String>) -> Value {
+    let function = describe(page, function);
+    match made {
+        Ok(value) => json!({ "function": function, "ok": value }),
+        Err(reason) => json!({ "function": function, "error": reason }),
+    }
+}
+
+pub fn parse<T: DeserializeOwned>(json: Value) -> Result<T> {
+    serde_json::from_value(json).map_err(|error| Error::invalid_params(error.to_string()))
+}
+
+/// The document and the function's id.
+pub fn lens_arguments(params: ExecuteCommandParams) -> Result<(Url, String)> {
+    if params.command != DISASSEMBLE {
+        return Err(Error::invalid_params(format!(
+            "there is no command `{}`",
+            params.command
+        )));
+    }
+    parse(params.arguments.into())
+}
+
+/// Writes a function's listing to a file, for a client that has no view of its own.
+pub fn save_listing(page: &Page, id: &str) -> Result<Option<(String, Url)>> {
+    let Some(function) = page
+        .context
+        .and_then(|context| Function::with_id(context, id))
+    else {
+        return Ok(None);
+    };
+    let text = function
+        .cost()
+        .map_err(refusal)?
+        .listing(LISTED_INSTRUCTIONS)
+        .text;
+    let name = format!("{}.fasm", function.name());
+    let uri = page
+        .snapshot
+        .scratch
+        .write(name.as_ref(), &text)
+        .map_err(refusal)?;
+    Ok(Some((text, uri)))
+}

@@ -1,0 +1,58 @@
+//! Definition, references, highlights and rename in the protocol's form.
+
+use tower_lsp::jsonrpc::Result;
+use tower_lsp::lsp_types::*;
+
+use super::convert::{Page, location, workspace_edit};
+use super::session::refusal;
+use crate::features::names::Access;
+use crate::features::{navigation, rename};
+
+pub fn definition(page: &Page, offset: usize) -> Option<GotoDefinitionResponse> {
+    let place = navigation::definition(page.context?, offset)?;
+    Some(vec![location(page.snapshot, &place)?].into())
+}
+
+pub fn references(page: &Page, offset: usize, with_declaration: bool) -> Option<Vec<Location>> {
+    let found = navigation::references(page.context?, offset, || page.snapshot.all_files())?;
+    let wanted = found
+        .iter()
+        .filter(|(_, access)| with_declaration || *access != Access::Declare);
+    Some(
+        wanted
+            .filter_map(|(place, _)| location(page.snapshot, place))
+            .collect(),
+    )
+}
+
+pub fn highlights(page: &Page, offset: usize) -> Option<Vec<DocumentHighlight>> {
+    let found = navigation::references(page.context?, offset, Vec::new)?;
+    let highlight = |(place, access): (fmag_lang::Location, _)| DocumentHighlight {
+        range: page.range(place.span),
+        kind: Some(match access {
+            Access::Read => DocumentHighlightKind::READ,
+            Access::Declare | Access::Write => DocumentHighlightKind::WRITE,
+        }),
+    };
+    Some(found.into_iter().map(highlight).collect())
+}
+
+pub fn prepare_rename(page: &Page, position: Position) -> Result<Option<PrepareRenameResponse>> {
+    let span = page
+        .context
+        .map(|context| rename::prepare(context, page.offset(position)));
+    let span = span.transpose().map_err(refusal)?;
+    Ok(span.map(|span| PrepareRenameResponse::Range(page.range(span))))
+}
+
+pub fn rename(page: &Page, position: Position, name: &str) -> Result<Option<WorkspaceEdit>> {
+    let Some(context) = page.context else {
+        return Ok(None);
+    };
+    let files = || page.snapshot.all_files();
+    let places = rename::rename(context, page.offset(position), name, files).map_err(refusal)?;
+    Ok(workspace_edit(
+        page.snapshot,
+        places.iter().map(|place| (place, name)),
+    ))
+}

@@ -1,0 +1,112 @@
+//! Symbols, semantic tokens and folding ranges in the protocol's form.
+
+#![expect(
+    deprecated,
+    reason = "symbols have a field `deprecated` that must be given"
+)]
+
+use fmag_lang::Span;
+use tower_lsp::lsp_types::*;
+
+use super::convert::{Page, location};
+use crate::features::folding::{self, FoldKind};
+use crate::features::symbols::{self, Symbol};
+use crate::features::{assembly, highlighting};
+use crate::workspace::Snapshot;
+
+pub fn document_symbols(page: &Page, (): &()) -> Option<DocumentSymbolResponse> {
+    let symbols = symbols::in_file(page.context?).into_iter();
+    let nested = |symbol: Symbol| DocumentSymbol {
+        kind: symbol_kind(&symbol),
+        range: page.range(symbol.extent.span),
+        selection_range: page.range(symbol.name_span),
+        name: symbol.name,
+        detail: Some(symbol.detail),
+        tags: None,
+        deprecated: None,
+        children: None,
+    };
+    Some(match page.snapshot.abilities.nested_symbols {
+        true => DocumentSymbolResponse::Nested(symbols.map(nested).collect()),
+        false => DocumentSymbolResponse::Flat(
+            symbols
+                .filter_map(|symbol| flat(page.snapshot, symbol))
+                .collect(),
+        ),
+    })
+}
+
+pub fn workspace_symbols(snapshot: &Snapshot, query: &str) -> Vec<SymbolInformation> {
+    let contexts = snapshot
+        .all_files()
+        .into_iter()
+        .map(|file| snapshot.context(file));
+    let symbols = symbols::search(contexts, query).into_iter();
+    symbols
+        .filter_map(|symbol| flat(snapshot, symbol))
+        .collect()
+}
+
+fn flat(snapshot: &Snapshot, symbol: Symbol) -> Option<SymbolInformation> {
+    Some(SymbolInformation {
+        kind: symbol_kind(&symbol),
+        location: location(snapshot, &symbol.extent)?,
+        name: symbol.name,
+        tags: None,
+        deprecated: None,
+        container_name: None,
+    })
+}
+
+fn symbol_kind(symbol: &Symbol) -> SymbolKind {
+    if symbol.is_function {
+        SymbolKind::FUNCTION
+    } else {
+        SymbolKind::CONSTANT
+    }
+}
+
+pub fn semantic_tokens(page: &Page, range: &Option<Range>) -> Option<SemanticTokens> {
+    let text = page.source.text();
+    let asked = range.map_or(Span::new(0, text.len()), |range| page.span(range));
+    let highlights = match page.context {
+        Some(context) => highlighting::highlights(context, asked),
+        None => assembly::highlights(text, asked),
+    };
+    let mut previous = Position::default();
+    let encode = |highlight: highlighting::Highlight| {
+        let Range { start, end } = page.range(highlight.span);
+        let before = std::mem::replace(&mut previous, start);
+        let margin = if before.line == start.line {
+            before.character
+        } else {
+            0
+        };
+        SemanticToken {
+            delta_line: start.line - before.line,
+            delta_start: start.character - margin,
+            length: end.character - start.character,
+            token_type: highlight.class as u32,
+            token_modifiers_bitset: highlight.modifiers,
+        }
+    };
+    Some(SemanticTokens {
+        result_id: None,
+        data: highlights.into_iter().map(encode).collect(),
+    })
+}
+
+pub fn folds(page: &Page, (): &()) -> Option<Vec<FoldingRange>> {
+    let convert = |fold: folding::Fold| FoldingRange {
+        start_line: fold.first_line as u32,
+        end_line: fold.last_line as u32,
+        kind: match fold.kind {
+            FoldKind::Brackets => None,
+            FoldKind::Comment => Some(FoldingRangeKind::Comment),
+            FoldKind::Imports => Some(FoldingRangeKind::Imports),
+        },
+        ..Default::default()
+    };
+    let folds = folding::folds(page.context?.source().text(), &page.lines);
+    Some(folds.into_iter().map(convert).collect())
+}

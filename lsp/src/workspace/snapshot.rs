@@ -1,0 +1,163 @@
+//! The workspace at one moment, for one request on one thread.
+
+use std::cell::RefCell;
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use fmag_lang::{Database, Db, File, Source};
+use salsa::Database as _;
+use url::Url;
+
+use super::scratch::Scratch;
+use super::{Document, Role, Workspace, disk, file_path};
+use crate::abilities::Abilities;
+use crate::features::Context;
+use crate::line_index::LineIndex;
+use crate::settings::Settings;
+
+pub struct Snapshot {
+    pub db: Database,
+    pub abilities: Abilities,
+    pub settings: Settings,
+    pub scratch: Arc<Scratch>,
+    documents: Arc<HashMap<Url, Document>>,
+    folders: Arc<Vec<PathBuf>>,
+    indexes: RefCell<HashMap<PathBuf, Arc<LineIndex>>>,
+}
+
+/// What a URI stands for.
+pub enum Subject<'a> {
+    Source(Context<'a>),
+    Assembly(Source),
+}
+
+impl Snapshot {
+    pub(super) fn of(workspace: &Workspace) -> Self {
+        Self {
+            db: workspace.db.clone(),
+            abilities: workspace.abilities,
+            settings: workspace.settings,
+            scratch: Arc::clone(&workspace.scratch),
+            documents: Arc::clone(&workspace.documents),
+            folders: Arc::clone(&workspace.folders),
+            indexes: RefCell::default(),
+        }
+    }
+
+    pub fn context(&self, file: File) -> Context<'_> {
+        Context {
+            db: &self.db,
+            file,
+            settings: self.settings,
+        }
+    }
+
+    /// A source file need not be open.
+    pub fn subject(&self, uri: &Url) -> Option<Subject<'_>> {
+        let file = match self.documents.get(uri) {
+            Some(document) => match document.role {
+                Role::Assembly => return Some(Subject::Assembly(document.text.clone())),
+                Role::Source(file) => file,
+                Role::Library => {
+                    let original = self.library_file(document.text.path());
+                    original.filter(|file| file.source(&self.db).text() == document.text.text())?
+                }
+            },
+            None => {
+                let path =
+                    file_path(uri).filter(|path| path.extension().is_none_or(|it| it != "fasm"))?;
+                let file = self
+                    .library_file(&path)
+                    .unwrap_or_else(|| self.db.file(&path));
+                file.is_readable(&self.db).then_some(file)?
+            }
+        };
+        Some(Subject::Source(self.context(file)))
+    }
+
+    /// The URI of a file of the compiler's, spelled as the client spells it if it is open.
+    pub fn uri(&self, path: &Path) -> Option<Url> {
+        if let Some(uri) = self.open_uri(path) {
+            return Some(uri.clone());
+        }
+        match path.to_str().and_then(|name| self.db.library_file(name)) {
+            Some(library) => self.scratch.library_copy(library.source(&self.db)).ok(),
+            None => Url::from_file_path(path).ok(),
+        }
+    }
+
+    pub fn open_uri(&self, path: &Path) -> Option<&Url> {
+        let mut open = self.sources();
+        open.find(|(_, file)| file.path(&self.db) == path)
+            .map(|(uri, _)| uri)
+    }
+
+    pub fn lines(&self, source: &Source) -> Arc<LineIndex> {
+        let build = || match self
+            .documents
+            .values()
+            .find(|document| document.text == *source)
+        {
+            Some(document) => Arc::clone(&document.lines),
+            None => Arc::new(LineIndex::new(source.text(), self.abilities.encoding)),
+        };
+        let mut indexes = self.indexes.borrow_mut();
+        Arc::clone(
+            indexes
+                .entry(source.path().to_owned())
+                .or_insert_with(build),
+        )
+    }
+
+    /// What gets diagnostics: the open documents, latest edit first, and all that they import.
+    pub fn reported(&self) -> Vec<Url> {
+        let mut open: Vec<_> = self.documents.iter().collect();
+        open.sort_by_key(|(_, document)| Reverse(document.version));
+        let imported = self.with_imports(self.sources().map(|(_, file)| file));
+        let imported = imported.iter().map(|file| file.path(&self.db));
+        let closed = imported.filter(|path| self.open_uri(path).is_none());
+        let open = open.into_iter().map(|(uri, _)| uri.clone());
+        open.chain(closed.filter_map(|path| self.uri(path)))
+            .collect()
+    }
+
+    /// Whether another open document imports this one, directly or not.
+    pub fn is_imported(&self, uri: &Url) -> bool {
+        let Some(Subject::Source(Context { file, .. })) = self.subject(uri) else {
+            return false;
+        };
+        let mut others = self.sources().filter(|&(_, other)| other != file);
+        others.any(|(_, other)| other.with_imports(&self.db).contains(&file))
+    }
+
+    /// The open files, those in the folders, and all that they import, in order of path.
+    pub fn all_files(&self) -> Vec<File> {
+        let found = disk::sources_in(&self.folders).filter_map(|path| {
+            self.db.unwind_if_revision_cancelled();
+            Some(self.db.file(&path?))
+        });
+        self.with_imports(self.sources().map(|(_, file)| file).chain(found))
+    }
+
+    fn with_imports(&self, files: impl Iterator<Item = File>) -> Vec<File> {
+        let all: HashSet<_> = files.flat_map(|file| file.with_imports(&self.db)).collect();
+        let mut all = Vec::from_iter(all);
+        all.sort_by_key(|file| file.path(&self.db));
+        all
+    }
+
+    fn sources(&self) -> impl Iterator<Item = (&Url, File)> {
+        self.documents
+            .iter()
+            .filter_map(|(uri, document)| match document.role {
+                Role::Source(file) => Some((uri, file)),
+                Role::Assembly | Role::Library => None,
+            })
+    }
+
+    fn library_file(&self, path: &Path) -> Option<File> {
+        self.db.library_file(&self.scratch.library_name(path)?)
+    }
+}

@@ -1,0 +1,99 @@
+//! The language server, driven over JSON-RPC as an editor drives it.
+
+mod completion;
+mod cost;
+mod diagnostics;
+mod endurance;
+mod lifecycle;
+mod navigation;
+mod structure;
+mod views;
+
+use std::process::Command;
+
+use fmag_editor_tests::{Connection, Editor};
+use serde_json::{Value, json};
+
+fn process() -> Connection {
+    Connection::spawn(&mut Command::new(env!("CARGO_BIN_EXE_fmag-test-server")))
+}
+
+/// An editor that can do everything, with `a.sl` open.
+fn editor(text: &str) -> Editor {
+    let markdown = json!(["markdown", "plaintext"]);
+    let refresh = json!({ "refreshSupport": true });
+    let capabilities = json!({
+        "textDocument": {
+            "hover": { "contentFormat": markdown },
+            "completion": {
+                "completionItem": { "snippetSupport": true, "documentationFormat": markdown },
+            },
+            "signatureHelp": {
+                "signatureInformation": { "parameterInformation": { "labelOffsetSupport": true } },
+            },
+            "documentSymbol": { "hierarchicalDocumentSymbolSupport": true },
+            "publishDiagnostics": { "relatedInformation": true },
+            "rename": { "prepareSupport": true },
+        },
+        "window": { "showDocument": { "support": true } },
+        "workspace": {
+            "didChangeWatchedFiles": { "dynamicRegistration": true },
+            "codeLens": refresh,
+            "inlayHint": refresh,
+        },
+    });
+    editor_with(json!({ "capabilities": capabilities }), text)
+}
+
+/// An editor that declares nothing, with `a.sl` open.
+fn plain_editor(text: &str) -> Editor {
+    editor_with(json!({ "capabilities": {} }), text)
+}
+
+fn editor_with(params: Value, text: &str) -> Editor {
+    let mut editor = Editor::new(process(), params);
+    editor.open("a.sl", text);
+    editor
+}
+
+fn list(value: &Value) -> &[Value] {
+    value
+        .as_array()
+        .unwrap_or_else(|| panic!("{value} is no list"))
+}
+
+fn string(value: &Value) -> &str {
+    value
+        .as_str()
+        .unwrap_or_else(|| panic!("{value} is no string"))
+}
+
+/// One field of each entry.
+fn column<'a>(entries: &'a Value, pointer: &str) -> Vec<&'a str> {
+    let field = |entry: &'a Value| string(entry.pointer(pointer).unwrap_or(&Value::Null));
+    list(entries).iter().map(field).collect()
+}
+
+fn hover(editor: &mut Editor, snippet: &str) -> String {
+    string(&editor.ask_at("hover", "a.sl", snippet)["contents"]["value"]).to_owned()
+}
+
+/// What `fmagc build --entry` makes.
+fn build(text: &str, entry: &str) -> fmag_bytecode::Program {
+    let compilation = fmag_lang::Compiler::new()
+        .entry(entry)
+        .compile("a.sl", text);
+    compilation.program.unwrap()
+}
+
+/// A program of `2^levels` instructions and more, which is slow to compile.
+fn doubling(levels: usize) -> String {
+    let level = |n| {
+        format!(
+            "fn f{n}(x: f32) -> f32 {{ return f{0}(f{0}(x)); }}\n",
+            n - 1
+        )
+    };
+    let levels: String = (1..=levels).map(level).collect();
+    format!("fn f0(x: f32) -> f32 {{ return fma(x, x, 0.25); }}\n{levels}")
+}

@@ -1,0 +1,113 @@
+//! The disassembly and the preview.
+
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+use expect_test::expect;
+use serde_json::{Value, json};
+
+use crate::{build, column, editor, editor_with, list, string};
+
+const SOURCE: &str = "fn square(x: f32) -> f32 { return x * x; }
+
+fn main(uv: f32x2, @range(0.2, 1) blue: f32) -> f32x3 {
+    let red = square(uv.x);
+    return f32x3(red, uv.y + 0.25, blue);
+}
+";
+
+#[test]
+fn the_listing_is_annotated_and_assembles_to_the_program() {
+    let mut editor = editor(SOURCE);
+    let listing = editor
+        .server
+        .request("fmag/disassembly", editor.document("a.sl"))["ok"]
+        .take();
+    let text = string(&listing["text"]);
+    expect![[r#"
+        .def main, 3, 3
+        .param uv, 2
+        .param blue, 1, 0.2, 1.0
+        .result 3
+        ; 2 instructions, 3 registers, depth 1
+        ; line 4: let red = square(uv.x);
+        %r0 = fmag %r0, %r0, 0.0, 1.0          ; 3 live  square
+        ; line 5: return f32x3(red, uv.y + 0.25, blue);
+        %r1 = fmag %r1, 1.0, 0.25, 1.0         ; 3 live
+    "#]]
+    .assert_eq(text);
+    assert_eq!(
+        fmag_bytecode::assemble(text).unwrap(),
+        build(SOURCE, "main")
+    );
+    let rows = text.lines().zip(list(&listing["origins"]));
+    let code = rows.filter(|(row, _)| row.starts_with('%'));
+    let mut origins: Vec<_> = code
+        .map(|(_, origin)| editor.excerpt("a.sl", origin))
+        .collect();
+    origins.sort();
+    assert_eq!(origins, ["square(uv.x)", "uv.y + 0.25"]);
+}
+
+#[test]
+fn a_function_keeps_its_id_through_edits_and_errors() {
+    let mut editor = editor(SOURCE);
+    let mut params = editor.document("a.sl");
+    params["id"] = editor
+        .server
+        .request("fmag/function", editor.at("a.sl", "x * x"))["id"]
+        .take();
+    editor.replace("a.sl", "", "fn square(v: f32x2) -> f32x2 { return v; }\n");
+    editor.replace("a.sl", "x * x", "x * ");
+    let answer = editor.server.request("fmag/disassembly", params);
+    assert_eq!(answer["function"]["range"]["start"]["line"], 1);
+    assert!(answer["error"].is_string(), "{answer}");
+}
+
+#[test]
+fn the_preview_draws_with_y_up_and_keeps_inputs_in_range() {
+    let mut editor = editor(SOURCE);
+    for (values, blue) in [(json!({}), 51), (json!({ "blue": [9], "gone": [1] }), 255)] {
+        let mut params = editor.at("a.sl", "square");
+        (params["size"], params["values"]) = (json!(2), values);
+        let answer = editor.server.request("fmag/preview", params);
+        assert_eq!(answer["function"]["name"], "main");
+        let pixels = BASE64_STANDARD
+            .decode(string(&answer["ok"]["pixels"]))
+            .unwrap();
+        let expected =
+            [[16, 255], [143, 255], [16, 128], [143, 128]].map(|[r, g]| [r, g, blue, 255]);
+        assert_eq!(pixels, expected.concat());
+    }
+}
+
+#[test]
+fn a_lens_opens_the_listing_in_any_editor() {
+    let mut editor = editor(SOURCE);
+    let command = editor.ask_about("codeLens", "a.sl")[0]["command"].take();
+    let text = editor.server.request("workspace/executeCommand", command);
+    let shown = editor
+        .server
+        .take(|message| message["method"] == "window/showDocument");
+    assert_eq!(
+        Value::from(editor.text(string(&shown["params"]["uri"]))),
+        text
+    );
+    assert!(string(&text).contains(".def square"));
+}
+
+#[test]
+fn a_client_with_live_views_gets_a_preview_lens_and_news() {
+    let options = json!({ "liveViews": true });
+    let mut editor = editor_with(
+        json!({ "capabilities": {}, "initializationOptions": options }),
+        SOURCE,
+    );
+    let lenses = editor.ask_about("codeLens", "a.sl");
+    assert_eq!(
+        column(&lenses, "/command/command"),
+        ["fmag.disassemble", "fmag.disassemble", "fmag.showPreview"]
+    );
+    editor.configure(json!({ "fastMath": true }));
+    editor
+        .server
+        .take(|message| message["method"] == "fmag/changed");
+}
