@@ -24,7 +24,7 @@ export class DisassemblyView implements vscode.TextDocumentContentProvider, vsco
   private readonly lineMark = mark(true);
   private readonly expressionMark = mark(false);
   private readonly refresh = coalesce(() => this.load());
-  private readonly disposables: vscode.Disposable[];
+  private readonly disposables: { dispose(): unknown }[];
 
   readonly onDidChange = this.changed.event;
 

@@ -16,7 +16,6 @@ export interface FunctionInfo {
   name: string;
   range: Range;
   parameters: Parameter[];
-  renderable: boolean;
 }
 
 export interface Listing {

@@ -52,7 +52,9 @@ export class Tasks implements vscode.TaskProvider {
     }
     // Imports are read from the disk too.
     const sources = vscode.workspace.textDocuments.filter((other) => other === document || other.languageId === "sl");
-    await Promise.all(sources.filter(({ isDirty, isUntitled }) => isDirty && !isUntitled).map(async (source) => source.save()));
+    for (const source of sources.filter(({ isDirty, isUntitled }) => isDirty && !isUntitled)) {
+      await source.save();
+    }
     const file = document.uri.fsPath;
     const task = this.task(
       { type: "fmag", command, file, args },
@@ -64,7 +66,7 @@ export class Tasks implements vscode.TaskProvider {
 
   private task(definition: Definition, name: string, scope: vscode.Task["scope"] = vscode.TaskScope.Workspace): vscode.Task {
     const { command, file, args = [] } = definition;
-    const fastMath = vscode.workspace.getConfiguration("fmag").get("fastMath", false) && !args.includes("--fast-math");
+    const fastMath = vscode.workspace.getConfiguration("fmag").get<boolean>("fastMath", false) && !args.includes("--fast-math");
     const flags = ["--message-format", "short", ...(fastMath ? ["--fast-math"] : [])];
     const execution = new vscode.ProcessExecution(this.server.executable(), [command, file, ...flags, ...args]);
     const task = new vscode.Task(definition, scope, name, "fmag", execution, "$fmagc");
