@@ -72,7 +72,25 @@ fn spacing_and_lines_are_fixed() {
         "\n\nconst A=1;const B = - -A ;fn  f ( x:f32 , v :f32x2 )->f32\n{\n\n\n\tvar y=x>0?-x:v . x;\
          for i in 0 .. 2{y+=v [ i ];}\n\n\n\nif(y<1){y=2;y*=y;}\nelse\n{\n}\nreturn y\n;\n\n}\
          fn g()->f32{for i in 1. .. 3{}return 1;}",
-        expect![[""]],
+        expect![[r#"
+            const A = 1;
+            const B = - -A;
+            fn f(x: f32, v: f32x2) -> f32 {
+                var y = x > 0 ? -x : v.x;
+                for i in 0..2 { y += v[i]; }
+
+                if (y < 1) {
+                    y = 2;
+                    y *= y;
+                } else {}
+                return y;
+            }
+
+            fn g() -> f32 {
+                for i in 1. ..3 {}
+                return 1;
+            }
+        "#]],
     );
 }
 
@@ -83,7 +101,25 @@ fn comments_stay_beside_their_code() {
          // header\n{// opening\n// own line\nlet a = x/* half */*y;/* after */let b = a +\t// why\n\
          y;\nif a > 0 {\nreturn 1;\n} // then\nelse { /* nothing */ }\n/* lead */ return b;\n\
          // last\n}// end",
-        expect![[""]],
+        expect![[r#"
+            /* a
+               b */
+            /// Doc.
+            fn f(/* in */ x: f32 /* out */, // first
+                y: f32) -> f32 // header
+            { // opening
+                // own line
+                let a = x /* half */ * y; /* after */
+                let b = a + // why
+                    y;
+                if a > 0 {
+                    return 1;
+                } // then
+                else { /* nothing */ }
+                /* lead */ return b;
+                // last
+            } // end
+        "#]],
     );
 }
 
@@ -134,7 +170,8 @@ fn any_gaps_and_comments_settle_in_one_run() {
             .into_iter()
             .filter(|word| !word.starts_with("//"))
         {
-            text.extend([spelling, GAPS[rng.usize(..kinds)]]);
+            let gap = GAPS[rng.usize(..kinds)];
+            text.extend([spelling, if spelling == "@" { "" } else { gap }]);
         }
         checked(&text);
     }
