@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use clap::value_parser;
 use fmag_bytecode::{MAX_REGISTERS, Program};
-use fmag_lang::{Database, Diagnostic, File, Item, Options};
+use fmag_lang::{Built, Database, Diagnostic, File, Options};
 
 use crate::failure::Reported;
 use crate::form::{self, Form};
@@ -69,7 +69,7 @@ impl CompileOptions {
     pub fn load(&self, path: &Path) -> Result<Loaded> {
         Ok(match self.open(path)? {
             Opened::Source(source) => Loaded {
-                program: source.build()?.1.clone(),
+                program: source.build()?.program().clone(),
                 files: source.files(),
             },
             Opened::Program(program) => Loaded {
@@ -144,13 +144,12 @@ impl CompileOptions {
 }
 
 impl Source<'_> {
-    /// Prints the diagnostics, and gives the entry function and its program unless one is fatal.
-    pub fn build(&self) -> Result<(Item<'_>, &Program)> {
+    /// Prints the diagnostics, and gives the compiled entry function unless one is fatal.
+    pub fn build(&self) -> Result<&Built<'_>> {
         let entry = self.compile.entry.as_deref();
         let (built, diagnostics) = self.file.build(&self.db, entry, self.compile.options());
         self.compile.messages.report(&diagnostics)?;
-        let item = self.file.entry(&self.db, entry).map_err(|_| Reported)?;
-        Ok((item, built.ok_or(Reported)?.program()))
+        Ok(built.ok_or(Reported)?)
     }
 
     /// What a build would report. A library, with no entry function, is no fault here.

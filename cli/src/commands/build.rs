@@ -117,7 +117,7 @@ fn translate(arguments: &Arguments, emit: Emit) -> Result<(Vec<u8>, Vec<PathBuf>
         return Ok((bytes, loaded.files));
     }
     let source = compile.open_source(file, "--emit ir")?;
-    let (item, _) = source.build()?;
+    let item = source.build()?.item();
     let (module, symbol) = item.module(&source.db).map_err(|_| Reported)?;
     let pass = arguments
         .after

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::ValueHint;
 use fmag_bytecode::disassemble;
+use fmag_lang::cost::Cost;
 
+use crate::failure::Reported;
 use crate::output::Output;
 use crate::program::CompileOptions;
 
@@ -19,12 +21,26 @@ pub struct Arguments {
     #[arg(short, long, value_name = "OUT", default_value = "-", value_hint = ValueHint::FilePath)]
     output: PathBuf,
 
+    /// Add the source lines and the live registers as comments
+    #[arg(long)]
+    annotate: bool,
+
     #[command(flatten)]
     compile: CompileOptions,
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let loaded = arguments.compile.load(&arguments.file)?;
-    let text = disassemble(&loaded.program);
-    Output::create(&arguments.output, &loaded.files)?.save(text.as_bytes())
+    let Arguments { file, compile, .. } = &arguments;
+    let (text, files) = if arguments.annotate {
+        let source = compile.open_source(file, "--annotate")?;
+        let cost = Cost::of(&source.db, source.build()?.item(), compile.options());
+        (
+            cost.map_err(|_| Reported)?.listing(usize::MAX).text,
+            source.files(),
+        )
+    } else {
+        let loaded = compile.load(file)?;
+        (disassemble(&loaded.program), loaded.files)
+    };
+    Output::create(&arguments.output, &files)?.save(text.as_bytes())
 }

@@ -1,6 +1,7 @@
 //! End-to-end tests of the `fmagc` binary.
 
 mod bytecode;
+mod cost;
 mod gpu;
 mod limits;
 mod render;

@@ -103,7 +103,7 @@ fn the_ir_shows_after_every_pass() {
             .ok()
     };
     let dumps: Vec<_> = fmag_ir::Pass::ALL.iter().map(after).collect();
-    assert!(dumps.iter().all(|dump| dump.contains("main")));
+    assert!(dumps.iter().all(|dump| dump.contains("0.25")));
     assert_ne!(dumps.first(), dumps.last());
     assert!(dumps.contains(&sandbox.run("build main.sl --emit ir").ok()));
     sandbox
@@ -137,7 +137,31 @@ fn check_reports_every_file_and_each_fault_once() {
             "check unused.sl --message-format short --deny-warnings",
             "build bad.sl",
         ],
-        expect![[""]],
+        expect![[r#"
+            $ fmagc check library.sl
+            $ fmagc check a.sl absent.sl bad.sl bad.fasm --message-format short
+            ! bad.sl:1:33: error[E0101]: cannot find `y` in this scope
+            ! error: cannot read absent.sl: No such file or directory (os error 2)
+            ! bad.fasm:2:7: error[E0401]: expected `fmag`, the only instruction, found `fma`
+            exit 1
+            $ fmagc check unused.sl --message-format short
+            ! unused.sl:1:30: warning[W0001]: unused variable `y`
+            $ fmagc check unused.sl --message-format short --deny-warnings
+            ! unused.sl:1:30: warning[W0001]: unused variable `y`
+            exit 1
+            $ fmagc build bad.sl
+            ! error[E0101]: cannot find `y` in this scope
+            !    ╭─[ bad.sl:1:33 ]
+            !    │
+            !  1 │ fn half(x: f32) -> f32 { return y / 2 + x; }
+            !    │                                 ┬
+            !    │                                 ╰── unknown name
+            !    │
+            !    │ Help: declare it with `let` or `var`, or as a parameter
+            ! ───╯
+            !
+            exit 1
+        "#]],
     );
     let json = sandbox
         .run("check bad.sl bad.fasm absent.sl --message-format json")
