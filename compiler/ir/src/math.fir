@@ -1,0 +1,2973 @@
+fn _acos_factors(x: 1) -> (1, 1) precise library {
+b0:
+    %1 = add %0, 1.0 loose
+    %2 = fmag %0, -1.0, 1.0, %1, %0
+    %4 = call _extent(%0)
+    %5 = sub 1.0, %4 loose
+    %6 = max %5, 1.1920929e-7 loose
+    %8 = call _root_guess(%2, %6, 1.0)
+    %9 = mul %8, %2 loose
+    %10 = fma %2, 0.0026794213, -0.0038735028
+    %11 = fma %10, %2, 0.0071629705
+    %12 = fma %11, %2, 0.00581089
+    %13 = fma %12, %2, 0.026999092
+    %14 = fma %13, %2, 0.11780248
+    %15 = fma %14, %2, 1.414215
+    %17 = call _root_gain(%9, %8)
+    %18 = fmag %9, %17, %9, 0.0, %9
+    return %15, %18
+}
+
+fn _atan_ratio(x: 1, sign: 1) -> (1) caller library {
+b0:
+    %2 = mul %0, %0
+    %4 = call _is_hurried(%0)
+    branch %4, b1, b2
+b1:
+    %5 = mul 0.0068116514, %1 loose
+    %6 = mul -0.033603806, %1 loose
+    %7 = fma %2, %5, %6
+    %8 = mul 0.0796232, %1 loose
+    %9 = fma %7, %2, %8
+    %10 = mul -0.1323332, %1 loose
+    %11 = fma %9, %2, %10
+    %12 = mul 0.1980781, %1 loose
+    %13 = fma %11, %2, %12
+    %14 = mul -0.33317366, %1 loose
+    %15 = fma %13, %2, %14
+    %16 = mul 0.9999962, %1 loose
+    %17 = fma %15, %2, %16
+    jump b3
+b2:
+    %18 = mul -0.004822549, %1 loose
+    %19 = mul 0.024734104, %1 loose
+    %20 = fma %2, %18, %19
+    %21 = mul -0.060203172, %1 loose
+    %22 = fma %20, %2, %21
+    %23 = mul 0.09968475, %1 loose
+    %24 = fma %22, %2, %23
+    %25 = mul -0.14041328, %1 loose
+    %26 = fma %24, %2, %25
+    %27 = mul 0.19974214, %1 loose
+    %28 = fma %26, %2, %27
+    %29 = mul -0.33332393, %1 loose
+    %30 = fma %28, %2, %29
+    %31 = fma %30, %2, %1
+    jump b3
+b3:
+    %32 = phi b1 %17, b2 %31
+    return %32
+}
+
+fn _blend(a: 1, b: 1, t: 1) -> (1) precise library {
+b0:
+    %3 = is_fast
+    %5 = call _is_constant(%2)
+    %6 = select 0.0, 1.0, %5
+    %7 = select %6, 0.0, %3
+    branch %7, b1, b2
+b1:
+    %8 = sub %1, %0 loose
+    %9 = fma %8, %2, %0
+    jump b6
+b2:
+    %11 = call _is_constant(%0)
+    branch %11, b3, b4
+b3:
+    %12 = neg %0 loose
+    %13 = fma %2, %12, %0
+    jump b5
+b4:
+    %14 = sub 1.0, %2 loose
+    %15 = mul %0, %14 loose
+    jump b5
+b5:
+    %16 = phi b3 %13, b4 %15
+    %17 = fma %1, %2, %16
+    jump b6
+b6:
+    %18 = phi b1 %9, b5 %17
+    return %18
+}
+
+fn _bound_inverse(inverse: 1, low: 1, high: 1) -> (1) caller library {
+b0:
+    %3 = neg %1 loose
+    %4 = select 0.0, 1.0, %3
+    branch %4, b1, b8
+b1:
+    %5 = sub 1e37, %2 loose
+    %6 = select 1.0, 0.0, %5
+    branch %6, b2, b3
+b2:
+    %8 = call _inverse_any(%2)
+    jump b4
+b3:
+    jump b4
+b4:
+    %9 = phi b2 %8, b3 0.0
+    %10 = sub %1, 1e-37 loose
+    %11 = select 1.0, 0.0, %10
+    branch %11, b5, b6
+b5:
+    %13 = call _inverse_any(%1)
+    jump b7
+b6:
+    jump b7
+b7:
+    %14 = phi b5 %13, b6 inf
+    %16 = call _roughly_within(%0, %9, %14)
+    jump b14
+b8:
+    %17 = sub -1e-37, %2 loose
+    %18 = select 1.0, 0.0, %17
+    branch %18, b9, b13
+b9:
+    %20 = call _inverse_any(%2)
+    %21 = sub %1, -1e37 loose
+    %22 = select 1.0, 0.0, %21
+    branch %22, b10, b11
+b10:
+    %24 = call _inverse_any(%1)
+    jump b12
+b11:
+    jump b12
+b12:
+    %25 = phi b10 %24, b11 0.0
+    %27 = call _roughly_within(%0, %20, %25)
+    jump b14
+b13:
+    jump b14
+b14:
+    %28 = phi b7 %16, b12 %27, b13 %0
+    return %28
+}
+
+fn _bound_log(y: 1, low: 1, high: 1, scale: 1) -> (1) caller library {
+b0:
+    %5, %6 = call _split(%1, -126.0, 127.0, 1.0)
+    %8, %9 = call _split(%2, -126.0, 127.0, 1.0)
+    %10 = sub 1e-37, %1 loose
+    %11 = select 1.0, 0.0, %10
+    branch %11, b1, b2
+b1:
+    jump b6
+b2:
+    %12 = sub %1, 1.0
+    %13 = abs %12
+    %14 = select 0.0, 1.0, %13
+    branch %14, b3, b4
+b3:
+    jump b5
+b4:
+    %15 = add %6, %5 loose
+    %16 = sub %15, 0.0001 loose
+    jump b5
+b5:
+    %17 = phi b3 0.0, b4 %16
+    jump b6
+b6:
+    %18 = phi b1 -inf, b5 %17
+    %19 = sub %2, 1.0
+    %20 = abs %19
+    %21 = select 0.0, 1.0, %20
+    %22 = is_fast
+    %23 = select 0.0, 1.0, %22
+    %24 = select %23, 0.0, %21
+    branch %24, b7, b8
+b7:
+    jump b9
+b8:
+    %25 = max %8, 0.0 loose
+    %26 = add %9, %25 loose
+    %27 = add %26, 0.0862 loose
+    jump b9
+b9:
+    %28 = phi b7 0.0, b8 %27
+    %29 = mul %18, %3 loose
+    %30 = mul %28, %3 loose
+    %32 = call _within(%0, %29, %30)
+    return %32
+}
+
+fn _bound_power(y: 1, low: 1, high: 1) -> (1) caller library {
+b0:
+    %3 = sub %1, -125.0 loose
+    %4 = select 1.0, 0.0, %3
+    branch %4, b1, b2
+b1:
+    %6 = call _exp2_any(%1)
+    %7 = mul %6, 0.9999 loose
+    jump b3
+b2:
+    jump b3
+b3:
+    %8 = phi b1 %7, b2 0.0
+    %9 = sub %2, -125.0 loose
+    %10 = select 1.0, 0.0, %9
+    branch %10, b4, b5
+b4:
+    %12 = call _exp2_any(%2)
+    %13 = mul %12, 1.0001 loose
+    jump b6
+b5:
+    jump b6
+b6:
+    %14 = phi b4 %13, b5 1e-37
+    %16 = call _within(%0, %8, %14)
+    return %16
+}
+
+fn _ceil_any(x: 1) -> (1) precise library {
+b0:
+    %1 = fma %0, 0.99999994, 16777215.0
+    %2 = sub %0, %1 loose
+    %3 = add %1, %2 loose
+    %5 = call _step_up(%3, %0)
+    %6 = select %5, %0, %1
+    return %6
+}
+
+fn _correct_quotient(a: 1, b: 1, inverse: 1) -> (1) precise library {
+b0:
+    %3 = mul %0, %2 loose
+    %5, %6, %7 = range_of %3
+    %8 = neg %1 loose
+    %9 = fma %3, %8, %0
+    %11 = call _extent(%3)
+    %12 = sub 1e38, %11 loose
+    %13 = select 1.0, 0.0, %12
+    %15 = call _extent(%1)
+    %16 = sub %15, 3.4028235e38 loose
+    %17 = select 0.0, 1.0, %16
+    %18 = select %17, 0.0, %13
+    branch %18, b1, b2
+b1:
+    jump b3
+b2:
+    %19 = fma %9, 0.0, 1.0
+    jump b3
+b3:
+    %20 = phi b1 1.0, b2 %19
+    %21 = fmag %9, %2, %3, %3, %20
+    %23 = call _roughly_within(%21, %5, %6)
+    return %23
+}
+
+fn _cos_from_half(angle: 1, terms: 4) -> (1) caller library {
+b0:
+    %5 = mul %0, %0
+    %6 = fma %5, %1, %2
+    %7 = fma %6, %5, %3
+    %8 = fma %7, %5, %4
+    %9 = fma %8, %5, 1.4142135
+    %10 = fma %9, %9, -1.0
+    %11 = assume %10, -1.0, 1.0
+    return %11
+}
+
+fn _cos_quarter(x: 1) -> (1) caller library {
+b0:
+    %1 = mul %0, %0
+    %2 = fma %1, 2.3176084e-5, -0.0013855165
+    %3 = fma %2, %1, 0.041663896
+    %4 = fma %3, %1, -0.49999928
+    %5 = fma %4, %1, 1.0
+    return %5
+}
+
+fn _divide_by_constant(a: 1, b: 1) -> (1) caller library {
+b0:
+    %3 = call _inverse_any(%1)
+    %4 = neg %1 loose
+    %5 = fma %3, %4, 1.0
+    %6 = fma %5, %3, %3
+    %7 = neg %1 loose
+    %8 = fma %6, %7, 1.0
+    %9 = sub %8, 0.0
+    %10 = abs %9
+    %11 = select 0.0, 1.0, %10
+    %13 = call _is_hurried(%0)
+    %14 = select 1.0, %13, %11
+    branch %14, b1, b2
+b1:
+    %15 = mul %0, %6 loose
+    jump b5
+b2:
+    %17 = call _is_constant(%0)
+    branch %17, b3, b4
+b3:
+    %19 = call _correct_quotient(%0, %1, %6)
+    jump b5
+b4:
+    %20 = neg %8 loose
+    %21 = fmag %6, -5.9604645e-8, %6, %6, %20
+    %22 = neg %1 loose
+    %23 = fma %21, %22, 1.0
+    %24 = mul %23, %6 loose
+    %25 = mul %0, %24
+    %26 = fma %0, %21, %25
+    jump b5
+b5:
+    %27 = phi b1 %15, b3 %19, b4 %26
+    return %27
+}
+
+fn _envelope(x: 1, lines: 1, sign: 1, height: 1, slope: 1, drop: 1, narrowing: 1) -> (1) caller library {
+b0:
+    %7 = neg %4 loose
+    %8 = mul %5, %6 loose
+    %9 = mul %3, %5 loose
+    %10 = mul %7, %8 loose
+    %11 = mul %9, %5 loose
+    %12 = mul %10, %8 loose
+    %13 = sub %1, 1.0 loose
+    %14 = select %9, %3, %13
+    %15 = select %10, %7, %13
+    %16 = sub %1, 2.0 loose
+    %17 = select %11, %14, %16
+    %18 = select %12, %15, %16
+    %19 = mul %17, %2 loose
+    %20 = mul %18, %2 loose
+    %21 = fma %0, %20, %19
+    %22 = sub %1, 2.0 loose
+    %23 = select 1.0, 0.0, %22
+    branch %23, b1, b2
+b1:
+    %24 = sub %10, %12 loose
+    %25 = sub %9, %11 loose
+    %26 = fma %0, %24, %25
+    %27 = fmag %26, %2, %21, %21, %26
+    jump b3
+b2:
+    jump b3
+b3:
+    %28 = phi b1 %27, b2 %21
+    %29 = sub %1, 1.0 loose
+    %30 = select 1.0, 0.0, %29
+    branch %30, b4, b5
+b4:
+    %31 = sub %7, %10 loose
+    %32 = sub %3, %9 loose
+    %33 = fma %0, %31, %32
+    %34 = fmag %33, %2, %28, %28, %33
+    jump b6
+b5:
+    jump b6
+b6:
+    %35 = phi b4 %34, b5 %28
+    return %35
+}
+
+fn _even_shift(a: 1, b: 1) -> (1) precise library {
+b0:
+    %2 = fma %0, %1, 25165824.0
+    %3 = sub 25165824.0, %2 loose
+    return %3
+}
+
+fn _exp2_any(x: 1) -> (1) caller library {
+b0:
+    %2 = call _even_shift(%0, 1.0)
+    %3 = add %0, %2 loose
+    %5 = call _exp2_small(%3, 1.0)
+    %7 = call _near_power(%2)
+    %9 = call _scale_twice(%5, %7)
+    return %9
+}
+
+fn _exp2_of_product(a: 1, b: 1) -> (1) caller library {
+b0:
+    %2 = mul %0, %1 loose
+    %4, %5, %6 = range_of %2
+    %8, %9, %10 = call _reduce_exponent(%0, %1, %4, %5)
+    %11 = fma %0, %1, %8
+    %12 = is_fast
+    %13 = sub %5, %4 loose
+    %14 = select 1.0, 0.0, %13
+    %15 = select %14, 0.0, %12
+    branch %15, b1, b2
+b1:
+    %16 = mul 4.182174e-5, %10 loose
+    %17 = mul 0.00060446316, %10 loose
+    %18 = fma %11, %16, %17
+    %19 = mul 0.006937979, %10 loose
+    %20 = fma %18, %11, %19
+    %21 = mul 0.06005563, %10 loose
+    %22 = fma %20, %11, %21
+    %23 = mul 0.34657356, %10 loose
+    %24 = fma %22, %11, %23
+    %25 = fma %24, %11, %10
+    %27 = call _square_scaled(%25, %9)
+    %29 = call _bound_power(%27, %4, %5)
+    jump b3
+b2:
+    %30 = mul %10, %10 loose
+    %32 = call _exp2_small(%11, %30)
+    %34 = call _scale_twice(%32, %9)
+    %36 = call _bound_power(%34, %4, %5)
+    jump b3
+b3:
+    %37 = phi b1 %29, b2 %36
+    return %37
+}
+
+fn _exp2_small(f: 1, unit: 1) -> (1) caller library {
+b0:
+    %2 = mul 1.5054504e-5, %1 loose
+    %3 = mul 0.0001566485, %1 loose
+    %4 = fma %0, %2, %3
+    %5 = mul 0.0013339507, %1 loose
+    %6 = fma %4, %0, %5
+    %7 = mul 0.009616592, %1 loose
+    %8 = fma %6, %0, %7
+    %9 = mul 0.055503774, %1 loose
+    %10 = fma %8, %0, %9
+    %11 = mul 0.24022676, %1 loose
+    %12 = fma %10, %0, %11
+    %13 = mul 0.69314724, %1 loose
+    %14 = fma %12, %0, %13
+    %15 = fma %14, %0, %1
+    return %15
+}
+
+fn _exponent(x: 1) -> (1) caller library {
+b0:
+    %2 = call abs(%0)
+    %4, %5 = call _split(%2, -126.0, 127.0, 1.0)
+    %7 = call abs(%0)
+    %8 = fmag %5, 1.0, 1.0, 0.0, %7
+    return %8
+}
+
+fn _exponent_of(x: 1, edge: 1) -> (1) caller library {
+b0:
+    %2 = sub 1.0, %1 loose
+    %3 = select 1.0, 0.0, %2
+    branch %3, b1, b2
+b1:
+    jump b3
+b2:
+    jump b3
+b3:
+    %4 = phi b1 128.0, b2 127.0
+    %6, %7 = call _split(%0, -126.0, %4, %1)
+    return %7
+}
+
+fn _extent(x: 1) -> (1) caller library {
+b0:
+    %2, %3, %4 = range_of %0
+    %5 = neg %2 loose
+    %6 = add %3, %2 loose
+    %7 = select %3, %5, %6
+    return %7
+}
+
+fn _finish_inverse(s: 1, x: 1) -> (1) caller library {
+b0:
+    %2 = fma %0, %1, -1.5000057
+    %3 = fma %2, %2, -0.25000572
+    %4 = fma %0, %3, %0
+    return %4
+}
+
+fn _floor_any(x: 1) -> (1) precise library {
+b0:
+    %1 = fma %0, -0.99999994, 16777215.0
+    %2 = add %1, %0 loose
+    %3 = sub %2, %1 loose
+    %5 = call _step_down(%3, %0)
+    %6 = select %5, %0, %1
+    return %6
+}
+
+fn _floor_positive(x: 1) -> (1) precise library {
+b0:
+    %1 = sub %0, 16777216.0 loose
+    %2 = sub %0, 0.49999997 loose
+    %3 = sub %2, %1 loose
+    %4 = add %3, %1 loose
+    return %4
+}
+
+fn _fraction(x: 1) -> (1) caller library {
+b0:
+    %2 = call abs(%0)
+    %4, %5 = call _split(%2, -126.0, 127.0, 1.0)
+    %6 = fma %4, 0.5, 0.5
+    %7 = neg %6 loose
+    %8 = select %6, %7, %0
+    return %8
+}
+
+fn _half_exponentials(x: 1) -> (1, 1) caller library {
+b0:
+    %2 = call abs(%0)
+    %4 = call _scaled_exp(%2, 0.5)
+    %6 = call min(%4, 8192.0)
+    %8 = call div(0.25, %6)
+    return %4, %8
+}
+
+fn _improve_inverse(s: 1, x: 1) -> (1) precise library {
+b0:
+    %2 = fma %0, %1, -1.5234375
+    %3 = fma %2, %2, 0.7267456
+    %4 = mul %0, %3 loose
+    return %4
+}
+
+fn _improve_root(s: 1, x: 1) -> (1) precise library {
+b0:
+    %2 = mul %0, %1 loose
+    %3 = fma %2, %0, -1.0679688
+    %4 = fma %3, %3, 0.844087
+    %5 = mul %0, %4 loose
+    return %5
+}
+
+fn _inverse(x: 1) -> (1) caller library {
+b0:
+    %2, %3, %4 = range_of %0
+    %5 = neg %2 loose
+    %6 = select 0.0, 1.0, %5
+    branch %6, b1, b2
+b1:
+    %8 = call _inverse_positive(%0, %2, %3)
+    jump b5
+b2:
+    %9 = neg %3 loose
+    %10 = select 1.0, 0.0, %9
+    branch %10, b3, b4
+b3:
+    %11 = neg %0 loose
+    %12 = neg %3 loose
+    %13 = neg %2 loose
+    %15 = call _inverse_positive(%11, %12, %13)
+    %16 = neg %15 loose
+    jump b5
+b4:
+    %18 = call _signed_guess(%0)
+    %19 = neg %0 loose
+    %20 = is_fast
+    %21 = select 0.0, 1.0, %20
+    %23 = call _extent(%0)
+    %24 = sub %23, 8.5e37 loose
+    %25 = select 1.0, 0.0, %24
+    %26 = select %25, 0.0, %21
+    %28 = call _negative_inverse(%18, %19, 1.0, %26)
+    jump b5
+b5:
+    %29 = phi b1 %8, b3 %16, b4 %28
+    return %29
+}
+
+fn _inverse_any(x: 1) -> (1) caller library {
+b0:
+    %2 = call _signed_guess(%0)
+    %3 = neg %0 loose
+    %5 = call _negative_inverse(%2, %3, 1.0, 0.0)
+    return %5
+}
+
+fn _inverse_bounded(x: 1, unit: 1, span: 1) -> (1) precise library {
+b0:
+    %3 = sub 2.3, %2 loose
+    %4 = select 1.0, 0.0, %3
+    branch %4, b1, b2
+b1:
+    %5 = mul %1, %1 loose
+    %6 = mul -0.1591327, %5 loose
+    %7 = mul %6, %5 loose
+    %8 = mul 1.0502759, %5 loose
+    %9 = mul %8, %1 loose
+    %10 = fma %0, %7, %9
+    %11 = mul -2.5321991, %5 loose
+    %12 = fma %10, %0, %11
+    %13 = mul 2.6375053, %1 loose
+    %14 = fma %12, %0, %13
+    %16 = call _finish_inverse(%14, %0)
+    jump b29
+b2:
+    %17 = sub 19.0, %2 loose
+    %18 = select 1.0, 0.0, %17
+    branch %18, b3, b7
+b3:
+    %19 = sub 4.37, %2 loose
+    %20 = select 1.0, 0.0, %19
+    branch %20, b4, b5
+b4:
+    jump b6
+b5:
+    jump b6
+b6:
+    %21 = phi b4 1.0, b5 2.0
+    %23 = call _inverse_lines(%0, %21, %1, 0.765625, 0.22883295)
+    %25 = call _improve_inverse(%23, %0)
+    %27 = call _finish_inverse(%25, %0)
+    jump b29
+b7:
+    %28 = sub 1145.0, %2 loose
+    %29 = select 1.0, 0.0, %28
+    branch %29, b8, b9
+b8:
+    jump b16
+b9:
+    %30 = sub 103000.0, %2 loose
+    %31 = select 1.0, 0.0, %30
+    branch %31, b10, b11
+b10:
+    jump b15
+b11:
+    %32 = sub 680000000.0, %2 loose
+    %33 = select 1.0, 0.0, %32
+    branch %33, b12, b13
+b12:
+    jump b14
+b13:
+    jump b14
+b14:
+    %34 = phi b12 3.816794e-5, b13 5.882353e-9
+    jump b15
+b15:
+    %35 = phi b10 0.0031152647, b14 %34
+    jump b16
+b16:
+    %36 = phi b8 0.029498525, b15 %35
+    %37 = sub 33.9, %2 loose
+    %38 = select 1.0, 0.0, %37
+    branch %38, b17, b18
+b17:
+    jump b19
+b18:
+    jump b19
+b19:
+    %39 = phi b17 1.0, b18 2.0
+    %41 = call _inverse_lines(%0, %39, %1, 0.25, %36)
+    %42 = sub 680000000.0, %2 loose
+    %43 = select 0.0, 1.0, %42
+    branch %43, b20, b21
+b20:
+    %44 = fma %41, %0, -1640.25
+    %45 = fmag %41, 0.0001524158, 0.0, %41, %44
+    jump b22
+b21:
+    jump b22
+b22:
+    %46 = phi b20 %45, b21 %41
+    %47 = sub 103000.0, %2 loose
+    %48 = select 0.0, 1.0, %47
+    branch %48, b23, b24
+b23:
+    %49 = fma %46, %0, -20.25
+    %50 = fmag %46, 0.012345679, 0.0, %46, %49
+    jump b25
+b24:
+    jump b25
+b25:
+    %51 = phi b23 %50, b24 %46
+    %52 = sub 1145.0, %2 loose
+    %53 = select 0.0, 1.0, %52
+    branch %53, b26, b27
+b26:
+    %54 = fma %51, %0, -2.25
+    %55 = fmag %51, 0.11111111, 0.0, %51, %54
+    jump b28
+b27:
+    jump b28
+b28:
+    %56 = phi b26 %55, b27 %51
+    %57 = fma %56, %0, -1.875
+    %58 = fma %57, %57, 0.421875
+    %59 = mul %56, %58 loose
+    %61 = call _improve_inverse(%59, %0)
+    %63 = call _finish_inverse(%61, %0)
+    jump b29
+b29:
+    %64 = phi b1 %16, b6 %27, b28 %63
+    return %64
+}
+
+fn _inverse_lines(x: 1, lines: 1, unit: 1, least: 1, narrowing: 1) -> (1) caller library {
+b0:
+    %5 = mul %3, %2 loose
+    %6 = fma %5, %4, %5
+    %7 = mul %5, %2 loose
+    %8 = mul %7, %4 loose
+    %10 = call _envelope(%0, %1, 1.0, %6, %8, %4, %4)
+    return %10
+}
+
+fn _inverse_positive(x: 1, low: 1, high: 1) -> (1) caller library {
+b0:
+    %3 = sub %1, 1e-9 loose
+    %4 = select 1.0, 0.0, %3
+    %5 = sub 1000000.0, %1 loose
+    %6 = select 1.0, 0.0, %5
+    %7 = select %6, 0.0, %4
+    %8 = mul %1, 2.8e16 loose
+    %9 = sub %8, %2 loose
+    %10 = select 1.0, 0.0, %9
+    %11 = select %10, 0.0, %7
+    branch %11, b1, b2
+b1:
+    %13 = call _inverse_any(%1)
+    %14 = mul %13, 1.002 loose
+    %15 = mul %2, %14 loose
+    %16 = mul %15, 1.002 loose
+    %18 = call _inverse_bounded(%0, %14, %16)
+    jump b5
+b2:
+    %19 = is_fast
+    %20 = select 0.0, 1.0, %19
+    %21 = sub %2, 8.5e37 loose
+    %22 = select 1.0, 0.0, %21
+    %23 = select %22, 0.0, %20
+    %24 = sub 1.0, %1 loose
+    %25 = select 0.0, 1.0, %24
+    branch %25, b3, b4
+b3:
+    %26 = fma %0, 1.5281426e-38, -2.1684043e-19
+    %27 = select -1.1754944e-38, %26, %26
+    %29 = call _negative_inverse(%27, %0, 0.0, %23)
+    %30 = neg %29 loose
+    jump b5
+b4:
+    %32 = call _split_at_one(%0)
+    %34 = call _negative_inverse(%32, %0, 1.0, %23)
+    %35 = neg %34 loose
+    jump b5
+b5:
+    %36 = phi b1 %18, b3 %30, b4 %35
+    return %36
+}
+
+fn _is_constant(x: 1) -> (1) caller library {
+b0:
+    %2, %3, %4 = range_of %0
+    %5 = sub %2, %3
+    %6 = abs %5
+    %7 = select 0.0, 1.0, %6
+    return %7
+}
+
+fn _is_hurried(x: 1) -> (1) caller library {
+b0:
+    %1 = is_fast
+    %3 = call _is_constant(%0)
+    %4 = select 0.0, 1.0, %3
+    %5 = select %4, 0.0, %1
+    return %5
+}
+
+fn _is_power_of_two(x: 1) -> (1) caller library {
+b0:
+    %2, %3, %4 = range_of %0
+    %5 = sub %2, %3
+    %6 = abs %5
+    %7 = select 0.0, 1.0, %6
+    %9 = call abs(%2)
+    %10 = sub 1e30, %9 loose
+    %11 = select 1.0, 0.0, %10
+    %12 = select %11, 0.0, %7
+    %14 = call _snap(%2)
+    %15 = sub %14, %2
+    %16 = abs %15
+    %17 = select 0.0, 1.0, %16
+    %18 = select %17, 0.0, %12
+    return %18
+}
+
+fn _log2(x: 1, reaches_infinity: 1) -> (1) caller library {
+b0:
+    %2 = select 1.0, 0.0, %1
+    %4, %5, %6 = range_of %0
+    %8 = call _is_hurried(%0)
+    %9 = select 0.0, 1.0, %8
+    branch %9, b1, b5
+b1:
+    %11, %12 = call _split_for_log(%0, 0.70710677)
+    %13 = fma %11, 0.12583719, -0.20726967
+    %14 = fma %13, %11, 0.21571551
+    %15 = fma %14, %11, -0.23894483
+    %16 = fma %15, %11, 0.28791624
+    %17 = fma %16, %11, -0.36070368
+    %18 = fma %17, %11, 0.48091063
+    %19 = fma %18, %11, -0.72134733
+    %20 = fma %19, %11, 1.442695
+    branch %2, b2, b3
+b2:
+    %22 = call _negative_infinity(%11)
+    jump b4
+b3:
+    jump b4
+b4:
+    %23 = phi b2 %22, b3 -3.4028235e38
+    %24 = fmag %20, %11, %12, %23, %0
+    %26 = call _bound_log(%24, %4, %5, 1.0)
+    jump b8
+b5:
+    %27 = sub 1.0, %4 loose
+    %28 = select 0.0, 1.0, %27
+    %29 = sub %5, 2.0 loose
+    %30 = select 0.0, 1.0, %29
+    %31 = select %30, 0.0, %28
+    branch %31, b6, b7
+b6:
+    %32 = sub %0, 1.0 loose
+    %34 = call _log2_first_binade(%32)
+    %36 = call _bound_log(%34, %4, %5, 1.0)
+    jump b8
+b7:
+    %38, %39 = call _split_for_log(%0, 1.0)
+    %40 = fma %38, -0.009308998, 0.052058376
+    %41 = fma %40, %38, -0.13752042
+    %42 = fma %41, %38, 0.24186409
+    %43 = fma %42, %38, -0.34730077
+    %44 = fma %43, %38, 0.47868356
+    %45 = fma %44, %38, -0.7211658
+    %46 = fma %45, %38, 1.4426899
+    %47 = fmag %46, %38, %39, %38, %46
+    %49 = call _bound_log(%47, %4, %5, 1.0)
+    jump b8
+b8:
+    %50 = phi b4 %26, b6 %36, b7 %49
+    return %50
+}
+
+fn _log2_first_binade(f: 1) -> (1) caller library {
+b0:
+    %1 = fma %0, 0.015529633, -0.079556815
+    %2 = fma %1, %0, 0.19429317
+    %3 = fma %2, %0, -0.3259012
+    %4 = fma %3, %0, 0.47355315
+    %5 = fma %4, %0, -0.72058547
+    %6 = fma %5, %0, 1.4426678
+    %7 = mul %6, %0 loose
+    return %7
+}
+
+fn _log_of_sum(a: 1, b: 1) -> (1) precise library {
+b0:
+    %2 = mul %1, 0.5 loose
+    %3 = fma %0, 0.5, %2
+    %4 = assume %3, 0.5, inf
+    %6 = call log(%4)
+    %7 = add %6, 0.6931472 loose
+    return %7
+}
+
+fn _lower(state: 2, half: 1, binades: 1, limit: 1, factor: 1) -> (2) precise library {
+b0:
+    %6 = sub %2, %3 loose
+    %7 = select 0.0, 1.0, %6
+    branch %7, b1, b2
+b1:
+    jump b3
+b2:
+    %8 = sub %0, %4 loose
+    %9 = fmag %0, %5, 0.0, %0, %8
+    %10 = fmag %1, 1.0, %3, %1, %8
+    jump b3
+b3:
+    %11 = phi b1 %0, b2 %9
+    %12 = phi b1 %1, b2 %10
+    return %11, %12
+}
+
+fn _narrow_root(guess: 1, x: 1) -> (1) precise library {
+b0:
+    %2 = mul %0, %1 loose
+    %3 = fma %2, %0, -1.4962903
+    %4 = fma %3, %3, 0.48626804
+    %5 = mul %0, %4 loose
+    %6 = mul %5, %1 loose
+    %7 = fma %6, %5, -1.0173374
+    %8 = fma %7, %7, 0.40433475
+    %9 = fma %8, %7, -0.8181474
+    %10 = mul %5, %9 loose
+    return %10
+}
+
+fn _near_power(shift: 1) -> (1) caller library {
+b0:
+    %1 = fma %0, -0.0046450007, 0.6400824
+    %2 = fma %1, %1, 0.26888698
+    %3 = fma %2, %2, 0.8719782
+    %4 = fma %3, %3, -0.7764872
+    %5 = fma %4, %4, -0.008303736
+    %6 = fma %5, %5, -1.41507835e-5
+    %7 = mul %6, %6
+    %8 = fmag %7, %7, 0.0, 0.0, %1
+    return %8
+}
+
+fn _near_zero(x: 1, limit: 1, terms: 2, otherwise: 1) -> (1) precise library {
+b0:
+    %5 = mul %0, %0 loose
+    %6 = fma %5, %2, %3
+    %7 = fma %6, %5, 1.0
+    %8 = mul %1, %1 loose
+    %9 = sub %8, %5 loose
+    %10 = fmag %7, %0, 0.0, %4, %9
+    return %10
+}
+
+fn _negative_infinity(f: 1) -> (1) caller library {
+b0:
+    %1 = fma %0, 3.4028235e38, -3.4028235e38
+    return %1
+}
+
+fn _negative_inverse(guess: 1, x: 1, is_wide: 1, reaches_top: 1) -> (1) precise library {
+b0:
+    %4 = select 1.0, 0.0, %2
+    %5 = select 1.0, 0.0, %3
+    branch %5, b1, b2
+b1:
+    %6 = neg %1 loose
+    %7 = fma %0, %6, -1.77
+    %8 = fmag %0, 0.25, 0.0, %0, %7
+    jump b3
+b2:
+    jump b3
+b3:
+    %9 = phi b1 %8, b2 %0
+    branch %4, b4, b5
+b4:
+    %10 = fma %9, %1, 1.5576793e-19
+    %11 = fmag %9, 1.1355303e19, 0.0, %9, %10
+    jump b6
+b5:
+    jump b6
+b6:
+    %12 = phi b4 %11, b5 %9
+    %13 = fma %12, %1, 5.24901e-10
+    %14 = fmag %12, 3369763000.0, 0.0, %12, %13
+    %15 = fma %14, %1, 3.0470326e-5
+    %16 = fmag %14, 58049.66, 0.0, %14, %15
+    %17 = fma %16, %1, 0.007341367
+    %18 = fmag %16, 240.93497, 0.0, %16, %17
+    %19 = fma %18, %1, 0.11395329
+    %20 = fmag %18, 15.52208, 0.0, %18, %19
+    %21 = fma %20, %1, 0.448954
+    %22 = fmag %20, 3.9398072, 0.0, %20, %21
+    %23 = fma %22, %1, 2.217746
+    %24 = mul %22, %23 loose
+    %25 = fma %24, %1, 1.5177792
+    %26 = fma %25, %25, 0.7323245
+    %27 = fmag %24, %26, 0.0, 0.0, %23
+    %28 = fmag %27, %1, 1.0, %22, %23
+    %29 = fma %28, %28, %28
+    %30 = fma %27, %29, %27
+    return %30
+}
+
+fn _reduce(x: 1) -> (1) precise library {
+b0:
+    %2 = call _extent(%0)
+    %3 = sub %2, 3.142 loose
+    %4 = select 0.0, 1.0, %3
+    branch %4, b1, b2
+b1:
+    jump b6
+b2:
+    %5 = fma %0, 0.15915494, 12582912.0
+    %6 = sub 12582912.0, %5 loose
+    %7 = sub %2, 10000000.0 loose
+    %8 = select 0.0, 1.0, %7
+    branch %8, b3, b4
+b3:
+    jump b5
+b4:
+    %9 = fma %6, %0, 15915494000000.0
+    jump b5
+b5:
+    %10 = phi b3 1.0, b4 %9
+    %11 = fma %6, 6.2831855, %0
+    %12 = fmag %6, -1.7484555e-7, %11, 0.0, %10
+    jump b6
+b6:
+    %13 = phi b1 %0, b5 %12
+    return %13
+}
+
+fn _reduce_briefly(x: 1) -> (1) caller library {
+b0:
+    %1 = fma %0, 0.15915494, 12582912.0
+    %2 = fma %1, -1.8945313, 23838720.0
+    %4 = call _extent(%0)
+    %5 = sub %4, 1000000.0 loose
+    %6 = select 0.0, 1.0, %5
+    branch %6, b1, b2
+b1:
+    jump b3
+b2:
+    %7 = fma %2, %0, 301524030000.0
+    jump b3
+b3:
+    %8 = phi b1 1.0, b2 %7
+    %9 = fmag %0, 0.301524, %2, 0.0, %8
+    return %9
+}
+
+fn _reduce_exponent(a: 1, b: 1, low: 1, high: 1) -> (1, 1, 1) caller library {
+b0:
+    %4 = sub -1.0, %2 loose
+    %5 = select 0.0, 1.0, %4
+    %6 = sub %3, 1.0 loose
+    %7 = select 0.0, 1.0, %6
+    %8 = select %7, 0.0, %5
+    branch %8, b1, b2
+b1:
+    jump b9
+b2:
+    %10 = call _even_shift(%0, %1)
+    %11 = fma %3, 0.5, 0.001
+    %13 = call _round_small(%11)
+    %14 = fma %2, 0.5, -0.001
+    %16 = call _round_small(%14)
+    %17 = sub %13, %16 loose
+    %18 = add %17, 1.0 loose
+    %19 = sub -100.0, %2 loose
+    %20 = select 1.0, 0.0, %19
+    %21 = sub %3, 100.0 loose
+    %22 = select 1.0, 0.0, %21
+    %23 = select 1.0, %22, %20
+    %24 = sub %18, 49.0 loose
+    %25 = select 1.0, 0.0, %24
+    %26 = select 1.0, %25, %23
+    branch %26, b3, b4
+b3:
+    %28 = call _near_power(%10)
+    jump b9
+b4:
+    %29 = mul -2.0, %13 loose
+    %31 = call _near_power(%29)
+    %33 = call _snap(%31)
+    %34 = sub %18, 7.0 loose
+    %35 = select 0.0, 1.0, %34
+    branch %35, b5, b6
+b5:
+    %36 = fma %13, -0.15569597, 0.8716139
+    %37 = fma %10, -0.07784799, %36
+    %38 = fma %37, %37, 0.017432509
+    jump b9
+b6:
+    %39 = sub %18, 16.0 loose
+    %40 = select 0.0, 1.0, %39
+    branch %40, b7, b8
+b7:
+    %41 = fma %13, -0.063426025, 0.94832116
+    %42 = fma %10, -0.031713013, %41
+    %43 = fma %42, %42, 0.035901506
+    %44 = fma %43, %43, 0.021063073
+    %45 = fma %44, %44, -0.000457778
+    jump b9
+b8:
+    %46 = fma %13, -0.020149121, 0.9671845
+    %47 = fma %10, -0.01007456, %46
+    %48 = fma %47, %47, 0.0044078417
+    %49 = fma %48, %48, 0.09060544
+    %50 = fma %49, %49, -0.0058778804
+    %51 = fma %50, %50, -5.1549223e-6
+    %52 = fma %51, %51, -8.373686e-14
+    jump b9
+b9:
+    %53 = phi b1 0.0, b3 %10, b5 %10, b7 %10, b8 %10
+    %54 = phi b1 1.0, b3 %28, b5 %38, b7 %45, b8 %52
+    %55 = phi b1 1.0, b3 1.0, b5 %33, b7 %33, b8 %33
+    return %53, %54, %55
+}
+
+fn _root_gain(rough: 1, s: 1) -> (1) caller library {
+b0:
+    %2 = fma %0, %1, -1.125814
+    %3 = fma %2, %2, 0.013928025
+    return %3
+}
+
+fn _root_guess(x: 1, least: 1, high: 1) -> (1) caller library {
+b0:
+    %3 = mul %1, 0.998 loose
+    %4 = mul %2, 1.002 loose
+    %5 = sub 1e-24, %3 loose
+    %6 = select 1.0, 0.0, %5
+    %7 = sub %4, 1e24 loose
+    %8 = select 1.0, 0.0, %7
+    %9 = select 1.0, %8, %6
+    %10 = mul %3, 1.5e26 loose
+    %11 = sub %4, %10 loose
+    %12 = select 1.0, 0.0, %11
+    %13 = select 1.0, %12, %9
+    %14 = sub %3, %4 loose
+    %15 = select 1.0, 0.0, %14
+    %16 = select 1.0, %15, %13
+    branch %16, b1, b2
+b1:
+    %18 = call _root_guess_any(%0)
+    jump b5
+b2:
+    %19 = mul %3, 93000.0 loose
+    %20 = sub %4, %19 loose
+    %21 = select 1.0, 0.0, %20
+    %22 = sub 1e-12, %3 loose
+    %23 = select 1.0, 0.0, %22
+    %24 = select 1.0, %23, %21
+    %25 = sub %4, 1000000000000.0 loose
+    %26 = select 1.0, 0.0, %25
+    %27 = select 1.0, %26, %24
+    branch %27, b3, b4
+b3:
+    %29 = call _snapped_lines(%0, %3, %4)
+    %31 = call _narrow_root(%29, %0)
+    jump b5
+b4:
+    %33 = call _rsqrt_any(%3)
+    %34 = mul %4, %33 loose
+    %35 = mul %34, %33 loose
+    %37 = call _root_guess_bounded(%0, %33, %35)
+    jump b5
+b5:
+    %38 = phi b1 %18, b3 %31, b4 %37
+    return %38
+}
+
+fn _root_guess_any(x: 1) -> (1) precise library {
+b0:
+    %1 = fma %0, 4.690051e30, -2.1541162e18
+    %2 = fmag %0, 1.9491853e-8, -346333.34, %1, %1
+    %3 = fmag %0, 0.0, -5.5682598e-8, %2, %2
+    %4 = mul %3, %0 loose
+    %5 = fma %4, %3, -262996200000.0
+    %6 = fmag %3, 4.444368e-7, 0.0, %3, %5
+    %7 = mul %6, %0 loose
+    %8 = fma %7, %6, -116885.19
+    %9 = fmag %6, 0.00066666096, 0.0, %6, %8
+    %10 = mul %9, %0 loose
+    %11 = fma %10, %9, -77.92279
+    %12 = fmag %9, 0.025819778, 0.0, %9, %11
+    %13 = mul %12, %0 loose
+    %14 = fma %13, %12, -2.011949
+    %15 = fmag %12, 0.16068535, 0.0, %12, %14
+    %17 = call _narrow_root(%15, %0)
+    return %17
+}
+
+fn _root_guess_bounded(x: 1, unit: 1, span: 1) -> (1) precise library {
+b0:
+    %3 = mul %1, %1 loose
+    %4 = mul %3, %1 loose
+    %5 = sub 2.04, %2 loose
+    %6 = select 1.0, 0.0, %5
+    branch %6, b1, b2
+b1:
+    %7 = mul 0.11796748, %4 loose
+    %8 = mul %7, %3 loose
+    %9 = mul -0.59093523, %4 loose
+    %10 = fma %0, %8, %9
+    %11 = mul 1.291997, %1 loose
+    %12 = fma %10, %0, %11
+    jump b14
+b2:
+    %13 = sub 546.0, %2 loose
+    %14 = select 1.0, 0.0, %13
+    branch %14, b3, b10
+b3:
+    %15 = sub 8.17, %2 loose
+    %16 = select 1.0, 0.0, %15
+    branch %16, b4, b5
+b4:
+    jump b9
+b5:
+    %17 = sub 66.8, %2 loose
+    %18 = select 1.0, 0.0, %17
+    branch %18, b6, b7
+b6:
+    jump b8
+b7:
+    jump b8
+b8:
+    %19 = phi b6 2.0, b7 3.0
+    jump b9
+b9:
+    %20 = phi b4 1.0, b8 %19
+    %21 = mul 0.7032813, %1 loose
+    %22 = mul 0.058438793, %4 loose
+    %24 = call _envelope(%0, %20, 1.0, %21, %22, 0.34974328, 0.12232037)
+    %26 = call _improve_root(%24, %0)
+    jump b14
+b10:
+    %27 = sub 2060.0, %2 loose
+    %28 = select 1.0, 0.0, %27
+    branch %28, b11, b12
+b11:
+    jump b13
+b12:
+    jump b13
+b13:
+    %29 = phi b11 2.0, b12 3.0
+    %30 = mul 0.39544263, %1 loose
+    %31 = mul 0.007441567, %4 loose
+    %33 = call _envelope(%0, %29, -1.0, %30, %31, 0.14841038, 0.022025641)
+    %34 = mul %33, %0 loose
+    %35 = fma %34, %33, -1.8124752
+    %36 = mul %33, %35 loose
+    %38 = call _improve_root(%36, %0)
+    jump b14
+b14:
+    %39 = phi b1 %12, b9 %26, b13 %38
+    return %39
+}
+
+fn _roughly_within(y: 1, low: 1, high: 1) -> (1) caller library {
+b0:
+    %3 = select 0.9999962, 1.0000038, %1
+    %4 = mul %1, %3 loose
+    %5 = select 1.0000038, 0.9999962, %2
+    %6 = mul %2, %5 loose
+    %8 = call _within(%0, %4, %6)
+    return %8
+}
+
+fn _round_any(x: 1) -> (1) precise library {
+b0:
+    %1 = sub 16777215.0, %0 loose
+    %2 = fmag %0, -1.0, 16777216.0, %1, %0
+    %3 = add %0, %2 loose
+    %4 = sub %3, %2 loose
+    return %4
+}
+
+fn _round_small(x: 1) -> (1) precise library {
+b0:
+    %1 = add %0, 12582912.0 loose
+    %2 = sub %1, 12582912.0 loose
+    return %2
+}
+
+fn _rsqrt_any(x: 1) -> (1) caller library {
+b0:
+    %2 = call _root_guess_any(%0)
+    %3 = mul %2, %0 loose
+    %5 = call _root_gain(%3, %2)
+    %6 = fma %2, %5, %2
+    return %6
+}
+
+fn _scale_twice(p: 1, near: 1) -> (1) caller library {
+b0:
+    %3 = call _snap(%1)
+    %4 = mul %0, %3
+    %5 = fmag %4, %3, 0.0, %1, %3
+    return %5
+}
+
+fn _scaled_exp(x: 1, scale: 1) -> (1) caller library {
+b0:
+    %2 = mul %0, 1.442695 loose
+    %4, %5, %6 = range_of %2
+    %8, %9, %10 = call _reduce_exponent(%0, 1.442695, %4, %5)
+    %11 = mul %10, %10 loose
+    %12 = mul %11, %1 loose
+    %13 = fma %8, 0.6931472, %0
+    %14 = fma %8, -1.9046542e-9, %13
+    %15 = mul 0.00019611805, %12 loose
+    %16 = mul 0.0014104294, %12 loose
+    %17 = fma %14, %15, %16
+    %18 = mul 0.008336099, %12 loose
+    %19 = fma %17, %14, %18
+    %20 = mul 0.041661277, %12 loose
+    %21 = fma %19, %14, %20
+    %22 = mul 0.16666615, %12 loose
+    %23 = fma %21, %14, %22
+    %24 = mul 0.50000036, %12 loose
+    %25 = fma %23, %14, %24
+    %26 = fma %25, %14, %12
+    %28 = call _exponent_of(%1, 1.0)
+    %29 = fma %26, %14, %12
+    %31 = call _scale_twice(%29, %9)
+    %32 = add %4, %28 loose
+    %33 = add %5, %28 loose
+    %35 = call _bound_power(%31, %32, %33)
+    return %35
+}
+
+fn _signed_guess(x: 1) -> (1) precise library {
+b0:
+    %2 = call _split_at_one(%0)
+    %3 = add %0, 1.1754944e-38 loose
+    %4 = fmag %2, -1.0, 0.0, %2, %3
+    return %4
+}
+
+fn _signed_within(y: 1, x: 1, size: 1) -> (1) caller library {
+b0:
+    %4, %5, %6 = range_of %1
+    %7 = neg %2 loose
+    %8 = neg %4 loose
+    %9 = select %7, 0.0, %8
+    %10 = select %2, 0.0, %5
+    %12 = call _within(%0, %9, %10)
+    return %12
+}
+
+fn _snap(x: 1) -> (1) caller library {
+b0:
+    %1 = mul %0, -8388607.0
+    %2 = fma %0, 8388608.0, %1
+    return %2
+}
+
+fn _snapped_lines(x: 1, start: 1, end: 1) -> (1) precise library {
+b0:
+    %4 = call _snap(%0)
+    %6 = call _snap(%1)
+    %7 = mul %6, 128.0 loose
+    %9 = call _rsqrt_any(%7)
+    %10 = mul -2.9995, %9 loose
+    %11 = mul 2.7342753, %9 loose
+    %12 = mul %11, %9 loose
+    %13 = mul %12, %9 loose
+    %14 = fma %4, %13, %10
+    %15 = mul %7, 1.5 loose
+    %16 = sub %15, %2 loose
+    %17 = select 1.0, 0.0, %16
+    branch %17, b1, b2
+b1:
+    jump b23
+b2:
+    %18 = mul %7, 256.0 loose
+    %19 = mul %10, 0.0625 loose
+    %20 = mul %13, 0.00024414063 loose
+    %21 = fmag %4, %20, %19, %14, %14
+    %22 = mul %18, 1.5 loose
+    %23 = sub %22, %2 loose
+    %24 = select 1.0, 0.0, %23
+    branch %24, b3, b4
+b3:
+    jump b23
+b4:
+    %25 = mul %18, 256.0 loose
+    %26 = mul %19, 0.0625 loose
+    %27 = mul %20, 0.00024414063 loose
+    %28 = fmag %4, %27, %26, %21, %21
+    %29 = mul %25, 1.5 loose
+    %30 = sub %29, %2 loose
+    %31 = select 1.0, 0.0, %30
+    branch %31, b5, b6
+b5:
+    jump b23
+b6:
+    %32 = mul %25, 256.0 loose
+    %33 = mul %26, 0.0625 loose
+    %34 = mul %27, 0.00024414063 loose
+    %35 = fmag %4, %34, %33, %28, %28
+    %36 = mul %32, 1.5 loose
+    %37 = sub %36, %2 loose
+    %38 = select 1.0, 0.0, %37
+    branch %38, b7, b8
+b7:
+    jump b23
+b8:
+    %39 = mul %32, 256.0 loose
+    %40 = mul %33, 0.0625 loose
+    %41 = mul %34, 0.00024414063 loose
+    %42 = fmag %4, %41, %40, %35, %35
+    %43 = mul %39, 1.5 loose
+    %44 = sub %43, %2 loose
+    %45 = select 1.0, 0.0, %44
+    branch %45, b9, b10
+b9:
+    jump b23
+b10:
+    %46 = mul %39, 256.0 loose
+    %47 = mul %40, 0.0625 loose
+    %48 = mul %41, 0.00024414063 loose
+    %49 = fmag %4, %48, %47, %42, %42
+    %50 = mul %46, 1.5 loose
+    %51 = sub %50, %2 loose
+    %52 = select 1.0, 0.0, %51
+    branch %52, b11, b12
+b11:
+    jump b23
+b12:
+    %53 = mul %46, 256.0 loose
+    %54 = mul %47, 0.0625 loose
+    %55 = mul %48, 0.00024414063 loose
+    %56 = fmag %4, %55, %54, %49, %49
+    %57 = mul %53, 1.5 loose
+    %58 = sub %57, %2 loose
+    %59 = select 1.0, 0.0, %58
+    branch %59, b13, b14
+b13:
+    jump b23
+b14:
+    %60 = mul %53, 256.0 loose
+    %61 = mul %54, 0.0625 loose
+    %62 = mul %55, 0.00024414063 loose
+    %63 = fmag %4, %62, %61, %56, %56
+    %64 = mul %60, 1.5 loose
+    %65 = sub %64, %2 loose
+    %66 = select 1.0, 0.0, %65
+    branch %66, b15, b16
+b15:
+    jump b23
+b16:
+    %67 = mul %60, 256.0 loose
+    %68 = mul %61, 0.0625 loose
+    %69 = mul %62, 0.00024414063 loose
+    %70 = fmag %4, %69, %68, %63, %63
+    %71 = mul %67, 1.5 loose
+    %72 = sub %71, %2 loose
+    %73 = select 1.0, 0.0, %72
+    branch %73, b17, b18
+b17:
+    jump b23
+b18:
+    %74 = mul %67, 256.0 loose
+    %75 = mul %68, 0.0625 loose
+    %76 = mul %69, 0.00024414063 loose
+    %77 = fmag %4, %76, %75, %70, %70
+    %78 = mul %74, 1.5 loose
+    %79 = sub %78, %2 loose
+    %80 = select 1.0, 0.0, %79
+    branch %80, b19, b20
+b19:
+    jump b23
+b20:
+    %81 = mul %74, 256.0 loose
+    %82 = mul %75, 0.0625 loose
+    %83 = mul %76, 0.00024414063 loose
+    %84 = fmag %4, %83, %82, %77, %77
+    %85 = mul %81, 1.5 loose
+    %86 = sub %85, %2 loose
+    %87 = select 1.0, 0.0, %86
+    branch %87, b21, b22
+b21:
+    jump b23
+b22:
+    %88 = mul %81, 256.0 loose
+    %89 = mul %82, 0.0625 loose
+    %90 = mul %83, 0.00024414063 loose
+    %91 = fmag %4, %90, %89, %84, %84
+    jump b23
+b23:
+    %92 = phi b1 %7, b3 %18, b5 %25, b7 %32, b9 %39, b11 %46, b13 %53, b15 %60, b17 %67, b19 %74, b21 %81, b22 %88
+    %93 = phi b1 %10, b3 %19, b5 %26, b7 %33, b9 %40, b11 %47, b13 %54, b15 %61, b17 %68, b19 %75, b21 %82, b22 %89
+    %94 = phi b1 %13, b3 %20, b5 %27, b7 %34, b9 %41, b11 %48, b13 %55, b15 %62, b17 %69, b19 %76, b21 %83, b22 %90
+    %95 = phi b1 %14, b3 %21, b5 %28, b7 %35, b9 %42, b11 %49, b13 %56, b15 %63, b17 %70, b19 %77, b21 %84, b22 %91
+    return %95
+}
+
+fn _split(x: 1, first: 1, last: 1, edge: 1) -> (1, 1) precise library {
+b0:
+    %4 = sub %2, %1 loose
+    %5 = sub %2, 127.0 loose
+    %6 = select 1.0, 0.0, %5
+    branch %6, b1, b2
+b1:
+    jump b3
+b2:
+    jump b3
+b3:
+    %7 = phi b1 2.0, b2 1.0
+    %8 = add %4, %7 loose
+    %9 = sub %8, 0.5 loose
+    %10 = mul %9, 0.75 loose
+    %12 = call _snap(%10)
+    %13 = neg %12 loose
+    %14 = sub %13, %1 loose
+    %15 = select 0.0, 1.0, %14
+    %16 = neg %1 loose
+    %17 = select 1.0, 0.0, %16
+    %18 = select %17, 0.0, %15
+    %19 = neg %2 loose
+    %20 = select 0.0, 1.0, %19
+    %21 = select %20, 0.0, %18
+    %22 = sub %12, %2 loose
+    %23 = select 1.0, 0.0, %22
+    %24 = select %23, 0.0, %21
+    %25 = sub %8, 1.0
+    %26 = abs %25
+    %27 = select 0.0, 1.0, %26
+    branch %27, b4, b5
+b4:
+    jump b9
+b5:
+    branch %24, b6, b7
+b6:
+    jump b8
+b7:
+    %28 = add %2, 1.0 loose
+    %29 = sub %28, %12 loose
+    jump b8
+b8:
+    %30 = phi b6 0.0, b7 %29
+    jump b9
+b9:
+    %31 = phi b4 %1, b8 %30
+    %33 = call _two_to(%31)
+    %34 = mul %33, %3 loose
+    %35 = sub %31, %1 loose
+    %36 = select 1.0, 0.0, %35
+    branch %36, b10, b11
+b10:
+    %37 = sub %34, %0 loose
+    %38 = sub %31, %1 loose
+    %40 = call _two_to(%38)
+    %41 = fmag %0, %40, 0.0, %0, %37
+    %42 = select %1, %31, %37
+    jump b12
+b11:
+    jump b12
+b12:
+    %43 = phi b10 %41, b11 %0
+    %44 = phi b10 %42, b11 %31
+    %45 = mul %34, 0.99999994 loose
+    %46 = mul %45, 1.8446744e19 loose
+    %48, %49 = call _lower(%43, %44, %12, 64.0, %46, 5.421011e-20)
+    %50 = mul %45, 4294967300.0 loose
+    %52, %53 = call _lower(%48, %49, %12, 32.0, %50, 2.3283064e-10)
+    %54 = mul %45, 65536.0 loose
+    %56, %57 = call _lower(%52, %53, %12, 16.0, %54, 1.5258789e-5)
+    %58 = mul %45, 256.0 loose
+    %60, %61 = call _lower(%56, %57, %12, 8.0, %58, 0.00390625)
+    %62 = mul %45, 16.0 loose
+    %64, %65 = call _lower(%60, %61, %12, 4.0, %62, 0.0625)
+    %66 = mul %45, 4.0 loose
+    %68, %69 = call _lower(%64, %65, %12, 2.0, %66, 0.25)
+    %70 = mul %45, 2.0 loose
+    %72, %73 = call _lower(%68, %69, %12, 1.0, %70, 0.5)
+    %74 = neg %31 loose
+    %76 = call _two_to(%74)
+    %77 = fma %72, %76, -1.0
+    return %77, %73
+}
+
+fn _split_at_one(x: 1) -> (1) caller library {
+b0:
+    %1 = fma %0, %0, -1.45
+    %2 = select -1.1754944e-38, %1, %1
+    return %2
+}
+
+fn _split_for_log(x: 1, edge: 1) -> (1, 1) caller library {
+b0:
+    %3, %4, %5 = range_of %0
+    %7 = call _exponent_of(%3, %1)
+    %8 = mul %4, 0.9999999 loose
+    %10 = call _exponent_of(%8, %1)
+    %11 = max %10, %7 loose
+    %12 = min %7, 100.0 loose
+    %13 = max %11, -100.0 loose
+    %15, %16 = call _split(%0, %12, %13, %1)
+    return %15, %16
+}
+
+fn _sqrt_any(x: 1) -> (1) caller library {
+b0:
+    %1 = sub %0, 3.4028235e38 loose
+    %2 = select 0.0, 1.0, %1
+    branch %2, b1, b2
+b1:
+    %4 = call _rsqrt_any(%0)
+    %5 = mul %0, %4 loose
+    jump b3
+b2:
+    jump b3
+b3:
+    %6 = phi b1 %5, b2 %0
+    return %6
+}
+
+fn _square_scaled(p: 1, near: 1) -> (1) caller library {
+b0:
+    %3 = call _snap(%1)
+    %4 = fmag %0, %3, 0.0, %1, %3
+    %5 = mul %4, %4 loose
+    return %5
+}
+
+fn _step_down(near: 1, x: 1) -> (1) precise library {
+b0:
+    %2 = sub %0, %1 loose
+    %3 = fmag %0, 1.0, -1.0, %0, %2
+    return %3
+}
+
+fn _step_up(near: 1, x: 1) -> (1) precise library {
+b0:
+    %2 = sub %1, %0 loose
+    %3 = fmag %0, 1.0, 1.0, %0, %2
+    return %3
+}
+
+fn _tanh_scaled(x: 1, scale: 1) -> (1) caller library {
+b0:
+    %2 = neg %1 loose
+    %3 = fma %0, %1, 7.3910713
+    %4 = fmag %0, %2, 7.3910713, %3, %0
+    %5 = fma %4, 0.001424229, -0.005052074
+    %6 = fma %5, %4, 0.08053952
+    %7 = fma %6, %4, 0.08089182
+    %8 = fma %7, %7, 0.0037934892
+    %9 = fma %8, %8, 0.00082812627
+    %10 = fmag %9, %9, 0.0, 0.0, %4
+    %11 = fma %10, -0.18429595, 0.8096318
+    %12 = fma %11, %10, -1.6785525
+    %13 = fma %12, %10, 2.2914677
+    %14 = fma %13, %10, -2.4552937
+    %15 = fma %14, %10, 2.3101668
+    %16 = fma %15, %10, -1.0
+    %17 = fmag %16, -1.0, 0.0, %16, %0
+    return %17
+}
+
+fn _trunc_any(x: 1) -> (1) precise library {
+b0:
+    %1 = fmag 1.0, -1.0, 0.0, 1.0, %0
+    %2 = fma %1, 16777216.0, %0
+    %3 = fma %1, 0.49999997, %0
+    %4 = sub %3, %2 loose
+    %5 = add %4, %2 loose
+    return %5
+}
+
+fn _two_to(k: 1) -> (1) caller library {
+b0:
+    %1 = sub %0, 0.0
+    %2 = abs %1
+    %3 = select 0.0, 1.0, %2
+    branch %3, b1, b2
+b1:
+    jump b3
+b2:
+    %5 = call _exp2_any(%0)
+    jump b3
+b3:
+    %6 = phi b1 1.0, b2 %5
+    return %6
+}
+
+fn _whole_power(x: 1, exponent: 1) -> (1) caller library {
+b0:
+    %2 = fma %1, 0.5, -0.25
+    %4 = call _round_small(%2)
+    %5 = mul 2.0, %4 loose
+    %6 = sub %1, %5 loose
+    %7 = select 1.0, 0.0, %6
+    branch %7, b1, b2
+b1:
+    %8 = mul 1.0, %0 loose
+    jump b3
+b2:
+    jump b3
+b3:
+    %9 = phi b1 %8, b2 1.0
+    %10 = sub %4, 0.0
+    %11 = abs %10
+    %12 = select 0.0, 1.0, %11
+    branch %12, b4, b5
+b4:
+    jump b46
+b5:
+    %13 = mul %0, %0 loose
+    %14 = fma %4, 0.5, -0.25
+    %16 = call _round_small(%14)
+    %17 = mul 2.0, %16 loose
+    %18 = sub %4, %17 loose
+    %19 = select 1.0, 0.0, %18
+    branch %19, b6, b7
+b6:
+    %20 = mul %9, %13 loose
+    jump b8
+b7:
+    jump b8
+b8:
+    %21 = phi b6 %20, b7 %9
+    %22 = sub %16, 0.0
+    %23 = abs %22
+    %24 = select 0.0, 1.0, %23
+    branch %24, b9, b10
+b9:
+    jump b46
+b10:
+    %25 = mul %13, %13 loose
+    %26 = fma %16, 0.5, -0.25
+    %28 = call _round_small(%26)
+    %29 = mul 2.0, %28 loose
+    %30 = sub %16, %29 loose
+    %31 = select 1.0, 0.0, %30
+    branch %31, b11, b12
+b11:
+    %32 = mul %21, %25 loose
+    jump b13
+b12:
+    jump b13
+b13:
+    %33 = phi b11 %32, b12 %21
+    %34 = sub %28, 0.0
+    %35 = abs %34
+    %36 = select 0.0, 1.0, %35
+    branch %36, b14, b15
+b14:
+    jump b46
+b15:
+    %37 = mul %25, %25 loose
+    %38 = fma %28, 0.5, -0.25
+    %40 = call _round_small(%38)
+    %41 = mul 2.0, %40 loose
+    %42 = sub %28, %41 loose
+    %43 = select 1.0, 0.0, %42
+    branch %43, b16, b17
+b16:
+    %44 = mul %33, %37 loose
+    jump b18
+b17:
+    jump b18
+b18:
+    %45 = phi b16 %44, b17 %33
+    %46 = sub %40, 0.0
+    %47 = abs %46
+    %48 = select 0.0, 1.0, %47
+    branch %48, b19, b20
+b19:
+    jump b46
+b20:
+    %49 = mul %37, %37 loose
+    %50 = fma %40, 0.5, -0.25
+    %52 = call _round_small(%50)
+    %53 = mul 2.0, %52 loose
+    %54 = sub %40, %53 loose
+    %55 = select 1.0, 0.0, %54
+    branch %55, b21, b22
+b21:
+    %56 = mul %45, %49 loose
+    jump b23
+b22:
+    jump b23
+b23:
+    %57 = phi b21 %56, b22 %45
+    %58 = sub %52, 0.0
+    %59 = abs %58
+    %60 = select 0.0, 1.0, %59
+    branch %60, b24, b25
+b24:
+    jump b46
+b25:
+    %61 = mul %49, %49 loose
+    %62 = fma %52, 0.5, -0.25
+    %64 = call _round_small(%62)
+    %65 = mul 2.0, %64 loose
+    %66 = sub %52, %65 loose
+    %67 = select 1.0, 0.0, %66
+    branch %67, b26, b27
+b26:
+    %68 = mul %57, %61 loose
+    jump b28
+b27:
+    jump b28
+b28:
+    %69 = phi b26 %68, b27 %57
+    %70 = sub %64, 0.0
+    %71 = abs %70
+    %72 = select 0.0, 1.0, %71
+    branch %72, b29, b30
+b29:
+    jump b46
+b30:
+    %73 = mul %61, %61 loose
+    %74 = fma %64, 0.5, -0.25
+    %76 = call _round_small(%74)
+    %77 = mul 2.0, %76 loose
+    %78 = sub %64, %77 loose
+    %79 = select 1.0, 0.0, %78
+    branch %79, b31, b32
+b31:
+    %80 = mul %69, %73 loose
+    jump b33
+b32:
+    jump b33
+b33:
+    %81 = phi b31 %80, b32 %69
+    %82 = sub %76, 0.0
+    %83 = abs %82
+    %84 = select 0.0, 1.0, %83
+    branch %84, b34, b35
+b34:
+    jump b46
+b35:
+    %85 = mul %73, %73 loose
+    %86 = fma %76, 0.5, -0.25
+    %88 = call _round_small(%86)
+    %89 = mul 2.0, %88 loose
+    %90 = sub %76, %89 loose
+    %91 = select 1.0, 0.0, %90
+    branch %91, b36, b37
+b36:
+    %92 = mul %81, %85 loose
+    jump b38
+b37:
+    jump b38
+b38:
+    %93 = phi b36 %92, b37 %81
+    %94 = sub %88, 0.0
+    %95 = abs %94
+    %96 = select 0.0, 1.0, %95
+    branch %96, b39, b40
+b39:
+    jump b46
+b40:
+    %97 = mul %85, %85 loose
+    %98 = fma %88, 0.5, -0.25
+    %100 = call _round_small(%98)
+    %101 = mul 2.0, %100 loose
+    %102 = sub %88, %101 loose
+    %103 = select 1.0, 0.0, %102
+    branch %103, b41, b42
+b41:
+    %104 = mul %93, %97 loose
+    jump b43
+b42:
+    jump b43
+b43:
+    %105 = phi b41 %104, b42 %93
+    %106 = sub %100, 0.0
+    %107 = abs %106
+    %108 = select 0.0, 1.0, %107
+    branch %108, b44, b45
+b44:
+    jump b46
+b45:
+    %109 = mul %97, %97 loose
+    jump b46
+b46:
+    %110 = phi b4 %9, b9 %21, b14 %33, b19 %45, b24 %57, b29 %69, b34 %81, b39 %93, b44 %105, b45 %105
+    %111 = phi b4 %0, b9 %13, b14 %25, b19 %37, b24 %49, b29 %61, b34 %73, b39 %85, b44 %97, b45 %109
+    %112 = phi b4 %1, b9 %4, b14 %16, b19 %28, b24 %40, b29 %52, b34 %64, b39 %76, b44 %88, b45 %100
+    return %110
+}
+
+fn _within(y: 1, low: 1, high: 1) -> (1) caller library {
+b0:
+    %3 = sub inf, %1 loose
+    %4 = select %1, -inf, %3
+    %5 = add inf, %2 loose
+    %6 = select %2, inf, %5
+    %7 = assume %0, %4, %6
+    return %7
+}
+
+fn abs(x: 1) -> (1) caller library {
+b0:
+    %1 = abs %0
+    return %1
+}
+
+fn acos(x: 1) -> (1) caller library {
+b0:
+    %2, %3 = call _acos_factors(%0)
+    %4 = mul %2, %3
+    %5 = neg %0 loose
+    %6 = fmag %4, -1.0, 3.1415927, %4, %5
+    %7 = assume %6, 0.0, 3.1415927
+    return %7
+}
+
+fn acosh(x: 1) -> (1) precise library {
+b0:
+    %2 = call clamp(%0, 1.0, 4096.0)
+    %3 = sub %2, 1.0 loose
+    %4 = add %2, 1.0 loose
+    %5 = mul %3, %4 loose
+    %7 = call sqrt(%5)
+    %8 = sub %0, 4096.0 loose
+    %9 = select %0, %7, %8
+    %11 = call _log_of_sum(%0, %9)
+    %12 = sub %0, 1.0 loose
+    %13 = select %11, 0.0, %12
+    return %13
+}
+
+fn asin(x: 1) -> (1) precise library {
+b0:
+    %2, %3 = call _acos_factors(%0)
+    %4 = fma %2, %3, -1.5707964
+    %5 = fmag %4, -1.0, 0.0, %4, %0
+    %7 = call _is_hurried(%0)
+    %8 = select 0.0, 1.0, %7
+    %10 = call _extent(%0)
+    %11 = sub 0.25, %10 loose
+    %12 = select 1.0, 0.0, %11
+    %13 = select 1.0, %12, %8
+    branch %13, b1, b2
+b1:
+    %15 = call _near_zero(%0, 0.25, 0.07908293, 0.16658631, %5)
+    jump b3
+b2:
+    jump b3
+b3:
+    %16 = phi b1 %15, b2 %5
+    %17 = assume %16, -1.5707964, 1.5707964
+    return %17
+}
+
+fn asinh(x: 1) -> (1) precise library {
+b0:
+    %2 = call abs(%0)
+    %4 = call min(%2, 4096.0)
+    %5 = fma %4, %4, 1.0
+    %7 = call sqrt(%5)
+    %9 = call max(%7, %2)
+    %11 = call _log_of_sum(%2, %9)
+    %12 = mul %0, %0 loose
+    %13 = fma %12, 0.020121986, -0.042699333
+    %14 = fma %13, %12, 0.07484759
+    %15 = fma %14, %12, -0.16666289
+    %16 = mul %15, %12 loose
+    %17 = neg %0 loose
+    %18 = fmag %11, -1.0, 0.0, %11, %17
+    %19 = sub 0.25, %12 loose
+    %20 = fmag %16, %0, %0, %18, %19
+    return %20
+}
+
+fn atan(x: 1) -> (1) precise library {
+b0:
+    %2 = call _extent(%0)
+    %3 = sub %2, 1.0 loose
+    %4 = select 0.0, 1.0, %3
+    branch %4, b1, b2
+b1:
+    %6 = call _atan_ratio(%0, 1.0)
+    %7 = mul %6, %0 loose
+    %9 = call _signed_within(%7, %0, 0.7854)
+    jump b3
+b2:
+    %10 = fma %0, %0, -1.0
+    %11 = select -1.5707964, 0.0, %10
+    %12 = fmag %11, -1.0, 0.0, %11, %0
+    %13 = mul %12, -5.9691814e-8 loose
+    %14 = fma %13, %0, 0.00038405604
+    %15 = fmag %13, 4096.0, 0.0, %13, %14
+    %16 = fma %15, %0, 0.024579586
+    %17 = fmag %15, 64.0, 0.0, %15, %16
+    %18 = fma %17, %0, 0.19663669
+    %19 = fmag %17, 8.0, 0.0, %17, %18
+    %20 = fma %19, %0, 0.55617255
+    %21 = fmag %19, 2.828427, 0.0, %19, %20
+    %22 = fma %21, %0, 2.129266
+    %23 = fmag %21, %22, 0.0, %21, %22
+    %24 = fma %23, %0, 2.008355
+    %25 = fmag %23, %24, 0.0, %23, %22
+    %26 = fma %25, %0, 1.5000262
+    %27 = fmag %26, %26, 0.74997383, 0.0, %22
+    %28 = fmag %25, %27, 0.0, %0, %10
+    %30 = call _atan_ratio(%28, 1.0)
+    %31 = fma %30, %28, %12
+    %33 = call _signed_within(%31, %0, 1.570797)
+    jump b3
+b3:
+    %34 = phi b1 %9, b2 %33
+    return %34
+}
+
+fn atan2(y: 1, x: 1) -> (1) precise library {
+b0:
+    %2 = neg %1 loose
+    %3 = neg %0 loose
+    %4 = select %2, %1, %2
+    %5 = select %3, %0, %3
+    %6 = sub %5, %4 loose
+    %7 = select %4, %5, %6
+    %9 = call abs(%1)
+    %11 = call abs(%0)
+    %13 = call max(%9, %11)
+    %15, %16, %17 = range_of %13
+    %18 = fmag %6, 1.0, %4, %4, %6
+    %20 = call _inverse_positive(%18, %15, %16)
+    %21 = neg %20 loose
+    %22 = fmag %7, %21, 0.0, %7, %7
+    %24 = call _atan_ratio(%22, -1.0)
+    %25 = mul %24, %22 loose
+    %26 = fmag %25, -1.0, 1.5707964, %25, %6
+    %27 = fmag %26, -1.0, 3.1415927, %26, %2
+    %28 = fmag %27, -1.0, 0.0, %27, %3
+    %30 = call _signed_within(%28, %0, 3.1415927)
+    return %30
+}
+
+fn atanh(x: 1) -> (1) precise library {
+b0:
+    %2 = call abs(%0)
+    %3 = sub 1.0, %2 loose
+    %4 = add 1.0, %2 loose
+    %5 = assume %4, 1.0, 2.0
+    %7 = call log(%5)
+    %9 = call clamp(%3, 5.9604645e-8, 0.5)
+    %11 = call log(%9)
+    %12 = sub %7, %11 loose
+    %13 = fmag %12, 0.5, 0.0, inf, %3
+    %14 = mul %0, %0 loose
+    %15 = fma %14, 0.18173926, 0.08243753
+    %16 = fma %15, %14, 0.14669132
+    %17 = fma %16, %14, 0.19978218
+    %18 = fma %17, %14, 0.3333373
+    %19 = mul %18, %14 loose
+    %20 = neg %0 loose
+    %21 = fmag %13, -1.0, 0.0, %13, %20
+    %22 = sub 0.25, %14 loose
+    %23 = fmag %19, %0, %0, %21, %22
+    return %23
+}
+
+fn ceil(x: 1) -> (1) caller library {
+b0:
+    %2, %3, %4 = range_of %0
+    %6 = call _ceil_any(%2)
+    %8 = call _ceil_any(%3)
+    %9 = sub %6, %8 loose
+    %10 = sub %9, -1.0 loose
+    %11 = select 1.0, 0.0, %10
+    branch %11, b1, b2
+b1:
+    jump b6
+b2:
+    %13 = call _extent(%0)
+    %14 = sub %13, 4194304.0 loose
+    %15 = select 0.0, 1.0, %14
+    branch %15, b3, b4
+b3:
+    %17 = call _round_small(%0)
+    %19 = call _step_up(%17, %0)
+    jump b5
+b4:
+    %21 = call _ceil_any(%0)
+    jump b5
+b5:
+    %22 = phi b3 %19, b4 %21
+    %24 = call _within(%22, %6, %8)
+    jump b6
+b6:
+    %25 = phi b1 %6, b5 %24
+    return %25
+}
+
+fn clamp(x: 1, low: 1, high: 1) -> (1) caller library {
+b0:
+    %3 = max %0, %1 loose
+    %4 = min %3, %2 loose
+    return %4
+}
+
+fn cos(x: 1) -> (1) caller library {
+b0:
+    %2 = call _extent(%0)
+    %3 = sub %2, 1.58 loose
+    %4 = select 0.0, 1.0, %3
+    branch %4, b1, b2
+b1:
+    %6 = call _cos_quarter(%0)
+    %8 = call _cos_quarter(%2)
+    %9 = sub %8, 1e-6 loose
+    %10 = assume %6, %9, 1.0
+    jump b7
+b2:
+    %12 = call _is_hurried(%0)
+    %13 = select 0.0, 1.0, %12
+    branch %13, b3, b4
+b3:
+    %15 = call _reduce(%0)
+    %16 = mul %15, %15
+    %17 = fma %16, 9.164382e-8, -2.1666587e-5
+    %18 = fma %17, %16, 0.002604078
+    %19 = fma %18, %16, -0.12499993
+    %20 = fma %19, %16, 1.0
+    %21 = mul %20, 2.0
+    %22 = fma %20, %21, -1.0
+    %23 = assume %22, -1.0, 1.0
+    jump b7
+b4:
+    %24 = sub %2, 3.142 loose
+    %25 = select 0.0, 1.0, %24
+    branch %25, b5, b6
+b5:
+    %27 = call _cos_from_half(%0, 1.291382e-7, -3.0633866e-5, 0.0036826867, -0.17677654)
+    jump b7
+b6:
+    %29 = call _reduce_briefly(%0)
+    %31 = call _cos_from_half(%29, 0.0018900769, -0.040763397, 0.4455302, -1.9443785)
+    jump b7
+b7:
+    %32 = phi b1 %10, b3 %23, b5 %27, b6 %31
+    return %32
+}
+
+fn cosh(x: 1) -> (1) precise library {
+b0:
+    %2, %3 = call _half_exponentials(%0)
+    %4 = add %2, %3 loose
+    %5 = assume %4, 0.9999, inf
+    return %5
+}
+
+fn degrees(angle: 1) -> (1) caller library {
+b0:
+    %1 = mul %0, 57.29578 loose
+    return %1
+}
+
+fn distance(a: 1, b: 1) -> (1) caller library {
+b0:
+    %2 = sub %0, %1 loose
+    %4 = call length(%2)
+    return %4
+}
+
+fn div(a: 1, b: 1) -> (1) caller library {
+b0:
+    %3, %4, %5 = range_of %1
+    %6 = sub %3, %4
+    %7 = abs %6
+    %8 = select 0.0, 1.0, %7
+    %10 = call abs(%3)
+    %11 = sub %10, 1e-30 loose
+    %12 = select 1.0, 0.0, %11
+    %13 = select %12, 0.0, %8
+    %15 = call abs(%3)
+    %16 = sub 1e20, %15 loose
+    %17 = select 1.0, 0.0, %16
+    %18 = select %17, 0.0, %13
+    branch %18, b1, b2
+b1:
+    %20 = call _divide_by_constant(%0, %3)
+    jump b5
+b2:
+    %22 = call _inverse(%1)
+    %24 = call _bound_inverse(%22, %3, %4)
+    %25 = is_fast
+    %26 = sub %3, %4
+    %27 = abs %26
+    %28 = select 0.0, 1.0, %27
+    %30 = call _is_constant(%0)
+    %31 = select %30, 0.0, %28
+    %32 = select 0.0, 1.0, %31
+    %33 = select %32, 0.0, %25
+    branch %33, b3, b4
+b3:
+    %34 = mul %0, %24 loose
+    jump b5
+b4:
+    %36 = call _correct_quotient(%0, %1, %24)
+    jump b5
+b5:
+    %37 = phi b1 %20, b3 %34, b4 %36
+    return %37
+}
+
+fn exp(x: 1) -> (1) caller library {
+b0:
+    %2 = call _is_hurried(%0)
+    %3 = select 0.0, 1.0, %2
+    branch %3, b1, b2
+b1:
+    %5 = call _scaled_exp(%0, 1.0)
+    jump b3
+b2:
+    %6 = mul %0, 1.442695 loose
+    %8, %9, %10 = range_of %6
+    %12, %13, %14 = call _reduce_exponent(%0, 1.442695, %8, %9)
+    %15 = fma %12, 0.6931472, %0
+    %16 = mul 2.1816068e-5, %14 loose
+    %17 = mul 0.00026168962, %14 loose
+    %18 = fma %15, %16, %17
+    %19 = mul 0.0026041232, %14 loose
+    %20 = fma %18, %15, %19
+    %21 = mul 0.020833045, %14 loose
+    %22 = fma %20, %15, %21
+    %23 = mul 0.12500003, %14 loose
+    %24 = fma %22, %15, %23
+    %25 = mul 0.5, %14 loose
+    %26 = fma %24, %15, %25
+    %27 = fma %26, %15, %14
+    %29 = call _square_scaled(%27, %13)
+    %31 = call _bound_power(%29, %8, %9)
+    jump b3
+b3:
+    %32 = phi b1 %5, b2 %31
+    return %32
+}
+
+fn exp2(x: 1) -> (1) caller library {
+b0:
+    %2 = call _exp2_of_product(%0, 1.0)
+    return %2
+}
+
+fn floor(x: 1) -> (1) caller library {
+b0:
+    %2, %3, %4 = range_of %0
+    %6 = call _floor_any(%2)
+    %8 = call _floor_any(%3)
+    %9 = sub %6, %8 loose
+    %10 = sub %9, -1.0 loose
+    %11 = select 1.0, 0.0, %10
+    branch %11, b1, b2
+b1:
+    jump b8
+b2:
+    %13 = call _extent(%0)
+    %14 = sub %13, 4194304.0 loose
+    %15 = select 0.0, 1.0, %14
+    branch %15, b3, b4
+b3:
+    %17 = call _round_small(%0)
+    %19 = call _step_down(%17, %0)
+    %20 = assume %19, %6, %8
+    jump b8
+b4:
+    %21 = neg %2 loose
+    %22 = select 0.0, 1.0, %21
+    %23 = sub %3, 3.4028235e38 loose
+    %24 = select 0.0, 1.0, %23
+    %25 = select %24, 0.0, %22
+    branch %25, b5, b6
+b5:
+    %27 = call _floor_positive(%0)
+    jump b7
+b6:
+    %29 = call _floor_any(%0)
+    jump b7
+b7:
+    %30 = phi b5 %27, b6 %29
+    %32 = call _within(%30, %6, %8)
+    jump b8
+b8:
+    %33 = phi b1 %6, b3 %20, b7 %32
+    return %33
+}
+
+fn fract(x: 1) -> (1) precise library {
+b0:
+    %2, %3, %4 = range_of %0
+    %6 = call _extent(%0)
+    %7 = sub %6, 4194304.0 loose
+    %8 = select 0.0, 1.0, %7
+    %9 = neg %2 loose
+    %10 = select 0.0, 1.0, %9
+    %11 = sub %3, 3.4028235e38 loose
+    %12 = select 0.0, 1.0, %11
+    %13 = select %12, 0.0, %10
+    %14 = select 1.0, %13, %8
+    branch %14, b1, b2
+b1:
+    %16 = call floor(%0)
+    %17 = sub %0, %16 loose
+    %18 = assume %17, 0.0, 1.0
+    jump b3
+b2:
+    %19 = fma %0, -0.99999994, 16777215.0
+    %20 = add %19, %0 loose
+    %21 = sub %20, %19 loose
+    %22 = fmag %0, -1.0, %21, 0.0, %19
+    %23 = neg %22 loose
+    %24 = fmag %23, 1.0, 1.0, %23, %22
+    %25 = assume %24, 0.0, 1.0
+    jump b3
+b3:
+    %26 = phi b1 %18, b2 %25
+    return %26
+}
+
+fn frexp(x: 1) -> (1, 1) caller library {
+b0:
+    %2 = call _fraction(%0)
+    %4 = call _exponent(%0)
+    return %2, %4
+}
+
+fn gelu(x: 1) -> (1) caller library {
+b0:
+    %1 = add %0, 5.120526
+    %2 = fmag %0, -1.0, 5.120526, %1, %0
+    %3 = fma %2, 3.3964465e-5, -0.00059591734
+    %4 = fma %3, %2, 0.0042750775
+    %5 = fma %4, %2, -0.021187305
+    %6 = fma %5, %2, 0.07089516
+    %7 = fma %6, %2, 0.067611
+    %8 = fma %7, %2, 0.09872522
+    %9 = fma %8, %8, 0.0079751555
+    %10 = fma %9, %9, -6.2528474e-5
+    %11 = fmag %10, %10, 0.0, 0.0, %2
+    %12 = fmag %11, -1.0, 1.0, %11, %0
+    %13 = assume %12, 0.0, 1.0
+    %14 = mul %13, %0 loose
+    %15 = assume %14, -0.1701, inf
+    return %15
+}
+
+fn inverseSqrt(x: 1) -> (1) caller library {
+b0:
+    %2 = call rsqrt(%0)
+    return %2
+}
+
+fn ldexp(x: 1, exponent: 1) -> (1) precise library {
+b0:
+    %3, %4, %5 = range_of %1
+    %6 = sub %3, %4
+    %7 = abs %6
+    %8 = select 0.0, 1.0, %7
+    %10 = call abs(%3)
+    %11 = sub %10, 126.0 loose
+    %12 = select 0.0, 1.0, %11
+    %13 = select %12, 0.0, %8
+    branch %13, b1, b2
+b1:
+    %15 = call _exp2_any(%3)
+    %16 = mul %0, %15 loose
+    jump b3
+b2:
+    %17 = mul %1, 0.5 loose
+    %19 = call trunc(%17)
+    %20 = mul -2.0, %19 loose
+    %21 = add %1, %20 loose
+    %23 = call _near_power(%20)
+    %25 = call _snap(%23)
+    %26 = fma %21, 0.25, 0.75
+    %27 = fma %26, %21, 1.0
+    %28 = mul %0, %27 loose
+    %29 = mul %28, %25 loose
+    %30 = mul %29, %25 loose
+    jump b3
+b3:
+    %31 = phi b1 %16, b2 %30
+    return %31
+}
+
+fn length(x: 1) -> (1) caller library {
+b0:
+    %2 = call abs(%0)
+    return %2
+}
+
+fn log(x: 1) -> (1) precise library {
+b0:
+    %2, %3, %4 = range_of %0
+    %6 = call _is_hurried(%0)
+    %7 = select 0.0, 1.0, %6
+    branch %7, b1, b2
+b1:
+    %9, %10 = call _split_for_log(%0, 0.70710677)
+    %11 = fma %9, 0.08734842, -0.14307512
+    %12 = fma %11, %9, 0.1491797
+    %13 = fma %12, %9, -0.1657051
+    %14 = fma %13, %9, 0.19962072
+    %15 = fma %14, %9, -0.25001755
+    %16 = fma %15, %9, 0.3333395
+    %17 = fma %16, %9, -0.4999999
+    %18 = mul %17, %9 loose
+    %19 = fma %18, %9, %9
+    %21 = call _negative_infinity(%9)
+    %22 = fmag %10, 0.6931472, %19, %21, %0
+    %24 = call _bound_log(%22, %2, %3, 0.6931472)
+    jump b6
+b2:
+    %26, %27 = call _split_for_log(%0, 1.0)
+    %28 = fma %26, -0.006452504, 0.036084116
+    %29 = fma %28, %26, -0.095321886
+    %30 = fma %29, %26, 0.1676474
+    %31 = fma %30, %26, -0.24073061
+    %32 = fma %31, %26, 0.33179817
+    %33 = fma %32, %26, -0.49987397
+    %34 = fma %33, %26, 0.9999964
+    %35 = mul %34, %26 loose
+    %36 = sub %3, 3.4028235e38 loose
+    %37 = select 0.0, 1.0, %36
+    branch %37, b3, b4
+b3:
+    jump b5
+b4:
+    jump b5
+b5:
+    %38 = phi b3 1.0, b4 %34
+    %39 = fmag %27, 0.6931472, %35, %26, %38
+    %41 = call _bound_log(%39, %2, %3, 0.6931472)
+    jump b6
+b6:
+    %42 = phi b1 %24, b5 %41
+    return %42
+}
+
+fn log2(x: 1) -> (1) caller library {
+b0:
+    %2 = call _log2(%0, 1.0)
+    return %2
+}
+
+fn max(a: 1, b: 1) -> (1) caller library {
+b0:
+    %2 = max %0, %1 loose
+    return %2
+}
+
+fn min(a: 1, b: 1) -> (1) caller library {
+b0:
+    %2 = min %0, %1 loose
+    return %2
+}
+
+fn mix(a: 1, b: 1, t: 1) -> (1) caller library {
+b0:
+    %4 = call _blend(%0, %1, %2)
+    %6, %7, %8 = range_of %2
+    %9 = neg %6 loose
+    %10 = select 1.0, 0.0, %9
+    %11 = sub %7, 1.0 loose
+    %12 = select 1.0, 0.0, %11
+    %13 = select 1.0, %12, %10
+    branch %13, b1, b2
+b1:
+    jump b3
+b2:
+    %14 = min %0, %1 loose
+    %16, %17, %18 = range_of %14
+    %19 = max %0, %1 loose
+    %21, %22, %23 = range_of %19
+    %24 = neg %16 loose
+    %25 = add %22, %16 loose
+    %26 = select %22, %24, %25
+    %27 = mul %26, 2.3841858e-7 loose
+    %28 = sub %16, %27 loose
+    %29 = sub %16, %27 loose
+    %30 = max %29, 0.0 loose
+    %31 = neg %16 loose
+    %32 = select %28, %30, %31
+    %33 = add %22, %27 loose
+    %35 = call _within(%4, %32, %33)
+    jump b3
+b3:
+    %36 = phi b1 %4, b2 %35
+    return %36
+}
+
+fn mod(a: 1, b: 1) -> (1) precise library {
+b0:
+    %3 = call div(%0, %1)
+    %5 = call round(%3)
+    %6 = neg %1 loose
+    %7 = fma %5, %6, %0
+    %8 = neg %7 loose
+    %9 = select %8, %7, %1
+    %10 = fmag %7, 1.0, %1, %7, %9
+    %12 = call _extent(%3)
+    %13 = sub %12, 2097152.0 loose
+    %14 = select 1.0, 0.0, %13
+    %16 = call _is_power_of_two(%1)
+    %17 = select 0.0, 1.0, %16
+    %18 = select %17, 0.0, %14
+    branch %18, b1, b2
+b1:
+    jump b3
+b2:
+    %20 = call _extent(%1)
+    %22 = call _signed_within(%10, %1, %20)
+    jump b3
+b3:
+    %23 = phi b1 %10, b2 %22
+    return %23
+}
+
+fn modf(x: 1) -> (1, 1) precise library {
+b0:
+    %2 = call trunc(%0)
+    %3 = sub %0, %2 loose
+    %5 = call _signed_within(%3, %0, 1.0)
+    return %5, %2
+}
+
+fn pow(x: 1, y: 1) -> (1) caller library {
+b0:
+    %3, %4, %5 = range_of %1
+    %6 = sub %3, %4
+    %7 = abs %6
+    %8 = select 0.0, 1.0, %7
+    %10 = call abs(%3)
+    %11 = sub %10, 256.0 loose
+    %12 = select 0.0, 1.0, %11
+    %13 = select %12, 0.0, %8
+    %15 = call _round_small(%3)
+    %16 = sub %15, %3
+    %17 = abs %16
+    %18 = select 0.0, 1.0, %17
+    %19 = select %18, 0.0, %13
+    branch %19, b1, b5
+b1:
+    %20 = neg %3 loose
+    %21 = select 1.0, 0.0, %20
+    branch %21, b2, b3
+b2:
+    %22 = neg %3 loose
+    %24 = call _whole_power(%0, %22)
+    %26 = call div(1.0, %24)
+    jump b4
+b3:
+    %28 = call _whole_power(%0, %3)
+    jump b4
+b4:
+    %29 = phi b2 %26, b3 %28
+    jump b8
+b5:
+    %30 = sub %3, 0.5
+    %31 = abs %30
+    %32 = select 0.0, 1.0, %31
+    %33 = sub %4, 0.5
+    %34 = abs %33
+    %35 = select 0.0, 1.0, %34
+    %36 = select %35, 0.0, %32
+    branch %36, b6, b7
+b6:
+    %38 = call max(%0, 0.0)
+    %40 = call sqrt(%38)
+    jump b8
+b7:
+    %42 = call _log2(%0, 0.0)
+    %44 = call _exp2_of_product(%42, %1)
+    jump b8
+b8:
+    %45 = phi b4 %29, b6 %40, b7 %44
+    return %45
+}
+
+fn quantizeToF16(x: 1) -> (1) precise library {
+b0:
+    %2 = call abs(%0)
+    %4 = call clamp(%2, 6.1035156e-5, 65536.0)
+    %5 = mul %4, 0.75 loose
+    %7 = call _snap(%5)
+    %8 = fma %7, 12288.0, %0
+    %9 = fma %7, -12288.0, %8
+    %11 = call _extent(%0)
+    %12 = sub 65520.0, %11 loose
+    %13 = select 1.0, 0.0, %12
+    branch %13, b1, b2
+b1:
+    jump b3
+b2:
+    %14 = mul %9, 5.192297e33 loose
+    %15 = mul %14, 1.92593e-34 loose
+    jump b3
+b3:
+    %16 = phi b1 %9, b2 %15
+    return %16
+}
+
+fn radians(angle: 1) -> (1) caller library {
+b0:
+    %1 = mul %0, 0.017453292 loose
+    return %1
+}
+
+fn rcp(x: 1) -> (1) caller library {
+b0:
+    %2 = call div(1.0, %0)
+    return %2
+}
+
+fn relu(x: 1) -> (1) caller library {
+b0:
+    %1 = max %0, 0.0 loose
+    return %1
+}
+
+fn rem(a: 1, b: 1) -> (1) caller library {
+b0:
+    %3, %4, %5 = range_of %0
+    %6 = neg %3 loose
+    %7 = select 0.0, 1.0, %6
+    branch %7, b1, b2
+b1:
+    %9 = call abs(%1)
+    %11 = call mod(%0, %9)
+    jump b3
+b2:
+    %12 = neg %0 loose
+    %14 = call abs(%0)
+    %16 = call abs(%1)
+    %18 = call mod(%14, %16)
+    %19 = fmag %18, -1.0, 0.0, %18, %12
+    jump b3
+b3:
+    %20 = phi b1 %11, b2 %19
+    return %20
+}
+
+fn round(x: 1) -> (1) caller library {
+b0:
+    %2, %3, %4 = range_of %0
+    %6 = call _round_any(%2)
+    %8 = call _round_any(%3)
+    %9 = sub %6, %8 loose
+    %10 = sub %9, -1.0 loose
+    %11 = select 1.0, 0.0, %10
+    branch %11, b1, b2
+b1:
+    jump b6
+b2:
+    %13 = call _extent(%0)
+    %14 = sub %13, 4194304.0 loose
+    %15 = select 0.0, 1.0, %14
+    branch %15, b3, b4
+b3:
+    %17 = call _round_small(%0)
+    jump b5
+b4:
+    %19 = call _round_any(%0)
+    jump b5
+b5:
+    %20 = phi b3 %17, b4 %19
+    %22 = call _within(%20, %6, %8)
+    jump b6
+b6:
+    %23 = phi b1 %6, b5 %22
+    return %23
+}
+
+fn rsqrt(x: 1) -> (1) precise library {
+b0:
+    %2, %3, %4 = range_of %0
+    %5 = sub %2, %4 loose
+    %6 = select %2, %4, %5
+    %8 = call _root_guess(%0, %6, %3)
+    %9 = mul %8, %0 loose
+    %11 = call _root_gain(%9, %8)
+    %12 = sub %3, 3.4028235e38 loose
+    %13 = select 0.0, 1.0, %12
+    branch %13, b1, b2
+b1:
+    jump b3
+b2:
+    jump b3
+b3:
+    %14 = phi b1 1.0, b2 %11
+    %15 = fmag %8, %11, %8, 0.0, %14
+    %17 = call _is_hurried(%0)
+    %18 = select 0.0, 1.0, %17
+    branch %18, b4, b5
+b4:
+    %19 = mul %15, %0 loose
+    %20 = fma %19, %15, -1.0
+    %21 = mul %15, -0.5 loose
+    %22 = fmag %20, %21, %15, %15, %19
+    jump b6
+b5:
+    jump b6
+b6:
+    %23 = phi b4 %22, b5 %15
+    %24 = neg %2 loose
+    %25 = select 1.0, 0.0, %24
+    branch %25, b7, b8
+b7:
+    jump b15
+b8:
+    %26 = sub %3, 3.4028235e38 loose
+    %27 = select 0.0, 1.0, %26
+    branch %27, b9, b10
+b9:
+    %29 = call _rsqrt_any(%3)
+    jump b11
+b10:
+    jump b11
+b11:
+    %30 = phi b9 %29, b10 0.0
+    %31 = sub %2, 1e-37 loose
+    %32 = select 1.0, 0.0, %31
+    branch %32, b12, b13
+b12:
+    %34 = call _rsqrt_any(%2)
+    jump b14
+b13:
+    jump b14
+b14:
+    %35 = phi b12 %34, b13 1e20
+    %37 = call _roughly_within(%23, %30, %35)
+    jump b15
+b15:
+    %38 = phi b7 %23, b14 %37
+    return %38
+}
+
+fn saturate(x: 1) -> (1) caller library {
+b0:
+    %1 = max %0, 0.0 loose
+    %2 = min %1, 1.0 loose
+    return %2
+}
+
+fn sigmoid(x: 1) -> (1) caller library {
+b0:
+    %2 = call _is_hurried(%0)
+    branch %2, b1, b2
+b1:
+    %4 = call _tanh_scaled(%0, 0.5)
+    %5 = assume %4, -1.0, 1.0
+    %6 = mul %5, 0.5 loose
+    %7 = add %6, 0.5 loose
+    jump b3
+b2:
+    %9 = call abs(%0)
+    %10 = neg %9 loose
+    %12 = call exp(%10)
+    %13 = select 1.0, %12, %0
+    %14 = add 1.0, %12 loose
+    %16 = call div(%13, %14)
+    %17 = assume %16, 0.0, 1.0
+    jump b3
+b3:
+    %18 = phi b1 %7, b2 %17
+    return %18
+}
+
+fn sign(x: 1) -> (1) caller library {
+b0:
+    %2, %3, %4 = range_of %0
+    %5 = neg %0 loose
+    %6 = select 1.0, %0, %0
+    %7 = select -1.0, %6, %5
+    %8 = select 1.0, 0.0, %2
+    %9 = neg %2 loose
+    %10 = select -1.0, %8, %9
+    %11 = neg %3 loose
+    %12 = select -1.0, 0.0, %11
+    %13 = select 1.0, %12, %3
+    %14 = assume %7, %10, %13
+    return %14
+}
+
+fn sin(x: 1) -> (1) caller library {
+b0:
+    %2 = call _extent(%0)
+    %3 = sub %2, 1.58 loose
+    %4 = select 0.0, 1.0, %3
+    branch %4, b1, b2
+b1:
+    %5 = mul %0, %0
+    %6 = fma %5, 2.555674e-6, -0.00019787058
+    %7 = fma %6, %5, 0.0083327815
+    %8 = fma %7, %5, -0.16666652
+    %9 = fma %8, %5, 1.0
+    %10 = mul %9, %0 loose
+    %11 = min %2, 1.0 loose
+    %13 = call _signed_within(%10, %0, %11)
+    jump b5
+b2:
+    %14 = sub %2, 3.142 loose
+    %15 = select 1.0, 0.0, %14
+    %17 = call _is_hurried(%0)
+    %18 = select %17, 0.0, %15
+    branch %18, b3, b4
+b3:
+    %20 = call _reduce_briefly(%0)
+    %21 = mul %20, %20
+    %22 = fma %21, -0.010776116, 0.13079976
+    %23 = fma %22, %21, -0.87395155
+    %24 = fma %23, %21, 3.3430943
+    %25 = fma %24, %21, -6.079655
+    %26 = fma %25, %21, 3.3164833
+    %27 = mul %26, %20 loose
+    %28 = assume %27, -1.0, 1.0
+    jump b5
+b4:
+    %30 = call _reduce(%0)
+    %31 = mul %30, %30
+    %32 = fma %31, -2.040675e-8, 2.701288e-6
+    %33 = fma %32, %31, -0.00019810743
+    %34 = fma %33, %31, 0.008332536
+    %35 = fma %34, %31, -0.16666591
+    %36 = fma %35, %31, 1.0
+    %37 = mul %36, %30 loose
+    %38 = assume %37, -1.0, 1.0
+    jump b5
+b5:
+    %39 = phi b1 %13, b3 %28, b4 %38
+    return %39
+}
+
+fn sinh(x: 1) -> (1) precise library {
+b0:
+    %2, %3 = call _half_exponentials(%0)
+    %4 = sub %3, %2 loose
+    %5 = mul %0, %0 loose
+    %6 = fma %5, 0.00020372194, 0.008330284
+    %7 = fma %6, %5, 0.16666716
+    %8 = mul %7, %5 loose
+    %9 = fmag %4, -1.0, 0.0, %4, %0
+    %10 = sub 1.0, %5 loose
+    %11 = fmag %8, %0, %0, %9, %10
+    return %11
+}
+
+fn smoothstep(low: 1, high: 1, x: 1) -> (1) precise library {
+b0:
+    %3 = sub %2, %0 loose
+    %4 = sub %1, %0 loose
+    %6 = call div(%3, %4)
+    %8 = call saturate(%6)
+    %9 = fma %8, -2.0, 3.0
+    %10 = mul %8, %9 loose
+    %11 = mul %8, %10 loose
+    %12 = assume %11, 0.0, 1.0
+    return %12
+}
+
+fn sqrt(x: 1) -> (1) precise library {
+b0:
+    %2, %3, %4 = range_of %0
+    %5 = sub %2, %4 loose
+    %6 = select %2, %4, %5
+    %8 = call _root_guess(%0, %6, %3)
+    %9 = mul %8, %0 loose
+    %11 = call _root_gain(%9, %8)
+    %12 = neg %2 loose
+    %13 = select 0.0, 1.0, %12
+    %14 = sub %3, 3.4028235e38 loose
+    %15 = select 0.0, 1.0, %14
+    %16 = select %15, 0.0, %13
+    branch %16, b1, b2
+b1:
+    jump b3
+b2:
+    jump b3
+b3:
+    %17 = phi b1 1.0, b2 %9
+    %18 = sub %2, 0.0 loose
+    %19 = select 1.0, 0.0, %18
+    branch %19, b4, b5
+b4:
+    %21 = call _sqrt_any(%2)
+    jump b6
+b5:
+    jump b6
+b6:
+    %22 = phi b4 %21, b5 %2
+    %24 = call _is_hurried(%0)
+    branch %24, b7, b8
+b7:
+    %25 = fmag %9, %11, %9, %0, %17
+    %27 = call _sqrt_any(%3)
+    %29 = call _roughly_within(%25, %22, %27)
+    jump b9
+b8:
+    %30 = fma %9, %11, %9
+    %31 = fma %8, %11, %8
+    %32 = mul %31, -0.5 loose
+    %33 = neg %0 loose
+    %34 = fma %30, %30, %33
+    %35 = fmag %34, %32, %30, %0, %17
+    %37 = call _sqrt_any(%3)
+    %39 = call _roughly_within(%35, %22, %37)
+    jump b9
+b9:
+    %40 = phi b7 %29, b8 %39
+    return %40
+}
+
+fn step(edge: 1, x: 1) -> (1) caller library {
+b0:
+    %2 = sub %0, %1 loose
+    %3 = select 0.0, 1.0, %2
+    branch %3, b1, b2
+b1:
+    jump b3
+b2:
+    jump b3
+b3:
+    %4 = phi b1 1.0, b2 0.0
+    return %4
+}
+
+fn tan(x: 1) -> (1) precise library {
+b0:
+    %2 = call _extent(%0)
+    %3 = sub %2, 1.3 loose
+    %4 = select 0.0, 1.0, %3
+    branch %4, b1, b2
+b1:
+    %6 = call sin(%0)
+    %8 = call cos(%0)
+    %10 = call div(%6, %8)
+    jump b3
+b2:
+    %11 = fma %0, 0.31830987, 12582912.0
+    %12 = sub 12582912.0, %11 loose
+    %13 = fma %0, 0.31830987, %12
+    %14 = fma %0, 1.28412765e-8, %13
+    %15 = fma %14, %14, -0.25
+    %16 = fmag 32.0, -1.0, 0.0, 32.0, %15
+    %17 = fma %16, %15, 0.001953125
+    %18 = fmag %16, 4096.0, 0.0, %16, %17
+    %19 = fma %18, %15, 0.125
+    %20 = fmag %18, 64.0, 0.0, %18, %19
+    %21 = fma %20, %15, 1.0
+    %22 = fmag %20, 8.0, 0.0, %20, %21
+    %23 = fma %22, %15, 4.656854
+    %24 = fmag %22, %23, %22, %22, %23
+    %25 = fma %24, %15, 9.4926405
+    %26 = fma %25, %25, 27.941126
+    %27 = mul %24, %26 loose
+    %28 = fma %27, %15, 360.27774
+    %29 = fma %28, %28, 43265.66
+    %30 = mul %27, %29 loose
+    %31 = fma %15, -4.671504e-9, -1.3094738e-8
+    %32 = fma %31, %15, -4.593163e-8
+    %33 = fma %32, %15, 4.5946425e-8
+    %34 = mul %33, %14 loose
+    %35 = mul %34, %30 loose
+    jump b3
+b3:
+    %36 = phi b1 %10, b2 %35
+    return %36
+}
+
+fn tanh(x: 1) -> (1) caller library {
+b0:
+    %2 = call _tanh_scaled(%0, 1.0)
+    %4 = call _is_hurried(%0)
+    %5 = select 0.0, 1.0, %4
+    %7 = call _extent(%0)
+    %8 = sub 0.25, %7 loose
+    %9 = select 1.0, 0.0, %8
+    %10 = select 1.0, %9, %5
+    branch %10, b1, b2
+b1:
+    %12 = call _near_zero(%0, 0.25, 0.12876421, -0.33324572, %2)
+    jump b3
+b2:
+    jump b3
+b3:
+    %13 = phi b1 %12, b2 %2
+    %14 = assume %13, -1.0, 1.0
+    return %14
+}
+
+fn trunc(x: 1) -> (1) caller library {
+b0:
+    %2, %3, %4 = range_of %0
+    %5 = neg %2 loose
+    %6 = select 0.0, 1.0, %5
+    branch %6, b1, b2
+b1:
+    %8 = call floor(%0)
+    jump b3
+b2:
+    %10 = call _trunc_any(%0)
+    %12 = call _trunc_any(%2)
+    %14 = call _trunc_any(%3)
+    %16 = call _within(%10, %12, %14)
+    jump b3
+b3:
+    %17 = phi b1 %8, b2 %16
+    return %17
+}

@@ -8,7 +8,7 @@
 ///
 /// Domain: normal `x`; up to 2^126 in size in fast math.
 ///
-/// Error: correctly rounded in strict math; 1.4 ULP in fast math.
+/// Error: 0.51 ULP in strict math; 1.4 ULP in fast math.
 ///
 /// Edges: 0 gives +inf, and an infinity gives 0.
 fn rcp(x: f32) -> f32 {

@@ -10,7 +10,7 @@ const _SQRT_HALF = 0.70710677;
 ///
 /// Domain: normal `x > 0`.
 ///
-/// Error: 2.5 ULP in strict math, which is exact at powers of two. Fast math is within 2^-21 in
+/// Error: 2.5 ULP in strict math, which is exact at powers of two. Fast math is within 4.7e-7 in
 /// [0.5, 2] and 3 ULP elsewhere.
 ///
 /// Edges: +inf gives +inf. In strict math 0 and negative numbers give -inf; in fast math, -129 or less.
@@ -65,7 +65,7 @@ fn _log2_first_binade(f: f32) -> f32 {
 ///
 /// Domain: normal `x > 0`.
 ///
-/// Error: 2.5 ULP in strict math. Fast math is within 2^-21 in [0.5, 2] and 3 ULP elsewhere.
+/// Error: 2.5 ULP in strict math. Fast math is within 4.7e-7 in [0.5, 2] and 3 ULP elsewhere.
 ///
 /// Edges: `log(1)` is 0 and +inf gives +inf. In strict math 0 and negative numbers give -inf; in
 /// fast math, -89 or less.

@@ -1,0 +1,138 @@
+//! Every routine against its reference, for every kind of range.
+
+use fastrand::Rng;
+use fmag_library_tests::{
+    ANY, Errors, Interval, Mode, ROUTINES, Subject, Workbench, routine, samples,
+};
+use rayon::prelude::*;
+
+fn complaint(subject: &Subject, errors: Errors) -> Option<String> {
+    (!errors.is_acceptable()).then(|| format!("{subject}: {errors}\n"))
+}
+
+#[test]
+fn routines_keep_their_bounds() {
+    let check = |bench: &mut Workbench, routine| {
+        let mut complaints = String::new();
+        for mode in Mode::ALL {
+            for ranges in fmag_library_tests::Routine::ranges(routine) {
+                let subject = Subject::new(bench, routine, &ranges, mode);
+                let errors = subject.measure(&samples::rows(&subject.domain(), 60_000));
+                assert!(errors.count > 10_000, "{subject} has too few results");
+                complaints.extend(complaint(&subject, errors));
+            }
+        }
+        complaints
+    };
+    let complaints: String = ROUTINES
+        .par_iter()
+        .map_init(Workbench::default, check)
+        .collect();
+    assert!(complaints.is_empty(), "{complaints}");
+}
+
+/// A range of any width and sign within `domain`, mostly of everyday sizes.
+fn random_range(rng: &mut Rng, domain: Interval) -> Interval {
+    loop {
+        let reach = [3.0, 12.0, 40.0, 125.0][rng.usize(..4)];
+        let size = ((rng.f32() * 2.0 - 1.0) * reach).exp2();
+        let other = size * (rng.f32() * rng.f32() * reach).exp2();
+        let (low, high) = match rng.u8(..8) {
+            0 => (0.0, other),
+            1 => (-size, other),
+            2 => (-other, -size),
+            3 => (size, f32::MAX),
+            _ => (size, other),
+        };
+        let range = (low.max(domain.0), high.min(domain.1));
+        if range.0 < range.1 {
+            return range;
+        }
+    }
+}
+
+#[test]
+fn routines_keep_their_bounds_on_any_range() {
+    let check = |bench: &mut Workbench, routine: &'static fmag_library_tests::Routine| {
+        let mut rng = Rng::with_seed(7);
+        let mut complaints = String::new();
+        for trial in 0..8 + 8 * routine.variants.len() {
+            let ranges: Vec<_> = routine
+                .domain
+                .iter()
+                .map(|&it| random_range(&mut rng, it))
+                .collect();
+            let subject = Subject::new(bench, routine, &ranges, Mode::ALL[trial % 2]);
+            let errors = subject.measure(&samples::rows(&ranges, 3_000));
+            complaints.extend(complaint(&subject, errors));
+        }
+        complaints
+    };
+    let complaints: String = ROUTINES
+        .par_iter()
+        .map_init(Workbench::default, check)
+        .collect();
+    assert!(complaints.is_empty(), "{complaints}");
+}
+
+/// Fast math can move an argument a little past the range that was proved for it.
+#[test]
+fn variants_hold_just_outside_their_ranges() {
+    let mut bench = Workbench::default();
+    for name in [
+        "rcp", "sqrt", "rsqrt", "exp2", "exp", "log2", "log", "sin", "cos",
+    ] {
+        let routine = routine(name).unwrap();
+        for &(range, _) in routine.variants {
+            let subject = Subject::new(&mut bench, routine, &[range], Mode::Fast);
+            let (low, high) = subject.domain()[0];
+            let errors = subject.measure(&[low - low.abs() * 1e-5, high + high.abs() * 1e-5]);
+            assert!(errors.share < 2.0, "{subject}: {errors}");
+        }
+    }
+}
+
+/// A difference is 0 or not tiny, which lets a root skip most binades.
+#[test]
+fn distances_are_accurate_down_to_the_last_place() {
+    let mut bench = Workbench::default();
+    for mode in Mode::ALL {
+        let program = bench.expression("length(f32x2(x - 3, y + 0.5))", &[(-8.0, 8.0); 2], mode);
+        for (across, up) in (0..40).flat_map(|a| (0..40).map(move |b| (a, b))) {
+            let (x, y) = (3.0 + 0.6f32.powi(across), -0.5 - 0.6f32.powi(up));
+            let truth = (x - 3.0).hypot(y + 0.5);
+            let found = fmag_vm::evaluate(&program, &[x, y]).unwrap()[0];
+            assert!((found - truth).abs() <= truth * 4e-7, "{found} for {truth}");
+        }
+    }
+}
+
+#[test]
+fn constants_fold_to_the_strict_value() {
+    let mut bench = Workbench::default();
+    for routine in ROUTINES {
+        let ranges = &[ANY; 2][..routine.domain.len()];
+        let general = bench.expression(routine.call, ranges, Mode::Strict);
+        for x in [0.3f32, 0.97, 1.7, 55.5] {
+            let (low, high) = routine.domain[0];
+            let row = &[x.clamp(low, high), 2.6][..ranges.len()];
+            let expected = fmag_vm::evaluate(&general, row).unwrap();
+            let source = format!(
+                "fn main() -> f32 {{ let x = {}; let y = 2.6; return {}; }}",
+                row[0], routine.call
+            );
+            for mode in Mode::ALL {
+                let folded = bench.compile(&source, mode);
+                let found = fmag_vm::evaluate(&folded, &[]).unwrap();
+                assert!(folded.code().len() <= 2, "{source} does not fold");
+                // A constant has a narrow range, so it may take a more accurate sequence.
+                let tolerance = routine
+                    .bound(Mode::Strict)
+                    .tolerance(row[0], expected[0].into());
+                if found != expected {
+                    crate::assert_close(&source, &found, &expected, tolerance as f32);
+                }
+            }
+        }
+    }
+}
