@@ -1,0 +1,114 @@
+//! Compiling source
+
+use std::ffi::c_char;
+
+use fmag_lang::{Compilation, Compiler, Diagnostic, Options};
+
+use crate::pointers::{Object, array, optional_text, slot, text, value};
+use crate::status::{FmagStatus, Result, edge};
+use crate::{FmagDiagnostics, FmagProgram};
+
+/// How code is generated. All zeros means strict math, optimized.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct FmagOptions {
+    /// Nonzero allows contraction, reassociation and the shortest library routines.
+    pub fast_math: u32,
+    /// Nonzero turns the optimizer off.
+    pub no_optimize: u32,
+    /// The most registers that the program may use, or 0 for no limit.
+    pub max_registers: u32,
+}
+
+impl FmagOptions {
+    pub(crate) unsafe fn read(options: *const Self) -> Result<Self> {
+        if options.is_null() {
+            return Ok(Self::default());
+        }
+        // SAFETY: the caller keeps the header's rules.
+        unsafe { value(options, "options") }.copied()
+    }
+
+    pub(crate) fn register_limit(self) -> Option<usize> {
+        (self.max_registers > 0).then_some(self.max_registers as usize)
+    }
+}
+
+/// A file that `import` can find in memory.
+#[repr(C)]
+pub struct FmagImport {
+    /// `import "./b.sl"` in the source `shaders/a.sl` finds the path `shaders/b.sl`.
+    pub path: *const c_char,
+    /// The file's text.
+    pub text: *const c_char,
+}
+
+/// What to compile. Every field but `text` may be zero.
+#[repr(C)]
+pub struct FmagSource {
+    /// The source text.
+    pub text: *const c_char,
+    /// Names the text in messages, and is where its imports start. Null means `main.sl`.
+    pub path: *const c_char,
+    /// The function to compile. Null means `main`, or else the only function.
+    pub entry: *const c_char,
+    /// Files to import, beside the standard library.
+    pub imports: *const FmagImport,
+    /// The number of `imports`.
+    pub import_count: usize,
+    /// Nonzero lets other imports come from the disk. With 0, no file is touched.
+    pub allow_files: u32,
+}
+
+impl FmagSource {
+    unsafe fn compile(&self, options: FmagOptions) -> Result<Compilation> {
+        let options = Options::default()
+            .with_fast_math(options.fast_math != 0)
+            .with_optimize(options.no_optimize == 0)
+            .with_max_registers(options.register_limit());
+        let mut compiler = Compiler::new().options(options);
+        if self.allow_files == 0 {
+            compiler = compiler.forbid_files();
+        }
+        // SAFETY: the caller keeps the header's rules.
+        unsafe {
+            if let Some(entry) = optional_text(self.entry, "entry")? {
+                compiler = compiler.entry(entry);
+            }
+            for import in array(self.imports, self.import_count, "imports")? {
+                let path = text(import.path, "imports[].path")?;
+                compiler = compiler.import(path, text(import.text, "imports[].text")?);
+            }
+            let path = optional_text(self.path, "path")?.unwrap_or("main.sl");
+            Ok(compiler.compile(path, text(self.text, "text")?))
+        }
+    }
+}
+
+/// Compiles source text. `options` may be null. So may `diagnostics`; otherwise it gets the errors
+/// and warnings both on success and on a compile error. The last error has one line for each error.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fmag_compile(
+    source: *const FmagSource,
+    options: *const FmagOptions,
+    program: *mut *mut FmagProgram,
+    diagnostics: *mut *mut FmagDiagnostics,
+) -> FmagStatus {
+    edge(|| {
+        // SAFETY: the caller keeps the header's rules.
+        let (diagnostics, program, compilation) = unsafe {
+            let diagnostics = (!diagnostics.is_null()).then(|| slot(diagnostics, "diagnostics"));
+            let program = slot(program, "program")?;
+            let compilation = value(source, "source")?.compile(FmagOptions::read(options)?)?;
+            (diagnostics.transpose()?, program, compilation)
+        };
+        let errors = compilation.diagnostics.iter().filter(|it| it.is_error());
+        let errors: Vec<String> = errors.map(Diagnostic::short).collect();
+        if let Some(diagnostics) = diagnostics {
+            *diagnostics = FmagDiagnostics::from(compilation.diagnostics).hand_out();
+        }
+        let failure = || FmagStatus::COMPILE_ERROR.because(errors.join("\n"));
+        *program = FmagProgram::from(compilation.program.ok_or_else(failure)?).hand_out();
+        Ok(())
+    })
+}

@@ -1,0 +1,68 @@
+//! Modules
+
+use std::ffi::c_char;
+
+use fmag_ir::{CompileError, Module, Options, compile};
+
+use crate::pointers::{self, Object, object, slot, text};
+use crate::status::{FmagStatus, edge};
+use crate::{FmagOptions, FmagProgram};
+
+/// Functions that call each other by name.
+pub struct FmagModule(pub(crate) Module);
+
+impl Object for FmagModule {
+    const TAG: [u8; 8] = *b"FMAGmodu";
+}
+
+/// Makes a module that holds the scalar math routines of the language: `div`, `sqrt`, `sin`,
+/// `pow`, `clamp` and so on.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fmag_module_new(module: *mut *mut FmagModule) -> FmagStatus {
+    edge(|| {
+        // SAFETY: the caller keeps the header's rules.
+        let module = unsafe { slot(module, "module") }?;
+        *module = FmagModule(Module::with_math()).hand_out();
+        Ok(())
+    })
+}
+
+/// Compiles the function `name` with all that it calls. `options` may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fmag_module_compile(
+    module: *const FmagModule,
+    name: *const c_char,
+    options: *const FmagOptions,
+    program: *mut *mut FmagProgram,
+) -> FmagStatus {
+    edge(|| {
+        // SAFETY: the caller keeps the header's rules.
+        let (program, module, name, options) = unsafe {
+            let program = slot(program, "program")?;
+            (
+                program,
+                object(module, "module")?,
+                text(name, "name")?,
+                FmagOptions::read(options)?,
+            )
+        };
+        let options = Options {
+            fast_math: options.fast_math != 0,
+            optimize: options.no_optimize == 0,
+            max_registers: options.register_limit(),
+        };
+        let compiled = compile(&module.0, name, &options).map_err(|error| match error {
+            CompileError::Internal(_) => FmagStatus::INTERNAL_ERROR.because(error),
+            _ => FmagStatus::COMPILE_ERROR.because(error),
+        })?;
+        *program = FmagProgram::from(compiled.program).hand_out();
+        Ok(())
+    })
+}
+
+/// Frees a module.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fmag_module_free(module: *mut FmagModule) -> FmagStatus {
+    // SAFETY: the caller keeps the header's rules.
+    edge(|| unsafe { pointers::free(module, "module") })
+}
