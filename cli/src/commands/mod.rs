@@ -14,6 +14,7 @@ mod probe;
 mod render;
 mod run;
 mod shader;
+mod superopt;
 
 use anyhow::Result;
 
@@ -42,6 +43,8 @@ pub enum Command {
     Cost(cost::Arguments),
     /// Print an interpreter shader to embed in an engine
     Shader(shader::Arguments),
+    /// Search for the shortest sequence that computes a function
+    Superopt(superopt::Arguments),
     /// Try this machine's GPU: fusion, subnormals, agreement with the reference
     Probe,
     /// Format source files
@@ -66,6 +69,7 @@ impl Command {
             Self::Inspect(arguments) => inspect::run(arguments),
             Self::Cost(arguments) => cost::run(arguments),
             Self::Shader(arguments) => shader::run(arguments),
+            Self::Superopt(arguments) => superopt::run(arguments),
             Self::Probe => probe::run(),
             Self::Fmt(arguments) => fmt::run(arguments),
             Self::Explain(arguments) => explain::run(arguments),

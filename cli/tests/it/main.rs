@@ -10,6 +10,7 @@ mod safety;
 mod sandbox;
 mod saved;
 mod source;
+mod superopt;
 mod tables;
 
 /// `(uv.x * gain, uv.y + 1)`, for `uv` in [0, 1].

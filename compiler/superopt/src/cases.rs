@@ -42,9 +42,16 @@ impl Case {
         let inputs: Vec<Input> = problem.exact_at.iter().map(|&x| [x, 0.0]).collect();
         let tighten = |case: Self| {
             let want = f64::from(case.want as f32);
-            Self { want, scale: 4.0 / ulp_of(want), ..case }
+            Self {
+                want,
+                scale: 4.0 / ulp_of(want),
+                ..case
+            }
         };
-        Self::many(problem, &inputs).into_iter().map(tighten).collect()
+        Self::many(problem, &inputs)
+            .into_iter()
+            .map(tighten)
+            .collect()
     }
 
     /// The error of `got`, as a multiple of the tolerance.

@@ -122,11 +122,24 @@ impl<'a> Judge<'a> {
 
     /// Keeps the problem's start as the sequence to beat, if it is good enough.
     pub fn admit_start(&mut self) {
-        if let Some(start) = &self.problem.start
-            && self.fits_registers(start)
-            && let Ok(find) = self.examine(start.clone(), Effort::Screen)
-        {
-            self.finds.push(find);
+        let Some(start) = self
+            .problem
+            .start
+            .clone()
+            .filter(|start| self.fits_registers(start))
+        else {
+            return;
+        };
+        match self.examine(start, Effort::Screen) {
+            Ok(find) => self.finds.push(find),
+            Err(Case {
+                input: [x, y],
+                want,
+                ..
+            }) => self.options.report(Progress::StartFails {
+                inputs: (x, (self.problem.inputs() == 2).then_some(y)),
+                expected: want,
+            }),
         }
     }
 

@@ -76,6 +76,13 @@ impl Options<'_> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Progress {
+    /// The start is outside the tolerance, so the search must find its first sequence too.
+    StartFails {
+        /// Its inputs there. With one input, the second is `None`.
+        inputs: (f32, Option<f32>),
+        /// The reference's value there.
+        expected: f64,
+    },
     /// The exhaustive search begins on a length.
     Enumerating {
         /// The instructions in each sequence.
@@ -107,6 +114,16 @@ pub enum Progress {
 impl fmt::Display for Progress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
+            Self::StartFails {
+                inputs: (x, y),
+                expected,
+            } => {
+                let y = y.map(|y| format!(", {y:?}")).unwrap_or_default();
+                write!(
+                    f,
+                    "the start is outside the tolerance at {x:?}{y}, where the reference is {expected:?}"
+                )
+            }
             Self::Enumerating { length, states } => {
                 write!(f, "exhaustive search: length {length}, {states} states")
             }

@@ -61,9 +61,15 @@ impl Outcome {
         }
         lines.push(self.minimality());
         if self.rounds > 0 {
-            lines.push(format!("repeat with: --seed {} --rounds {}", self.seed, self.rounds));
+            lines.push(format!(
+                "repeat with: --seed {} --rounds {}",
+                self.seed, self.rounds
+            ));
         }
-        lines.iter().map(|line| format!("{marker} {line}\n")).collect()
+        lines
+            .iter()
+            .map(|line| format!("{marker} {line}\n"))
+            .collect()
     }
 
     fn size(&self) -> String {

@@ -132,7 +132,9 @@ fn check_exact_values(problem: &Problem, engine: &Simd) -> Checked {
     let mut checked = Checked::default();
     for case in Case::exact(problem) {
         let mut got = [0.0];
-        engine.run(&case.input[..1], &mut got).expect("such problems have one input");
+        engine
+            .run(&case.input[..1], &mut got)
+            .expect("such problems have one input");
         if case.error(got[0]) > 1.0 {
             checked.fail(case, 1, got[0]);
         }
@@ -250,7 +252,9 @@ impl Buffers {
 
     fn record_worst(&self, problem: &Problem, checked: &mut Checked) {
         let rows = self.rows.chunks(problem.inputs());
-        let cases = rows.zip(&self.wanted).map(|(row, &want)| Case::new(problem, [row[0], row[row.len() - 1]], want));
+        let cases = rows
+            .zip(&self.wanted)
+            .map(|(row, &want)| Case::new(problem, [row[0], row[row.len() - 1]], want));
         let error = |&(case, &got): &(Case, &f32)| case.error(got).to_bits();
         if let Some((case, &found)) = cases.zip(&self.got).max_by_key(error) {
             checked.fail(case, problem.inputs(), found);

@@ -35,7 +35,9 @@ impl Points {
         for (index, case) in Case::many(problem, &inputs).into_iter().enumerate() {
             points.set(index, case);
         }
-        Case::exact(problem).into_iter().for_each(|case| points.learn(case));
+        Case::exact(problem)
+            .into_iter()
+            .for_each(|case| points.learn(case));
         points
     }
 
