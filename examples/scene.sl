@@ -8,30 +8,37 @@
 import "std/color";
 import "std/sdf";
 
-const EYE = f32x3(2.3, 1.9, 3.6);
-const TARGET = f32x3(0, 0.62, 0);
-const SUN = normalize(f32x3(-0.55, 0.75, 0.5));
+const EYE = f32x3(1.8, 2.1, 3.3);
+const TARGET = f32x3(0, 0.6, 0);
+const SUN = normalize(f32x3(-0.42, 0.55, 0.7));
 
 /// A sphere that holds the whole sculpture.
-const CENTER = f32x3(0, 0.6, 0);
-const RADIUS = 1.45;
+const CENTER = f32x3(0, 0.7, 0);
+const RADIUS = 1.2;
 
-/// The distance to a ball that melts into a ring.
-fn sculpture(@range(-8, 8) p: f32x3) -> f32 {
-    let ball = sd_sphere(p - f32x3(0, 0.92, 0), 0.56);
-    let ring = sd_torus(p - f32x3(0, 0.26, 0), 0.82, 0.26);
-    return sd_smooth_union(ball, ring, 0.42);
+/// A ray that gets this far has missed that sphere.
+const FAR = distance(EYE, CENTER) + RADIUS;
+
+/// The radius of the ball in its middle.
+const BALL = 0.46;
+
+/// The distance to a ball inside a cube that a larger ball has hollowed out.
+///
+/// It is inlined over 100 times, so its math mode and the range of `p` matter more than anything else here.
+@fast
+fn sculpture(@range(-10, 10) p: f32x3) -> f32 {
+    let block = sd_round_box(p - CENTER, f32x3(0.7), 0.08);
+    let cage = sd_smooth_difference(block, sd_sphere(p - CENTER, 0.88), 0.06);
+    return sd_union(cage, sd_sphere(p - CENTER, BALL));
 }
 
-/// How far along the ray the sculpture is, and how close the ray came to it.
-fn march(direction: f32x3) -> (f32, f32) {
+/// How far along the ray the sculpture is, or `FAR`.
+fn march(direction: f32x3) -> f32 {
     var depth = distance(EYE, CENTER) - RADIUS;
-    var gap = 1;
-    for _step in 0..48 {
-        gap = sculpture(EYE + direction * depth);
-        depth = assume(min(depth + gap, 6), 0, 6);
+    for _step in 0..64 {
+        depth = min(depth + sculpture(EYE + direction * depth), FAR);
     }
-    return (depth, gap);
+    return depth;
 }
 
 /// The direction in which the field grows, from four samples at the corners of a tetrahedron.
@@ -45,13 +52,16 @@ fn normal_at(p: f32x3) -> f32x3 {
 }
 
 /// How much sun reaches `p`. A ray that only grazes the sculpture gives a soft edge.
+@fast
 fn sunlight(p: f32x3) -> f32 {
     var light = 1;
-    for i in 1..20 {
-        let reach = 0.006 * i * i + 0.03 * i;
-        light = min(light, sculpture(p + SUN * reach) * (4 / reach));
+    var reach = 0.04;
+    for _step in 0..36 {
+        let gap = sculpture(p + SUN * reach);
+        light = min(light, 12 * gap / reach);
+        reach += clamp(gap, 0.05, 0.15);
     }
-    return smoothstep(-1, 1, light);
+    return smoothstep(0, 1, light);
 }
 
 /// How much sky reaches `p`: less wherever the sculpture is closer than the sample's height.
@@ -65,13 +75,13 @@ fn skylight(p: f32x3, normal: f32x3) -> f32 {
 }
 
 fn sky(direction: f32x3) -> f32x3 {
-    return mix(f32x3(0.75, 0.8, 0.9), f32x3(0.2, 0.38, 0.8), saturate(direction.y * 2));
+    return mix(f32x3(0.55, 0.62, 0.75), f32x3(0.1, 0.22, 0.6), saturate(direction.y * 4));
 }
 
 /// Tiles whose edges blur with distance, so that they do not shimmer.
 fn floor_color(p: f32x2, depth: f32) -> f32x3 {
     let waves = clamp(sin(p * PI) * (160 / (depth * depth)), -1, 1);
-    return mix(f32x3(0.1, 0.13, 0.17), f32x3(0.3, 0.32, 0.34), 0.5 + 0.5 * waves.x * waves.y);
+    return mix(f32x3(0.04, 0.07, 0.1), f32x3(0.16, 0.2, 0.23), 0.5 + 0.5 * waves.x * waves.y);
 }
 
 fn shade(p: f32x3, normal: f32x3, direction: f32x3, albedo: f32x3, gloss: f32) -> f32x3 {
@@ -79,7 +89,7 @@ fn shade(p: f32x3, normal: f32x3, direction: f32x3, albedo: f32x3, gloss: f32) -
     let ambient = skylight(p, normal);
     let mirrored = reflect(direction, normal);
     let highlight = pow(saturate(dot(mirrored, SUN)), 48) * sun * 4;
-    let fresnel = 0.03 + 0.6 * pow(saturate(1 + dot(direction, normal)), 5);
+    let fresnel = 0.03 + 0.4 * pow(saturate(1 + dot(direction, normal)), 5);
     let light = f32x3(1.7, 1.45, 1.15) * sun + f32x3(0.22, 0.3, 0.45) * ambient * (0.75 + 0.25 * normal.y);
     return albedo * light + gloss * (highlight + sky(mirrored) * fresnel * ambient);
 }
@@ -87,23 +97,24 @@ fn shade(p: f32x3, normal: f32x3, direction: f32x3, albedo: f32x3, gloss: f32) -
 fn camera(uv: f32x2) -> f32x3 {
     let forward = normalize(TARGET - EYE);
     let right = normalize(cross(forward, f32x3(0, 1, 0)));
-    let screen = (uv - 0.5) * 0.72;
+    let screen = (uv - 0.5) * 0.8;
     return normalize(forward + right * screen.x + cross(right, forward) * screen.y);
 }
 
 @fast
 fn main(@range(0, 1) uv: f32x2) -> f32x3 {
     let direction = camera(uv);
-    let (reach, gap) = march(direction);
-    let is_sculpture = gap < 0.004;
-    let depth = is_sculpture ? reach : EYE.y / max(-direction.y, 0.02);
+    let to_sculpture = march(direction);
+    let to_floor = EYE.y / max(-direction.y, 0.02);
+    let is_sculpture = to_sculpture < min(to_floor, FAR);
+    let depth = is_sculpture ? to_sculpture : to_floor;
     let p = EYE + direction * depth;
 
     var normal = f32x3(0, 1, 0);
     var albedo = floor_color(p.xz, max(depth, 1));
     if is_sculpture {
         normal = normal_at(p);
-        albedo = mix(f32x3(0.02, 0.25, 0.3), f32x3(0.75, 0.14, 0.04), smoothstep(0.3, 0.85, p.y));
+        albedo = sd_sphere(p - CENTER, BALL) < 0.1 ? f32x3(0.8, 0.42, 0.03) : f32x3(0.42, 0.035, 0.025);
     }
 
     // Far from the sculpture nothing casts a shadow, so the clamp changes nothing but the known range.

@@ -63,11 +63,11 @@ fn _atan_ratio(x: f32, sign: f32) -> f32 {
 /// Edges: `atan2(0, 0)` is 0, and -0 counts as 0.
 @precise
 fn atan2(y: f32, x: f32) -> f32 {
-    // Fold the point into the first octant.
+    // Fold the point into the first octant. The guards are needed later, and make `abs` one instruction.
     let is_left = -x;
     let is_below = -y;
-    let across = select(is_left, x, is_left);
-    let up = select(is_below, y, is_below);
+    let across = fmag(is_left, 2, x, x, is_left);
+    let up = fmag(is_below, 2, y, y, is_below);
     let is_steep = up - across;
     let near = select(across, up, is_steep);
     let (low, high, _least) = range_of(max(abs(x), abs(y)));
@@ -84,7 +84,7 @@ fn atan2(y: f32, x: f32) -> f32 {
 ///
 /// Domain: [-1, 1].
 ///
-/// Error: 8e-7, absolute.
+/// Error: 6e-7, absolute.
 ///
 /// Edges: `acos(1)` is 0. An `x` that strays outside the domain counts as 1 or -1.
 fn acos(x: f32) -> f32 {
@@ -97,7 +97,7 @@ fn acos(x: f32) -> f32 {
 ///
 /// Domain: [-1, 1].
 ///
-/// Error: 8e-7, absolute. Strict math is also within 40 ULP.
+/// Error: 5e-7, absolute. Strict math is also within 12 ULP.
 ///
 /// Edges: `asin(0)` is 0 in strict math. An `x` that strays outside the domain counts as 1 or -1.
 @precise
@@ -126,7 +126,7 @@ fn _acos_factors(x: f32) -> (f32, f32) {
     p = fma(p, gap, 0.026999092);
     p = fma(p, gap, 0.11780248);
     p = fma(p, gap, 1.414215);
-    return (p, fmag(rough, _root_gain(rough, s), rough, 0, rough));
+    return (p, fmag(rough, _root_gain(rough, s), rough, 0, gap));
 }
 
 /// `x + terms.y * x^3 + terms.x * x^5` where `x` is smaller than `limit`, and `otherwise` elsewhere.

@@ -90,10 +90,9 @@ fn _blend(a: f32, b: f32, t: f32) -> f32 {
 /// A smooth rise from 0 at `low` to 1 at `high`: `t * t * (3 - 2 * t)` of the clamped position `t`.
 ///
 /// Edges: with `low` above `high` it falls instead. Constant edges save a division.
-@precise
 fn smoothstep(low: f32, high: f32, x: f32) -> f32 {
     let t = saturate((x - low) / (high - low));
-    return assume(t * (t * fma(t, -2, 3)), 0, 1);
+    return assume(fma(t, fma(t, fma(t, -2, 3), 0), 0), 0, 1);
 }
 
 /// An angle in degrees, given in radians.

@@ -27,7 +27,7 @@ fn exp2(x: f32) -> f32 {
 /// Edges: `exp(0)` is 1. Otherwise as for `exp2`.
 fn exp(x: f32) -> f32 {
     if !_is_hurried(x) {
-        return _scaled_exp(x, 1);
+        return _scaled_exp(x, 0);
     }
     let (low, high, _least) = range_of(x * _LOG2_E);
     let (shift, near, unit) = _reduce_exponent(x, _LOG2_E, low, high);
@@ -41,11 +41,11 @@ fn exp(x: f32) -> f32 {
     return _bound_power(_square_scaled(fma(p, f, unit), near), low, high);
 }
 
-/// `scale * exp(x)`, for a power of two `scale`. It overflows only if the product does.
-fn _scaled_exp(x: f32, scale: f32) -> f32 {
+/// `exp(x) * 2^octaves`, for a constant whole `octaves`. It overflows only if the product does.
+fn _scaled_exp(x: f32, octaves: f32) -> f32 {
     let (low, high, _least) = range_of(x * _LOG2_E);
     let (shift, near, root_unit) = _reduce_exponent(x, _LOG2_E, low, high);
-    let unit = root_unit * root_unit * scale;
+    let unit = root_unit * root_unit * _two_to(octaves);
     // The second term is what `_LN_2` lacks.
     let f = fma(shift, -1.9046542e-9, fma(shift, _LN_2, x));
     // e^f on [-ln 2, ln 2], within 1.5e-8.
@@ -55,8 +55,7 @@ fn _scaled_exp(x: f32, scale: f32) -> f32 {
     p = fma(p, f, 0.16666615 * unit);
     p = fma(p, f, 0.50000036 * unit);
     p = fma(p, f, unit);
-    let offset = _exponent_of(scale, 1);
-    return _bound_power(_scale_twice(fma(p, f, unit), near), low + offset, high + offset);
+    return _bound_power(_scale_twice(fma(p, f, unit), near), low + octaves, high + octaves);
 }
 
 /// `exp2(a * b)`, without rounding the product.
@@ -133,8 +132,8 @@ fn _near_power(shift: f32) -> f32 {
     v = fma(v, v, -0.7764872);
     v = fma(v, v, -0.008303736);
     v = fma(v, v, -1.41507835e-5);
-    v = fma(v, v, 0);
-    return fmag(v, v, 0, 0, start);
+    v = fmag(v, v, 0, 0, start);
+    return fma(v, v, 0);
 }
 
 /// `p * S * S`, where `near` snaps to S. If it is 0 or infinite, it is the result.

@@ -35,7 +35,7 @@ fn cosh(x: f32) -> f32 {
 
 /// Half of e^|x| and of e^-|x|. The second stops falling once it no longer shows beside the first.
 fn _half_exponentials(x: f32) -> (f32, f32) {
-    let rising = _scaled_exp(abs(x), 0.5);
+    let rising = _scaled_exp(abs(x), -1);
     return (rising, 0.25 / min(rising, 8192));
 }
 

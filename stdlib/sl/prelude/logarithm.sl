@@ -22,7 +22,7 @@ fn log2(x: f32) -> f32 {
 fn _log2(x: f32, reaches_infinity: bool) -> f32 {
     let (low, high, _least) = range_of(x);
     if !_is_hurried(x) {
-        let (f, e) = _split_for_log(x, _SQRT_HALF);
+        let (f, e, is_positive) = _split_for_log(x, _SQRT_HALF);
         // log2(1 + f) / f on [-0.293, 0.414], with a relative error of 2.7e-8.
         var q = fma(f, 0.12583719, -0.20726967);
         q = fma(q, f, 0.21571551);
@@ -33,12 +33,12 @@ fn _log2(x: f32, reaches_infinity: bool) -> f32 {
         q = fma(q, f, -0.72134733);
         q = fma(q, f, _LOG2_E);
         let at_zero = reaches_infinity ? _negative_infinity(f) : -_LARGEST;
-        return _bound_log(fmag(q, f, e, at_zero, x), low, high, 1);
+        return _bound_log(fmag(q, f, e, at_zero, is_positive), low, high, 1);
     }
     if low >= 1 && high <= 2 {
-        return _bound_log(_log2_first_binade(x - 1), low, high, 1);
+        return _bound_log(_log2_first_binade(x), low, high, 1);
     }
-    let (f, e) = _split_for_log(x, 1);
+    let (f, e, _is_positive) = _split_for_log(x, 1);
     // log2(1 + f) / f on [0, 1]; the product is within 5e-8.
     var q = fma(f, -0.009308998, 0.052058376);
     q = fma(q, f, -0.13752042);
@@ -51,14 +51,13 @@ fn _log2(x: f32, reaches_infinity: bool) -> f32 {
     return _bound_log(fmag(q, f, e, f, q), low, high, 1);
 }
 
-/// log2(1 + f) on [0, 1], within 4.2e-7.
-fn _log2_first_binade(f: f32) -> f32 {
-    var q = fma(f, 0.015529633, -0.079556815);
-    q = fma(q, f, 0.19429317);
-    q = fma(q, f, -0.3259012);
-    q = fma(q, f, 0.47355315);
-    q = fma(q, f, -0.72058547);
-    return fma(q, f, 1.4426678) * f;
+/// `log2` on [1, 2] within 2.9e-7, from compiler/superopt/sequences/log2_1_2.fasm.
+fn _log2_first_binade(x: f32) -> f32 {
+    let u = fma(fma(fma(x, 0.019942475, -0.21501094), x, 0.92005306), x, -0.9147815);
+    var p = fma(u, u, 1.1324068);
+    p = fma(p, u, -0.32485673);
+    p = fma(p, u, 2.37155);
+    return fma(p, u, 0.46980384);
 }
 
 /// The natural logarithm of `x`.
@@ -73,7 +72,7 @@ fn _log2_first_binade(f: f32) -> f32 {
 fn log(x: f32) -> f32 {
     let (low, high, _least) = range_of(x);
     if !_is_hurried(x) {
-        let (f, e) = _split_for_log(x, _SQRT_HALF);
+        let (f, e, is_positive) = _split_for_log(x, _SQRT_HALF);
         // ln(1 + f) / f on [-0.293, 0.414], with a relative error of 3e-8.
         var q = fma(f, 0.08734842, -0.14307512);
         q = fma(q, f, 0.1491797);
@@ -83,9 +82,9 @@ fn log(x: f32) -> f32 {
         q = fma(q, f, 0.3333395);
         q = fma(q, f, -0.4999999);
         let part = fma(q * f, f, f);
-        return _bound_log(fmag(e, _LN_2, part, _negative_infinity(f), x), low, high, _LN_2);
+        return _bound_log(fmag(e, _LN_2, part, _negative_infinity(f), is_positive), low, high, _LN_2);
     }
-    let (f, e) = _split_for_log(x, 1);
+    let (f, e, _is_positive) = _split_for_log(x, 1);
     // ln(1 + f) / f on [0, 1]; the product is within 4e-8.
     var q = fma(f, -0.006452504, 0.036084116);
     q = fma(q, f, -0.095321886);
@@ -105,31 +104,34 @@ fn _negative_infinity(f: f32) -> f32 {
 /// `y`, known to be `scale * log2` of a value in [`low`, `high`].
 fn _bound_log(y: f32, low: f32, high: f32, scale: f32) -> f32 {
     // On [1, 2], log2(1 + f) lies between f and f + 0.0861.
-    let (low_rest, low_exponent) = _split(low, -126, 127, 1);
-    let (high_rest, high_exponent) = _split(high, -126, 127, 1);
-    let first = low < 1e-37 ? -_INFINITY : low == 1 ? 0 : low_exponent + low_rest - 1e-4;
+    let (low_rest, low_exponent, _low) = _split(low, -126, 127, 1);
+    let (high_rest, high_exponent, _high) = _split(high, -126, 127, 1);
+    let first = low < 1e-37 ? -_INFINITY : low == 1 && !is_fast() ? 0 : low_exponent + low_rest - 1e-4;
     let last = high == 1 && !is_fast() ? 0 : high_exponent + __max(high_rest, 0) + 0.0862;
     return _within(y, first * scale, last * scale);
 }
 
-/// `_split`, with as few steps as the range of `x` needs.
-fn _split_for_log(x: f32, edge: f32) -> (f32, f32) {
+/// `m - 1`, `e` and a guard that holds where `x` is positive, in as few steps as the range of `x` needs.
+fn _split_for_log(x: f32, edge: f32) -> (f32, f32, f32) {
     let (low, high, _least) = range_of(x);
     // The polynomials hold at both ends of their ranges, so the top needs no binade of its own.
     let first = _exponent_of(low, edge);
     let last = __max(_exponent_of(high * 0.9999999, edge), first);
-    return _split(x, __min(first, 100), __max(last, -100), edge);
+    let (rest, exponent, scaled) = _split(x, __min(first, 100), __max(last, -100), edge);
+    // As a guard, `x` itself would need a register of its own.
+    return (rest, exponent, low > 0 ? 1 : scaled);
 }
 
 /// The `e` of a constant.
 fn _exponent_of(x: f32, edge: f32) -> f32 {
-    let (_rest, exponent) = _split(x, -126, edge < 1 ? 128 : 127, edge);
+    let (_rest, exponent, _scaled) = _split(x, -126, edge < 1 ? 128 : 127, edge);
     return exponent;
 }
 
 /// `m - 1` and `e`, where `x = m * 2^e`, `m` is in [`edge`, `2 * edge`) and `e` in [`first`, `last`].
+/// The third result is `m` times some power of two.
 @precise
-fn _split(x: f32, first: f32, last: f32, edge: f32) -> (f32, f32) {
+fn _split(x: f32, first: f32, last: f32, edge: f32) -> (f32, f32, f32) {
     // The lower half moves up to `middle`, and then everything moves down to it. In the top binade
     // the first move could overflow unless the ladder has a binade to spare.
     let count = last - first + (last > 127 ? 2 : 1);
@@ -151,7 +153,7 @@ fn _split(x: f32, first: f32, last: f32, edge: f32) -> (f32, f32) {
     state = _lower(state, half, 4, limit * 16, 0.0625);
     state = _lower(state, half, 2, limit * 4, 0.25);
     state = _lower(state, half, 1, limit * 2, 0.5);
-    return (fma(state.x, _two_to(-middle), -1), state.y);
+    return (fma(state.x, _two_to(-middle), -1), state.y, state.x);
 }
 
 /// One step: moves a value and its exponent `binades` down if the value is above `limit`. A ladder
@@ -196,12 +198,12 @@ fn frexp(v: f32x4) -> (f32x4, f32x4) {
 }
 
 fn _fraction(x: f32) -> f32 {
-    let (rest, _binade) = _split(abs(x), -126, 127, 1);
+    let (rest, _binade, _scaled) = _split(abs(x), -126, 127, 1);
     let size = fma(rest, 0.5, 0.5);
     return select(size, -size, x);
 }
 
 fn _exponent(x: f32) -> f32 {
-    let (_rest, binade) = _split(abs(x), -126, 127, 1);
+    let (_rest, binade, _scaled) = _split(abs(x), -126, 127, 1);
     return fmag(binade, 1, 1, 0, abs(x));
 }

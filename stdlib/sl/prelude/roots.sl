@@ -19,7 +19,8 @@ fn sqrt(x: f32) -> f32 {
     let s = _root_guess(x, select(low, least, low - least), high);
     let rough = s * x;
     let gain = _root_gain(rough, s);
-    let is_valid = low >= 0 && high <= _LARGEST ? 1 : rough;
+    // The guess is NaN for +inf, and has the sign that makes `rough` negative where `x` is.
+    let is_valid = high > _LARGEST ? rough : low < 0 ? x : 1;
     let first = low > 0 ? _sqrt_any(low) : low;
     if _is_hurried(x) {
         return _roughly_within(fmag(rough, gain, rough, x, is_valid), first, _sqrt_any(high));
@@ -40,6 +41,9 @@ fn sqrt(x: f32) -> f32 {
 @precise
 fn rsqrt(x: f32) -> f32 {
     let (low, high, least) = range_of(x);
+    if low >= 1 && high <= 2 && _is_hurried(x) {
+        return assume(_rsqrt_first_binade(x), 0.7071, 1.000001);
+    }
     let s = _root_guess(x, select(low, least, low - least), high);
     let gain = _root_gain(s * x, s);
     var result = fmag(s, gain, s, 0, high <= _LARGEST ? 1 : gain);
@@ -52,6 +56,13 @@ fn rsqrt(x: f32) -> f32 {
     }
     let first = high <= _LARGEST ? _rsqrt_any(high) : 0;
     return _roughly_within(result, first, low > 1e-37 ? _rsqrt_any(low) : 1e20);
+}
+
+/// `rsqrt` on [1, 2] within 1.38 ULP, from compiler/superopt/sequences/rsqrt_1_2.fasm.
+fn _rsqrt_first_binade(x: f32) -> f32 {
+    let s = fma(fma(x, 0.12145489, -0.6005617), x, 1.2983756);
+    let centered = fma(fma(s, x, -1.235326e-8), s, -1.1258084);
+    return fma(s, fma(centered, centered, 0.013933062), s);
 }
 
 /// WGSL's name for `rsqrt`.

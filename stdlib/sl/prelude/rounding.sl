@@ -161,7 +161,7 @@ fn modf(v: f32x4) -> (f32x4, f32x4) {
 
 /// The remainder of `a / b` with the sign of `b`: `a - b * floor(a / b)`. It repeats a pattern.
 ///
-/// Domain: quotients below 2^24 in size, or 2^21 in fast math. Beyond that, the result is off by
+/// Domain: quotients below 2^44 in size, or 2^21 in fast math. Beyond that, the result is off by
 /// a multiple of `b`.
 ///
 /// Error: correctly rounded.
@@ -171,12 +171,14 @@ fn modf(v: f32x4) -> (f32x4, f32x4) {
 fn mod(a: f32, b: f32) -> f32 {
     // The nearest multiple leaves an exact remainder, even if the quotient is a little off.
     let quotient = a / b;
-    let rest = fma(round(quotient), -b, a);
-    let result = fmag(rest, 1, b, rest, select(-rest, rest, b));
-    if _extent(quotient) > 2097152 && !_is_power_of_two(b) {
-        return result;
+    var rest = fma(round(quotient), -b, a);
+    let is_large = _extent(quotient) > 2097152 && !_is_power_of_two(b);
+    if is_large && !_is_hurried(quotient) {
+        // A large quotient lacks its last digits, so the remainder still holds multiples of `b`.
+        rest = fma(_ROUNDER - fma(rest, _inverse(b), _ROUNDER), b, rest);
     }
-    return _signed_within(result, b, _extent(b));
+    let result = fmag(rest, 1, b, rest, select(-rest, rest, b));
+    return is_large ? result : _signed_within(result, b, _extent(b));
 }
 
 /// The remainder of `a / b` with the sign of `a`. This is the `%` operator.

@@ -102,7 +102,7 @@ fn _reduce(x: f32) -> f32 {
         return x;
     }
     let turns = _ROUNDER - fma(x, 0.15915494, _ROUNDER);
-    let is_near = size <= 1e7 ? 1 : fma(turns, x, 1.5915494e13);
+    let is_near = size <= 1e7 ? 1 : fma(turns, x, 1.592e13);
     return fmag(turns, -1.7484555e-7, fma(turns, TAU, x), 0, is_near);
 }
 
@@ -112,7 +112,7 @@ fn _reduce(x: f32) -> f32 {
 /// an f32, so one word is enough.
 fn _reduce_briefly(x: f32) -> f32 {
     let turns = fma(fma(x, 0.15915494, _ROUNDER), -1.8945312, 23838720);
-    let is_near = _extent(x) <= 1e6 ? 1 : fma(turns, x, 3.0152403e11);
+    let is_near = _extent(x) <= 1e6 ? 1 : fma(turns, x, 3.016e11);
     return fmag(x, 0.301524, turns, 0, is_near);
 }
 

@@ -60,6 +60,21 @@ fn distance(a: f32x4, b: f32x4) -> f32 {
     return length(a - b);
 }
 
+/// The distance from `a` to the point whose components all are `b`.
+fn distance(a: f32x2, b: f32) -> f32 {
+    return length(a - b);
+}
+
+/// The distance from `a` to the point whose components all are `b`.
+fn distance(a: f32x3, b: f32) -> f32 {
+    return length(a - b);
+}
+
+/// The distance from `a` to the point whose components all are `b`.
+fn distance(a: f32x4, b: f32) -> f32 {
+    return length(a - b);
+}
+
 /// The vector of length 1 along `v`. The zero vector stays zero.
 fn normalize(v: f32x2) -> f32x2 {
     return _unit_components(v * rsqrt(dot(v, v)));

@@ -20,8 +20,8 @@ pub enum Bound {
 }
 
 impl Bound {
-    /// The largest difference allowed from `truth`, given the first argument.
-    pub fn tolerance(self, x: f32, truth: f64) -> f64 {
+    /// The largest difference allowed from `truth`, given the first argument and the result.
+    pub fn tolerance(self, x: f32, result: f32, truth: f64) -> f64 {
         match self {
             Self::Exact => 0.0,
             Self::Ulp(units) => units * ulp(truth),
@@ -30,7 +30,8 @@ impl Bound {
             Self::Exponential => (3.0 + 2.0 * f64::from(x.abs())) * ulp(truth),
             Self::AroundOne(difference, _) if (0.5..=2.0).contains(&x) => difference,
             Self::AroundOne(_, units) => units * ulp(truth),
-            Self::Angle(difference) => difference * (1.0 + truth * truth),
+            // The tangent of a difference is (a - b) / (1 + a * b).
+            Self::Angle(difference) => difference * (1.0 + truth * f64::from(result)).abs(),
         }
     }
 

@@ -105,7 +105,8 @@ impl Errors {
         };
         self.absolute = self.absolute.max(error);
         self.ulp = self.ulp.max(error / ulp(truth));
-        let share = error / bound.tolerance(arguments[0], truth);
+        let share = error / bound.tolerance(arguments[0], result, truth);
+        let share = if error.is_finite() { share } else { error };
         if share > self.share {
             (self.share, self.worst) = (share, (arguments, result, truth));
         }

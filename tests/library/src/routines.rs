@@ -132,8 +132,8 @@ pub const ROUTINES: &[Routine] = &[
     Routine::new("saturate(x)", |x, _| x.clamp(0.0, 1.0), &[ANY]).length(4),
     Routine::new("relu(x)", |x, _| x.max(0.0), &[ANY]).length(2),
     Routine::new("round(x)", |x, _| x.round_ties_even(), &[ANY]).length(4).variants(&[(SMALL, 2)]),
-    Routine::new("floor(x)", |x, _| x.floor(), &[ANY]).length(6).variants(&[(SMALL, 4), (POSITIVE, 4)]),
-    Routine::new("ceil(x)", |x, _| x.ceil(), &[ANY]).length(6).variants(&[(SMALL, 4)]),
+    Routine::new("floor(x)", |x, _| x.floor(), &[ANY]).length(6).variants(&[(SMALL, 5), (POSITIVE, 4)]),
+    Routine::new("ceil(x)", |x, _| x.ceil(), &[ANY]).length(6).variants(&[(SMALL, 5)]),
     Routine::new("trunc(x)", |x, _| x.trunc(), &[ANY]).length(6).variants(&[(POSITIVE, 4)]),
     Routine::new("fract(x)", |x, _| x - x.floor(), &[ANY]).length(6).variants(&[(SMALL, 5), (POSITIVE, 5)]),
     Routine::new("mod(x, y)", floored_remainder, &[INVERTIBLE, INVERTIBLE]).flushed_only_if(are_not_tiny),
@@ -153,7 +153,7 @@ pub const ROUTINES: &[Routine] = &[
         .variants(&[((-0.5, 0.5), 7), ((-8.0, 0.0), 15), ((-10.0, 10.0), 17), ((-60.0, 0.0), 19)]),
     Routine::new("ldexp(y, round(x))", |x, y| y * x.round_ties_even().exp2(), &[(-126.0, 128.0), ANY]),
     Routine::new("log2(x)", |x, _| x.log2(), &[POSITIVE]).within(Ulp(2.5), LOGARITHM).length(33)
-        .variants(&[(ONE_BINADE, 8), ((1.0, 16.0), 16), (SIXTEEN_BINADES, 21), ((0.0, 1.0), 31), ((2.0, f32::MAX), 34)]),
+        .variants(&[(ONE_BINADE, 7), ((1.0, 16.0), 16), (SIXTEEN_BINADES, 21), ((0.0, 1.0), 31), ((2.0, f32::MAX), 31)]),
     Routine::new("log(x)", |x, _| x.ln(), &[POSITIVE]).within(Ulp(2.5), LOGARITHM).length(34)
         .variants(&[(ONE_BINADE, 9), (SIXTEEN_BINADES, 22)]),
     Routine::new("pow(x, y)", f64::powf, &[(0.25, 4.0), (-8.0, 8.0)]).within(Ulp(20.0), Ulp(20.0)).length(53),
@@ -164,10 +164,10 @@ pub const ROUTINES: &[Routine] = &[
     Routine::new("tan(x)", |x, _| x.tan(), &[ANGLES]).within(Angle(5e-7), Angle(5e-7)).length(26).variants(&[(UNIT, 17)]),
     Routine::new("atan(x)", |x, _| x.atan(), &[ANY]).within(Both(4e-7, 4.0), Both(4e-7, 70.0)).length(27).variants(&[(UNIT, 8)]),
     Routine::new("atan2(y, x)", angle, &[INVERTIBLE, INVERTIBLE]).within(Both(6e-7, 6.0), Both(6e-7, 70.0)).length(41)
-        .flushed_only_if(are_not_tiny).variants(&[((1.0, 1e3), 39)]),
-    Routine::new("asin(x)", |x, _| x.asin(), &[UNIT]).within(Both(8e-7, 40.0), Absolute(8e-7)).length(29)
+        .flushed_only_if(are_not_tiny).variants(&[((1.0, 1e3), 36)]),
+    Routine::new("asin(x)", |x, _| x.asin(), &[UNIT]).within(Both(5e-7, 12.0), Absolute(5e-7)).length(29)
         .variants(&[((-0.2, 0.2), 4), ((-0.9, 0.9), 22)]),
-    Routine::new("acos(x)", |x, _| x.acos(), &[UNIT]).within(Absolute(8e-7), Absolute(8e-7)).length(29),
+    Routine::new("acos(x)", |x, _| x.acos(), &[UNIT]).within(Absolute(6e-7), Absolute(6e-7)).length(29),
     Routine::new("sinh(x)", |x, _| x.sinh(), &[(-89.4, 89.4)]).within(Ulp(4.0), Ulp(4.0)).variants(&[((-0.9, 0.9), 5)]),
     Routine::new("cosh(x)", |x, _| x.cosh(), &[(-89.4, 89.4)]).within(Ulp(3.0), Ulp(3.0)),
     Routine::new("tanh(x)", |x, _| x.tanh(), &[ANY]).within(Both(2.1e-6, 150.0), Absolute(2.1e-6)).length(16)

@@ -128,7 +128,7 @@ fn constants_fold_to_the_strict_value() {
                 // A constant has a narrow range, so it may take a more accurate sequence.
                 let tolerance = routine
                     .bound(Mode::Strict)
-                    .tolerance(row[0], expected[0].into());
+                    .tolerance(row[0], found[0], expected[0].into());
                 if found != expected {
                     crate::assert_close(&source, &found, &expected, tolerance as f32);
                 }

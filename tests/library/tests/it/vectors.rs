@@ -9,7 +9,7 @@ use crate::{assert_close, evaluate};
 const CASES: &[(&str, &str, &[f32])] = &[
     ("f32x3", "f32x3(dot(a.xy, b.xy), dot(a.xyz, b.xyz), dot(a, b))", &[-6.5, -3.5, 206.5]),
     ("f32x4", "f32x4(length(a.y), length(a.xy), length(a.xyz), length(a))", &[4., 5., 13., 85.]),
-    ("f32x3", "f32x3(distance(a.x, a.y), distance(a.xy, f32x2(0, 0)), distance(a, a))", &[7., 5., 0.]),
+    ("f32x3", "f32x3(distance(a.x, a.y), distance(a.xy, 0), distance(a, a))", &[7., 5., 0.]),
     ("f32x3", "cross(a.xyz, b.xyz)", &[-25., 5.25, 8.]),
     ("f32x4", "f32x4(normalize(a.xy), normalize(a.xy * 1e-12))", &[0.6, -0.8, 0.6, -0.8]),
     ("f32x3", "normalize(a.xyz * step(100, a.x))", &[0., 0., 0.]),
