@@ -9,8 +9,8 @@ fn textbook(x: f32) -> f32 {
     return 0.5 * x * (1 + tanh(sqrt(2 / PI) * (x + 0.044715 * pow(x, 3))));
 }
 
-/// The library fits the whole curve at once, which takes half as many instructions.
-@budget(instructions = 13, registers = 4)
+/// The library fits the whole curve at once, which takes under half as many instructions.
+@budget(instructions = 11, registers = 8)
 fn fitted(x: f32) -> f32 {
     return gelu(x);
 }

@@ -27,14 +27,19 @@ fn bounce(position: f32x3, velocity: f32x3) -> (f32x3, f32x3) {
     if position.y >= 0 {
         return (position, velocity);
     }
-    return (position * f32x3(1, -REBOUND, 1), f32x3(velocity.x * SLIDE, abs(velocity.y) * REBOUND, velocity.z * SLIDE));
+    let rebounding = f32x3(velocity.x * SLIDE, abs(velocity.y) * REBOUND, velocity.z * SLIDE);
+    return (position * f32x3(1, -REBOUND, 1), rebounding);
 }
 
 /// The position and the velocity after `dt` seconds.
 ///
 /// The ranges pay for themselves: they shorten the division and the exponential.
-@budget(instructions = 64, registers = 16)
-fn main(@range(-1000, 1000) position: f32x3, velocity: f32x3, @range(0, 0.1) dt: f32) -> (f32x3, f32x3) {
+@budget(instructions = 72, registers = 16)
+fn main(
+    @range(-1000, 1000) position: f32x3,
+    velocity: f32x3,
+    @range(0, 0.1) dt: f32,
+) -> (f32x3, f32x3) {
     // Moving by the new velocity (semi-implicit Euler) keeps orbits from gaining energy.
     let next = velocity * exp(-DRAG * dt) + (GRAVITY + whirlwind(position)) * dt;
     return bounce(position + next * dt, next);

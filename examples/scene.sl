@@ -12,6 +12,11 @@ const EYE = f32x3(1.8, 2.1, 3.3);
 const TARGET = f32x3(0, 0.6, 0);
 const SUN = normalize(f32x3(-0.42, 0.55, 0.7));
 
+const SUN_COLOR = f32x3(1.7, 1.45, 1.15);
+const SKY_COLOR = f32x3(0.22, 0.3, 0.45);
+const GOLD = f32x3(0.8, 0.42, 0.03);
+const RED = f32x3(0.42, 0.035, 0.025);
+
 /// A sphere that holds the whole sculpture.
 const CENTER = f32x3(0, 0.7, 0);
 const RADIUS = 1.2;
@@ -24,7 +29,8 @@ const BALL = 0.46;
 
 /// The distance to a ball inside a cube that a larger ball has hollowed out.
 ///
-/// It is inlined over 100 times, so its math mode and the range of `p` matter more than anything else here.
+/// It is inlined over 100 times, so its math mode and the range of `p` matter more than anything
+/// else here.
 @fast
 fn sculpture(@range(-10, 10) p: f32x3) -> f32 {
     let block = sd_round_box(p - CENTER, f32x3(0.7), 0.08);
@@ -90,7 +96,7 @@ fn shade(p: f32x3, normal: f32x3, direction: f32x3, albedo: f32x3, gloss: f32) -
     let mirrored = reflect(direction, normal);
     let highlight = pow(saturate(dot(mirrored, SUN)), 48) * sun * 4;
     let fresnel = 0.03 + 0.4 * pow(saturate(1 + dot(direction, normal)), 5);
-    let light = f32x3(1.7, 1.45, 1.15) * sun + f32x3(0.22, 0.3, 0.45) * ambient * (0.75 + 0.25 * normal.y);
+    let light = SUN_COLOR * sun + SKY_COLOR * ambient * (0.75 + 0.25 * normal.y);
     return albedo * light + gloss * (highlight + sky(mirrored) * fresnel * ambient);
 }
 
@@ -114,10 +120,11 @@ fn main(@range(0, 1) uv: f32x2) -> f32x3 {
     var albedo = floor_color(p.xz, max(depth, 1));
     if is_sculpture {
         normal = normal_at(p);
-        albedo = sd_sphere(p - CENTER, BALL) < 0.1 ? f32x3(0.8, 0.42, 0.03) : f32x3(0.42, 0.035, 0.025);
+        albedo = sd_sphere(p - CENTER, BALL) < 0.1 ? GOLD : RED;
     }
 
-    // Far from the sculpture nothing casts a shadow, so the clamp changes nothing but the known range.
+    // Far from the sculpture nothing casts a shadow, so the clamp changes nothing but the known
+    // range.
     let lit = shade(clamp(p, -5, 5), normal, direction, albedo, is_sculpture ? 1 : 0.1);
     let haze = 1 - exp(-0.002 * depth * depth);
     return linear_to_srgb(tonemap_aces(mix(lit, sky(direction), haze)));

@@ -1,4 +1,5 @@
-// Color spaces and tone mapping. Colors are linear with sRGB's primaries unless a name says otherwise.
+// Color spaces and tone mapping. Colors are linear with sRGB's primaries unless a name says
+// otherwise.
 
 /// The light that an sRGB value stands for. Applies to each channel of a color.
 ///
@@ -52,7 +53,8 @@ fn rgb_to_hsv(color: f32x3) -> f32x3 {
     return f32x3(fma(lean.x / chroma, 1 / 6, lean.y), chroma / value, value);
 }
 
-/// Reinhard's curve `x / (1 + x)`, which takes any amount of light into [0, 1]. Negative light counts as 0.
+/// Reinhard's curve `x / (1 + x)`, which takes any amount of light into [0, 1]. Negative light
+/// counts as 0.
 fn tonemap_reinhard(light: f32) -> f32 {
     let limited = clamp(light, 0, 16777216);
     return assume(limited / (1 + limited), 0, 1.000001);

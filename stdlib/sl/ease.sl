@@ -1,7 +1,7 @@
 // Easing curves. Each takes a time in [0, 1] and goes from 0 to 1.
 //
-// An `in` curve starts slowly, an `out` curve ends slowly, and an `in_out` curve does both. The time
-// is not clamped: `saturate` it if it may leave [0, 1], which also makes some curves shorter.
+// An `in` curve starts slowly, an `out` curve ends slowly, and an `in_out` curve does both. The
+// time is not clamped: `saturate` it if it may leave [0, 1], which also makes some curves shorter.
 
 /// Speeds up along a parabola.
 fn ease_in_quad(t: f32) -> f32 {
@@ -100,7 +100,8 @@ fn ease_in_bounce(t: f32) -> f32 {
 
 /// Falls onto its goal and bounces three times, each a quarter as high as the last.
 fn ease_out_bounce(t: f32) -> f32 {
-    // Four parabolas with the same gravity. Each is given by the time and height of its turning point.
+    // Four parabolas with the same gravity. Each is given by the time and height of its turning
+    // point.
     let time = t * 2.75;
     var turn = f32x2(0, 0);
     turn = select(f32x2(1.5, 0.75), turn, time - 1);
@@ -125,7 +126,8 @@ fn _fold(t: f32) -> f32 {
     return t > 0.5 ? fma(t, -2, 2) : t * 2;
 }
 
-/// The first half of a curve from its value at the folded time, and the second half as its mirror image.
+/// The first half of a curve from its value at the folded time, and the second half as its mirror
+/// image.
 fn _unfold(value: f32, t: f32) -> f32 {
     let half = value * 0.5;
     return t > 0.5 ? 1 - half : half;

@@ -23,22 +23,18 @@ fn sigmoid(x: f32) -> f32 {
 /// The Gaussian error linear unit in its usual form,
 /// `0.5 * x * (1 + tanh(sqrt(2 / PI) * (x + 0.044715 * x^3)))`.
 ///
-/// Error: 2.2e-6, absolute.
+/// Error: 1.8e-6, absolute.
 ///
 /// Edges: `gelu(0)` is 0. From 5.2 up in size, the result is exactly `x` or 0; -inf gives NaN.
 fn gelu(x: f32) -> f32 {
-    // Nested squares of the distance to saturation give the share of `x` that is lost on the positive
-    // side, or kept on the negative. All the constants were fitted together, for the least absolute error.
-    let room = fmag(x, -1, 5.120526, fma(x, 1, 5.120526), x);
-    var v = fma(room, 3.3964465e-5, -5.9591734e-4);
-    v = fma(v, room, 0.0042750775);
-    v = fma(v, room, -0.021187305);
-    v = fma(v, room, 0.07089516);
-    v = fma(v, room, 0.067611);
-    v = fma(v, room, 0.09872522);
-    v = fma(v, v, 0.0079751555);
-    v = fma(v, v, -6.2528474e-5);
-    let tail = fmag(v, v, 0, 0, room);
-    let share = assume(fmag(tail, -1, 1, tail, x), 0, 1);
+    // From compiler/superopt/sequences/gelu.fasm. Nested squares of -|x| give the share of `x` that
+    // is lost on the positive side, or kept on the negative.
+    let rising = fma(x, 1.8980325, 3.4335406);
+    let folded = fmag(rising, -1, 6.8670917, rising, x);
+    let inner = fma(fma(folded, 0.0041499003, -0.0025189496), folded, -0.2127772);
+    let room = fma(fma(inner, inner, 0.06800787), folded, 0.4168783);
+    let outer = fma(room, room, 0.33072096);
+    let tail = fmag(fma(outer, outer, -0.3278787), outer, 0.07226375, 0, room);
+    let share = assume(fmag(tail, -1, 1, tail, x), -1e-5, 1.00001);
     return assume(share * x, -0.1701, _INFINITY);
 }

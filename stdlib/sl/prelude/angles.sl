@@ -63,7 +63,8 @@ fn _atan_ratio(x: f32, sign: f32) -> f32 {
 /// Edges: `atan2(0, 0)` is 0, and -0 counts as 0.
 @precise
 fn atan2(y: f32, x: f32) -> f32 {
-    // Fold the point into the first octant. The guards are needed later, and make `abs` one instruction.
+    // Fold the point into the first octant. The guards are needed later, and make `abs` one
+    // instruction.
     let is_left = -x;
     let is_below = -y;
     let across = fmag(is_left, 2, x, x, is_left);
@@ -72,7 +73,8 @@ fn atan2(y: f32, x: f32) -> f32 {
     let near = select(across, up, is_steep);
     let (low, high, _least) = range_of(max(abs(x), abs(y)));
     let far = fmag(is_steep, 1, across, across, is_steep);
-    // The wide reciprocal is negative before its last instruction, and the polynomial can take the sign.
+    // The wide reciprocal is negative before its last instruction, and the polynomial can take the
+    // sign.
     let ratio = fmag(near, -_inverse_positive(far, low, high), 0, near, near);
     var angle = _atan_ratio(ratio, -1) * ratio;
     angle = fmag(angle, -1, _HALF_PI, angle, is_steep);
@@ -129,7 +131,8 @@ fn _acos_factors(x: f32) -> (f32, f32) {
     return (p, fmag(rough, _root_gain(rough, s), rough, 0, gap));
 }
 
-/// `x + terms.y * x^3 + terms.x * x^5` where `x` is smaller than `limit`, and `otherwise` elsewhere.
+/// `x + terms.y * x^3 + terms.x * x^5` where `x` is smaller than `limit`, and `otherwise`
+/// elsewhere.
 ///
 /// It gives an odd function its sign and its relative accuracy near 0.
 @precise

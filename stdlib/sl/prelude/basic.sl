@@ -18,9 +18,11 @@ fn abs(x: f32) -> f32 {
 /// Error: none.
 fn sign(x: f32) -> f32 {
     let (low, high, _least) = range_of(x);
-    let negated = -x;
-    let result = select(-1, select(1, x, x), negated);
-    return assume(result, select(-1, select(1, 0, low), -low), select(1, select(-1, 0, -high), high));
+    return assume(_sign_any(x), _sign_any(low), _sign_any(high));
+}
+
+fn _sign_any(x: f32) -> f32 {
+    return select(-1, select(1, x, x), -x);
 }
 
 /// The smaller of `a` and `b`.

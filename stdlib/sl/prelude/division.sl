@@ -103,8 +103,8 @@ fn _signed_guess(x: f32) -> f32 {
     return fmag(guess, -1, 0, guess, x + 1.1754944e-38);
 }
 
-/// A negative guess for which `guess * x` has a size in [2^-126, 1]: a ladder's start and first step
-/// in one. No f32 has the square 1.45, so the guess is never 0.
+/// A negative guess for which `guess * x` has a size in [2^-126, 1]: a ladder's start and first
+/// step in one. No f32 has the square 1.45, so the guess is never 0.
 fn _split_at_one(x: f32) -> f32 {
     let guess = fma(x, x, -1.45);
     return select(-1.1754944e-38, guess, guess);
@@ -125,7 +125,8 @@ fn _inverse_positive(x: f32, low: f32, high: f32) -> f32 {
     return -_negative_inverse(_split_at_one(x), x, true, reaches_top);
 }
 
-/// `-1 / x`, from a guess for which `-guess * x` is in [2^-126, 1], or in [2^-62, 1] unless `is_wide`.
+/// `-1 / x`, from a guess for which `-guess * x` is in [2^-126, 1], or in [2^-62, 1] unless
+/// `is_wide`.
 @precise
 fn _negative_inverse(guess: f32, x: f32, is_wide: bool, reaches_top: bool) -> f32 {
     var s = guess;
@@ -165,7 +166,10 @@ fn _inverse_bounded(x: f32, unit: f32, span: f32) -> f32 {
     }
     // Two lines, each for a ratio of 33.9, 321, 26200 or 1.7e8, leave `s * x` in 0.25 * [1, 9^n]
     // for n = 1, 2, 4 or 8.
-    let narrowing = span < 1145 ? 0.029498525 : span < 1.03e5 ? 0.0031152647 : span < 6.8e8 ? 3.816794e-5 : 5.882353e-9;
+    let narrowing = span < 1145 ? 0.029498525
+        : span < 1.03e5 ? 0.0031152647
+        : span < 6.8e8 ? 3.816794e-5
+        : 5.882353e-9;
     var s = _inverse_lines(x, span < 33.9 ? 1 : 2, unit, 0.25, narrowing);
     if span >= 6.8e8 {
         s = fmag(s, 1.524158e-4, 0, s, fma(s, x, -1640.25));
@@ -184,7 +188,8 @@ fn _inverse_bounded(x: f32, unit: f32, span: f32) -> f32 {
 /// Chords of `least / x`, each over a ratio of `1 / narrowing`, from `1 / unit` up.
 fn _inverse_lines(x: f32, lines: f32, unit: f32, least: f32, narrowing: f32) -> f32 {
     let height = least * unit;
-    return _envelope(x, lines, 1, fma(height, narrowing, height), height * unit * narrowing, narrowing, narrowing);
+    let first = f32x2(fma(height, narrowing, height), -height * unit * narrowing);
+    return _envelope(x, lines, 1, first, f32x2(narrowing));
 }
 
 /// The Chebyshev step that takes `s * x` from [0.765625, 1.265625] to within 0.0039 of 1.
@@ -194,7 +199,8 @@ fn _improve_inverse(s: f32, x: f32) -> f32 {
     return s * fma(centered, centered, 0.7267456);
 }
 
-/// The Chebyshev step from within 0.0039 to within 1.5e-8. Adding to `s` rounds less than scaling it.
+/// The Chebyshev step from within 0.0039 to within 1.5e-8. Adding to `s` rounds less than scaling
+/// it.
 fn _finish_inverse(s: f32, x: f32) -> f32 {
     let centered = fma(s, x, -1.5000057);
     return fma(s, fma(centered, centered, -0.25000572), s);

@@ -85,7 +85,8 @@ fn _exp2_small(f: f32, unit: f32) -> f32 {
     return fma(p, f, unit);
 }
 
-/// For an exponent `a * b` in [`low`, `high`]: -2k, and a value and a constant whose product is near 2^k.
+/// For an exponent `a * b` in [`low`, `high`]: -2k, and a value and a constant whose product is
+/// near 2^k.
 ///
 /// The nested squares are least-squares fits that stay in [0.75, 1.5) * 2^k for every k that they
 /// serve: 7, 16 or 49 values up to `last`, or all of them.
@@ -124,7 +125,8 @@ fn _even_shift(a: f32, b: f32) -> f32 {
     return 2 * _ROUNDER - fma(a, b, 2 * _ROUNDER);
 }
 
-/// A value that snaps to 2^k for k = `-shift / 2` in [-63, 64]. It grows above that and fades to 0 below.
+/// A value that snaps to 2^k for k = `-shift / 2` in [-63, 64]. It grows above that and fades to 0
+/// below.
 fn _near_power(shift: f32) -> f32 {
     let start = fma(shift, -0.0046450007, 0.6400824);
     var v = fma(start, start, 0.26888698);
@@ -155,9 +157,11 @@ fn _exp2_any(x: f32) -> f32 {
     return _scale_twice(_exp2_small(x + shift, 1), _near_power(shift));
 }
 
-/// `y`, known to be 2 to a power in [`low`, `high`]. The margin covers the rounding of the exponents.
+/// `y`, known to be 2 to a power in [`low`, `high`]. The margin covers the rounding of the
+/// exponents.
 fn _bound_power(y: f32, low: f32, high: f32) -> f32 {
-    return _within(y, low > -125 ? _exp2_any(low) * 0.9999 : 0, high > -125 ? _exp2_any(high) * 1.0001 : 1e-37);
+    let first = low > -125 ? _exp2_any(low) * 0.9999 : 0;
+    return _within(y, first, high > -125 ? _exp2_any(high) * 1.0001 : 1e-37);
 }
 
 /// `x` to the power `y`.
@@ -170,8 +174,8 @@ fn _bound_power(y: f32, low: f32, high: f32) -> f32 {
 /// Error: that of `exp2(y * log2(x))`, which grows with the size of the product: 20 ULP for `x` in
 /// [0.25, 4] and `y` in [-8, 8].
 ///
-/// Edges: `pow(x, 0)` is 1. In strict math `pow(0, y)` is 0 for `y > 0`; fast math takes 0 as 2^-129.
-/// A negative `x` counts as 0.
+/// Edges: `pow(x, 0)` is 1. In strict math `pow(0, y)` is 0 for `y > 0`; fast math takes 0 as
+/// 2^-129. A negative `x` counts as 0.
 fn pow(x: f32, y: f32) -> f32 {
     let (low, high, _least) = range_of(y);
     if low == high && abs(low) <= 256 && _round_small(low) == low {

@@ -1,8 +1,8 @@
 // Logarithms.
 //
 // A ladder splits x into m * 2^e, at three instructions a step: test, scale and count. A minimax
-// polynomial in f = m - 1 follows. Strict math keeps m in [0.707, 1.414), so that the relative error
-// stays small on both sides of 1; fast math keeps it in [1, 2), which is shorter.
+// polynomial in f = m - 1 follows. Strict math keeps m in [0.707, 1.414), so that the relative
+// error stays small on both sides of 1; fast math keeps it in [1, 2), which is shorter.
 
 const _SQRT_HALF = 0.70710677;
 
@@ -13,12 +13,14 @@ const _SQRT_HALF = 0.70710677;
 /// Error: 2.5 ULP in strict math, which is exact at powers of two. Fast math is within 4.7e-7 in
 /// [0.5, 2] and 3 ULP elsewhere.
 ///
-/// Edges: +inf gives +inf. In strict math 0 and negative numbers give -inf; in fast math, -129 or less.
+/// Edges: +inf gives +inf. In strict math 0 and negative numbers give -inf; in fast math, -129 or
+/// less.
 fn log2(x: f32) -> f32 {
     return _log2(x, true);
 }
 
-/// `log2(x)`. In strict math 0 gives -inf if `reaches_infinity`, and otherwise the lowest finite number.
+/// `log2(x)`. In strict math 0 gives -inf if `reaches_infinity`, and otherwise the lowest finite
+/// number.
 fn _log2(x: f32, reaches_infinity: bool) -> f32 {
     let (low, high, _least) = range_of(x);
     if !_is_hurried(x) {
@@ -81,8 +83,8 @@ fn log(x: f32) -> f32 {
         q = fma(q, f, -0.25001755);
         q = fma(q, f, 0.3333395);
         q = fma(q, f, -0.4999999);
-        let part = fma(q * f, f, f);
-        return _bound_log(fmag(e, _LN_2, part, _negative_infinity(f), is_positive), low, high, _LN_2);
+        let result = fmag(e, _LN_2, fma(q * f, f, f), _negative_infinity(f), is_positive);
+        return _bound_log(result, low, high, _LN_2);
     }
     let (f, e, _is_positive) = _split_for_log(x, 1);
     // ln(1 + f) / f on [0, 1]; the product is within 4e-8.
@@ -106,12 +108,13 @@ fn _bound_log(y: f32, low: f32, high: f32, scale: f32) -> f32 {
     // On [1, 2], log2(1 + f) lies between f and f + 0.0861.
     let (low_rest, low_exponent, _low) = _split(low, -126, 127, 1);
     let (high_rest, high_exponent, _high) = _split(high, -126, 127, 1);
-    let first = low < 1e-37 ? -_INFINITY : low == 1 && !is_fast() ? 0 : low_exponent + low_rest - 1e-4;
+    let first = low == 1 && !is_fast() ? 0 : low_exponent + low_rest - 1e-4;
     let last = high == 1 && !is_fast() ? 0 : high_exponent + __max(high_rest, 0) + 0.0862;
-    return _within(y, first * scale, last * scale);
+    return _within(y, low < 1e-37 ? -_INFINITY : first * scale, last * scale);
 }
 
-/// `m - 1`, `e` and a guard that holds where `x` is positive, in as few steps as the range of `x` needs.
+/// `m - 1`, `e` and a guard that holds where `x` is positive, in as few steps as the range of `x`
+/// needs.
 fn _split_for_log(x: f32, edge: f32) -> (f32, f32, f32) {
     let (low, high, _least) = range_of(x);
     // The polynomials hold at both ends of their ranges, so the top needs no binade of its own.
@@ -128,8 +131,8 @@ fn _exponent_of(x: f32, edge: f32) -> f32 {
     return exponent;
 }
 
-/// `m - 1` and `e`, where `x = m * 2^e`, `m` is in [`edge`, `2 * edge`) and `e` in [`first`, `last`].
-/// The third result is `m` times some power of two.
+/// `m - 1` and `e`, where `x = m * 2^e`, `m` is in [`edge`, `2 * edge`) and `e` in
+/// [`first`, `last`]. The third result is `m` times some power of two.
 @precise
 fn _split(x: f32, first: f32, last: f32, edge: f32) -> (f32, f32, f32) {
     // The lower half moves up to `middle`, and then everything moves down to it. In the top binade
@@ -143,7 +146,7 @@ fn _split(x: f32, first: f32, last: f32, edge: f32) -> (f32, f32, f32) {
     var state = f32x2(x, middle);
     if first < middle {
         let is_low = bottom - x;
-        state = f32x2(fmag(x, _two_to(middle - first), 0, x, is_low), select(first, middle, is_low));
+        state = select(f32x2(x * _two_to(middle - first), first), state, is_low);
     }
     let limit = bottom * 0.99999994;
     state = _lower(state, half, 64, limit * 1.8446744e19, 5.421011e-20);
@@ -171,7 +174,8 @@ fn _two_to(k: f32) -> f32 {
     return k == 0 ? 1 : _exp2_any(k);
 }
 
-/// The fraction, from 0.5 up to 1 in size, and the whole exponent for which `x = fraction * 2^exponent`.
+/// The fraction, from 0.5 up to 1 in size, and the whole exponent for which
+/// `x = fraction * 2^exponent`.
 ///
 /// Domain: 0 and normal `x`.
 ///

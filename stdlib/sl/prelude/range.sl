@@ -29,12 +29,14 @@ fn _is_hurried(x: f32) -> bool {
 
 /// `y`, known to lie in [`low`, `high`]. A bound that came out as NaN says nothing.
 fn _within(y: f32, low: f32, high: f32) -> f32 {
-    return assume(y, select(low, -_INFINITY, _INFINITY - low), select(high, _INFINITY, _INFINITY + high));
+    let first = select(low, -_INFINITY, _INFINITY - low);
+    return assume(y, first, select(high, _INFINITY, _INFINITY + high));
 }
 
 /// `y`, known to lie in [`low`, `high`] but for a relative error of 2^-18.
 fn _roughly_within(y: f32, low: f32, high: f32) -> f32 {
-    return _within(y, low * select(0.9999962, 1.0000038, low), high * select(1.0000038, 0.9999962, high));
+    let first = low * select(0.9999962, 1.0000038, low);
+    return _within(y, first, high * select(1.0000038, 0.9999962, high));
 }
 
 /// `y`, which an odd function made of `x`, known to be at most `size` and to share the sign of `x`.
@@ -52,11 +54,10 @@ fn _snap(x: f32) -> f32 {
 
 /// `sign` times the highest of up to three falling lines: a first guess at a convex curve.
 ///
-/// The first line is `height - slope * x`. Each further one serves a stretch `1 / narrowing` times
-/// as far out, where the curve is `drop` times as high, and costs two instructions.
-fn _envelope(x: f32, lines: f32, sign: f32, height: f32, slope: f32, drop: f32, narrowing: f32) -> f32 {
-    let first = f32x2(height, -slope);
-    let next = f32x2(drop, drop * narrowing);
+/// The first line is `first.x + first.y * x`. Each further one serves a stretch `1 / ratio.y` times
+/// as far out, where the curve is `ratio.x` times as high, and costs two instructions.
+fn _envelope(x: f32, lines: f32, sign: f32, first: f32x2, ratio: f32x2) -> f32 {
+    let next = f32x2(ratio.x, ratio.x * ratio.y);
     let second = first * next;
     let third = second * next;
     let last = select(third, select(second, first, lines - 1), lines - 2) * sign;

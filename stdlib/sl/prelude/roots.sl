@@ -21,14 +21,13 @@ fn sqrt(x: f32) -> f32 {
     let gain = _root_gain(rough, s);
     // The guess is NaN for +inf, and has the sign that makes `rough` negative where `x` is.
     let is_valid = high > _LARGEST ? rough : low < 0 ? x : 1;
-    let first = low > 0 ? _sqrt_any(low) : low;
-    if _is_hurried(x) {
-        return _roughly_within(fmag(rough, gain, rough, x, is_valid), first, _sqrt_any(high));
+    var result = fmag(rough, gain, rough, x, is_valid);
+    if !_is_hurried(x) {
+        // Newton's step, with the exact remainder.
+        let root = fma(rough, gain, rough);
+        result = fmag(fma(root, root, -x), fma(s, gain, s) * -0.5, root, x, is_valid);
     }
-    // Newton's step, with the exact remainder.
-    let root = fma(rough, gain, rough);
-    let slope = fma(s, gain, s) * -0.5;
-    return _roughly_within(fmag(fma(root, root, -x), slope, root, x, is_valid), first, _sqrt_any(high));
+    return _roughly_within(result, low > 0 ? _sqrt_any(low) : low, _sqrt_any(high));
 }
 
 /// `1 / sqrt(x)`, for less than the price of either.
@@ -114,11 +113,12 @@ fn _root_guess_bounded(x: f32, unit: f32, span: f32) -> f32 {
     if span < 546 {
         // Each minimax line serves a ratio of 8.175.
         let lines = span < 8.17 ? 1 : span < 66.8 ? 2 : 3;
-        let s = _envelope(x, lines, 1, 0.7032813 * unit, 0.058438793 * cube, 0.34974328, 0.12232037);
-        return _improve_root(s, x);
+        let first = f32x2(0.7032813 * unit, -0.058438793 * cube);
+        return _improve_root(_envelope(x, lines, 1, first, f32x2(0.34974328, 0.12232037)), x);
     }
     // Each minimax line serves a ratio of 45.4, and leaves `y` in [0.151, 1.231].
-    let s = _envelope(x, span < 2060 ? 2 : 3, -1, 0.39544263 * unit, 0.007441567 * cube, 0.14841038, 0.022025641);
+    let first = f32x2(0.39544263 * unit, -0.007441567 * cube);
+    let s = _envelope(x, span < 2060 ? 2 : 3, -1, first, f32x2(0.14841038, 0.022025641));
     return _improve_root(s * fma(s * x, s, -1.8124752), x);
 }
 
@@ -157,8 +157,8 @@ fn _snapped_lines(x: f32, start: f32, end: f32) -> f32 {
 /// A guess for any normal `x`; NaN for +inf.
 @precise
 fn _root_guess_any(x: f32) -> f32 {
-    // Three lines of 85 binades, chained as in `_snapped_lines`. No f32 is within 2e-8 of a crossing,
-    // and the ladder reaches far enough to make up for that.
+    // Three lines of 85 binades, chained as in `_snapped_lines`. No f32 is within 2e-8 of a
+    // crossing, and the ladder reaches far enough to make up for that.
     var s = fma(x, 4.690051e30, -2.1541162e18);
     s = fmag(x, 1.9491853e-8, -346333.34, s, s);
     s = fmag(x, 0, -5.5682598e-8, s, s);

@@ -194,7 +194,8 @@ fn rem(a: f32, b: f32) -> f32 {
         return mod(a, abs(b));
     }
     let negated = -a;
-    let size = mod(abs(a), abs(b));
+    // With the guard at hand, `abs` is one instruction.
+    let size = mod(assume(fmag(negated, 2, a, a, negated), 0, _extent(a)), abs(b));
     return fmag(size, -1, 0, size, negated);
 }
 

@@ -73,7 +73,8 @@ fn cos(x: f32) -> f32 {
     if size <= _HALF_TURN {
         return _cos_from_half(x, f32x4(1.291382e-7, -3.0633866e-5, 0.0036826867, -0.17677654));
     }
-    return _cos_from_half(_reduce_briefly(x), f32x4(0.0018900769, -0.040763397, 0.4455302, -1.9443785));
+    let angle = _reduce_briefly(x);
+    return _cos_from_half(angle, f32x4(0.0018900769, -0.040763397, 0.4455302, -1.9443785));
 }
 
 /// The cosine on [-1.58, 1.58], within 6e-8 before rounding.

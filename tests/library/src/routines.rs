@@ -176,7 +176,7 @@ pub const ROUTINES: &[Routine] = &[
     Routine::new("acosh(x)", |x, _| x.acosh(), &[(1.0, f32::MAX)]).within(AroundOne(3e-7, 4.0), AroundOne(3e-7, 4.0)),
     Routine::new("atanh(x)", |x, _| x.abs().atanh().copysign(x), &[UNIT]).within(Ulp(4.0), Ulp(4.0)),
     Routine::new("sigmoid(x)", |x, _| (1.0 + (-x).exp()).recip(), &[(-87.0, f32::MAX)]).within(Ulp(4.0), Absolute(1.1e-6)),
-    Routine::new("gelu(x)", gelu, &[ANY]).within(Absolute(2.2e-6), Absolute(2.2e-6)).length(13),
+    Routine::new("gelu(x)", gelu, &[ANY]).within(Absolute(1.8e-6), Absolute(1.8e-6)).length(11),
 ];
 
 /// WGSL's bound, whose difference is 2^-21.
