@@ -14,7 +14,7 @@ b0:
     %14 = fma %13, %2, 0.11780248
     %15 = fma %14, %2, 1.414215
     %17 = call _root_gain(%9, %8)
-    %18 = fmag %9, %17, %9, 0.0, %9
+    %18 = fmag %9, %17, %9, 0.0, %2
     return %15, %18
 }
 
@@ -145,49 +145,52 @@ b14:
 
 fn _bound_log(y: 1, low: 1, high: 1, scale: 1) -> (1) caller library {
 b0:
-    %5, %6 = call _split(%1, -126.0, 127.0, 1.0)
-    %8, %9 = call _split(%2, -126.0, 127.0, 1.0)
-    %10 = sub 1e-37, %1 loose
-    %11 = select 1.0, 0.0, %10
-    branch %11, b1, b2
-b1:
-    jump b6
-b2:
+    %5, %6, %7 = call _split(%1, -126.0, 127.0, 1.0)
+    %9, %10, %11 = call _split(%2, -126.0, 127.0, 1.0)
     %12 = sub %1, 1.0
     %13 = abs %12
     %14 = select 0.0, 1.0, %13
-    branch %14, b3, b4
+    %15 = is_fast
+    %16 = select 0.0, 1.0, %15
+    %17 = select %16, 0.0, %14
+    branch %17, b1, b2
+b1:
+    jump b3
+b2:
+    %18 = add %6, %5 loose
+    %19 = sub %18, 0.0001 loose
+    jump b3
 b3:
-    jump b5
+    %20 = phi b1 0.0, b2 %19
+    %21 = sub %2, 1.0
+    %22 = abs %21
+    %23 = select 0.0, 1.0, %22
+    %24 = is_fast
+    %25 = select 0.0, 1.0, %24
+    %26 = select %25, 0.0, %23
+    branch %26, b4, b5
 b4:
-    %15 = add %6, %5 loose
-    %16 = sub %15, 0.0001 loose
-    jump b5
+    jump b6
 b5:
-    %17 = phi b3 0.0, b4 %16
+    %27 = max %9, 0.0 loose
+    %28 = add %10, %27 loose
+    %29 = add %28, 0.0862 loose
     jump b6
 b6:
-    %18 = phi b1 -inf, b5 %17
-    %19 = sub %2, 1.0
-    %20 = abs %19
-    %21 = select 0.0, 1.0, %20
-    %22 = is_fast
-    %23 = select 0.0, 1.0, %22
-    %24 = select %23, 0.0, %21
-    branch %24, b7, b8
+    %30 = phi b4 0.0, b5 %29
+    %31 = sub 1e-37, %1 loose
+    %32 = select 1.0, 0.0, %31
+    branch %32, b7, b8
 b7:
     jump b9
 b8:
-    %25 = max %8, 0.0 loose
-    %26 = add %9, %25 loose
-    %27 = add %26, 0.0862 loose
+    %33 = mul %20, %3 loose
     jump b9
 b9:
-    %28 = phi b7 0.0, b8 %27
-    %29 = mul %18, %3 loose
-    %30 = mul %28, %3 loose
-    %32 = call _within(%0, %29, %30)
-    return %32
+    %34 = phi b7 -inf, b8 %33
+    %35 = mul %30, %3 loose
+    %37 = call _within(%0, %34, %35)
+    return %37
 }
 
 fn _bound_power(y: 1, low: 1, high: 1) -> (1) caller library {
@@ -313,50 +316,49 @@ b5:
     return %27
 }
 
-fn _envelope(x: 1, lines: 1, sign: 1, height: 1, slope: 1, drop: 1, narrowing: 1) -> (1) caller library {
+fn _envelope(x: 1, lines: 1, sign: 1, first: 2, ratio: 2) -> (1) caller library {
 b0:
-    %7 = neg %4 loose
-    %8 = mul %5, %6 loose
-    %9 = mul %3, %5 loose
-    %10 = mul %7, %8 loose
-    %11 = mul %9, %5 loose
-    %12 = mul %10, %8 loose
-    %13 = sub %1, 1.0 loose
-    %14 = select %9, %3, %13
-    %15 = select %10, %7, %13
-    %16 = sub %1, 2.0 loose
-    %17 = select %11, %14, %16
-    %18 = select %12, %15, %16
+    %7 = mul %5, %6 loose
+    %8 = mul %3, %5 loose
+    %9 = mul %4, %7 loose
+    %10 = mul %8, %5 loose
+    %11 = mul %9, %7 loose
+    %12 = sub %1, 1.0 loose
+    %13 = select %8, %3, %12
+    %14 = select %9, %4, %12
+    %15 = sub %1, 2.0 loose
+    %16 = select %10, %13, %15
+    %17 = select %11, %14, %15
+    %18 = mul %16, %2 loose
     %19 = mul %17, %2 loose
-    %20 = mul %18, %2 loose
-    %21 = fma %0, %20, %19
-    %22 = sub %1, 2.0 loose
-    %23 = select 1.0, 0.0, %22
-    branch %23, b1, b2
+    %20 = fma %0, %19, %18
+    %21 = sub %1, 2.0 loose
+    %22 = select 1.0, 0.0, %21
+    branch %22, b1, b2
 b1:
-    %24 = sub %10, %12 loose
-    %25 = sub %9, %11 loose
-    %26 = fma %0, %24, %25
-    %27 = fmag %26, %2, %21, %21, %26
+    %23 = sub %9, %11 loose
+    %24 = sub %8, %10 loose
+    %25 = fma %0, %23, %24
+    %26 = fmag %25, %2, %20, %20, %25
     jump b3
 b2:
     jump b3
 b3:
-    %28 = phi b1 %27, b2 %21
-    %29 = sub %1, 1.0 loose
-    %30 = select 1.0, 0.0, %29
-    branch %30, b4, b5
+    %27 = phi b1 %26, b2 %20
+    %28 = sub %1, 1.0 loose
+    %29 = select 1.0, 0.0, %28
+    branch %29, b4, b5
 b4:
-    %31 = sub %7, %10 loose
-    %32 = sub %3, %9 loose
-    %33 = fma %0, %31, %32
-    %34 = fmag %33, %2, %28, %28, %33
+    %30 = sub %4, %9 loose
+    %31 = sub %3, %8 loose
+    %32 = fma %0, %30, %31
+    %33 = fmag %32, %2, %27, %27, %32
     jump b6
 b5:
     jump b6
 b6:
-    %35 = phi b4 %34, b5 %28
-    return %35
+    %34 = phi b4 %33, b5 %27
+    return %34
 }
 
 fn _even_shift(a: 1, b: 1) -> (1) precise library {
@@ -434,10 +436,10 @@ b0:
 fn _exponent(x: 1) -> (1) caller library {
 b0:
     %2 = call abs(%0)
-    %4, %5 = call _split(%2, -126.0, 127.0, 1.0)
-    %7 = call abs(%0)
-    %8 = fmag %5, 1.0, 1.0, 0.0, %7
-    return %8
+    %4, %5, %6 = call _split(%2, -126.0, 127.0, 1.0)
+    %8 = call abs(%0)
+    %9 = fmag %5, 1.0, 1.0, 0.0, %8
+    return %9
 }
 
 fn _exponent_of(x: 1, edge: 1) -> (1) caller library {
@@ -451,7 +453,7 @@ b2:
     jump b3
 b3:
     %4 = phi b1 128.0, b2 127.0
-    %6, %7 = call _split(%0, -126.0, %4, %1)
+    %6, %7, %8 = call _split(%0, -126.0, %4, %1)
     return %7
 }
 
@@ -494,17 +496,17 @@ b0:
 fn _fraction(x: 1) -> (1) caller library {
 b0:
     %2 = call abs(%0)
-    %4, %5 = call _split(%2, -126.0, 127.0, 1.0)
-    %6 = fma %4, 0.5, 0.5
-    %7 = neg %6 loose
-    %8 = select %6, %7, %0
-    return %8
+    %4, %5, %6 = call _split(%2, -126.0, 127.0, 1.0)
+    %7 = fma %4, 0.5, 0.5
+    %8 = neg %7 loose
+    %9 = select %7, %8, %0
+    return %9
 }
 
 fn _half_exponentials(x: 1) -> (1, 1) caller library {
 b0:
     %2 = call abs(%0)
-    %4 = call _scaled_exp(%2, 0.5)
+    %4 = call _scaled_exp(%2, -1.0)
     %6 = call min(%4, 8192.0)
     %8 = call div(0.25, %6)
     return %4, %8
@@ -693,10 +695,11 @@ fn _inverse_lines(x: 1, lines: 1, unit: 1, least: 1, narrowing: 1) -> (1) caller
 b0:
     %5 = mul %3, %2 loose
     %6 = fma %5, %4, %5
-    %7 = mul %5, %2 loose
-    %8 = mul %7, %4 loose
-    %10 = call _envelope(%0, %1, 1.0, %6, %8, %4, %4)
-    return %10
+    %7 = neg %5 loose
+    %8 = mul %7, %2 loose
+    %9 = mul %8, %4 loose
+    %11 = call _envelope(%0, %1, 1.0, %6, %9, %4, %4)
+    return %11
 }
 
 fn _inverse_positive(x: 1, low: 1, high: 1) -> (1) caller library {
@@ -787,64 +790,63 @@ b0:
     %9 = select 0.0, 1.0, %8
     branch %9, b1, b5
 b1:
-    %11, %12 = call _split_for_log(%0, 0.70710677)
-    %13 = fma %11, 0.12583719, -0.20726967
-    %14 = fma %13, %11, 0.21571551
-    %15 = fma %14, %11, -0.23894483
-    %16 = fma %15, %11, 0.28791624
-    %17 = fma %16, %11, -0.36070368
-    %18 = fma %17, %11, 0.48091063
-    %19 = fma %18, %11, -0.72134733
-    %20 = fma %19, %11, 1.442695
+    %11, %12, %13 = call _split_for_log(%0, 0.70710677)
+    %14 = fma %11, 0.12583719, -0.20726967
+    %15 = fma %14, %11, 0.21571551
+    %16 = fma %15, %11, -0.23894483
+    %17 = fma %16, %11, 0.28791624
+    %18 = fma %17, %11, -0.36070368
+    %19 = fma %18, %11, 0.48091063
+    %20 = fma %19, %11, -0.72134733
+    %21 = fma %20, %11, 1.442695
     branch %2, b2, b3
 b2:
-    %22 = call _negative_infinity(%11)
+    %23 = call _negative_infinity(%11)
     jump b4
 b3:
     jump b4
 b4:
-    %23 = phi b2 %22, b3 -3.4028235e38
-    %24 = fmag %20, %11, %12, %23, %0
-    %26 = call _bound_log(%24, %4, %5, 1.0)
+    %24 = phi b2 %23, b3 -3.4028235e38
+    %25 = fmag %21, %11, %12, %24, %13
+    %27 = call _bound_log(%25, %4, %5, 1.0)
     jump b8
 b5:
-    %27 = sub 1.0, %4 loose
-    %28 = select 0.0, 1.0, %27
-    %29 = sub %5, 2.0 loose
-    %30 = select 0.0, 1.0, %29
-    %31 = select %30, 0.0, %28
-    branch %31, b6, b7
+    %28 = sub 1.0, %4 loose
+    %29 = select 0.0, 1.0, %28
+    %30 = sub %5, 2.0 loose
+    %31 = select 0.0, 1.0, %30
+    %32 = select %31, 0.0, %29
+    branch %32, b6, b7
 b6:
-    %32 = sub %0, 1.0 loose
-    %34 = call _log2_first_binade(%32)
+    %34 = call _log2_first_binade(%0)
     %36 = call _bound_log(%34, %4, %5, 1.0)
     jump b8
 b7:
-    %38, %39 = call _split_for_log(%0, 1.0)
-    %40 = fma %38, -0.009308998, 0.052058376
-    %41 = fma %40, %38, -0.13752042
-    %42 = fma %41, %38, 0.24186409
-    %43 = fma %42, %38, -0.34730077
-    %44 = fma %43, %38, 0.47868356
-    %45 = fma %44, %38, -0.7211658
-    %46 = fma %45, %38, 1.4426899
-    %47 = fmag %46, %38, %39, %38, %46
-    %49 = call _bound_log(%47, %4, %5, 1.0)
+    %38, %39, %40 = call _split_for_log(%0, 1.0)
+    %41 = fma %38, -0.009308998, 0.052058376
+    %42 = fma %41, %38, -0.13752042
+    %43 = fma %42, %38, 0.24186409
+    %44 = fma %43, %38, -0.34730077
+    %45 = fma %44, %38, 0.47868356
+    %46 = fma %45, %38, -0.7211658
+    %47 = fma %46, %38, 1.4426899
+    %48 = fmag %47, %38, %39, %38, %47
+    %50 = call _bound_log(%48, %4, %5, 1.0)
     jump b8
 b8:
-    %50 = phi b4 %26, b6 %36, b7 %49
-    return %50
+    %51 = phi b4 %27, b6 %36, b7 %50
+    return %51
 }
 
-fn _log2_first_binade(f: 1) -> (1) caller library {
+fn _log2_first_binade(x: 1) -> (1) caller library {
 b0:
-    %1 = fma %0, 0.015529633, -0.079556815
-    %2 = fma %1, %0, 0.19429317
-    %3 = fma %2, %0, -0.3259012
-    %4 = fma %3, %0, 0.47355315
-    %5 = fma %4, %0, -0.72058547
-    %6 = fma %5, %0, 1.4426678
-    %7 = mul %6, %0 loose
+    %1 = fma %0, 0.019942475, -0.21501094
+    %2 = fma %1, %0, 0.92005306
+    %3 = fma %2, %0, -0.9147815
+    %4 = fma %3, %3, 1.1324068
+    %5 = fma %4, %3, -0.32485673
+    %6 = fma %5, %3, 2.37155
+    %7 = fma %6, %3, 0.46980384
     return %7
 }
 
@@ -898,8 +900,8 @@ b0:
     %4 = fma %3, %3, -0.7764872
     %5 = fma %4, %4, -0.008303736
     %6 = fma %5, %5, -1.41507835e-5
-    %7 = mul %6, %6
-    %8 = fmag %7, %7, 0.0, 0.0, %1
+    %7 = fmag %6, %6, 0.0, 0.0, %1
+    %8 = mul %7, %7
     return %8
 }
 
@@ -981,7 +983,7 @@ b2:
 b3:
     jump b5
 b4:
-    %9 = fma %6, %0, 15915494000000.0
+    %9 = fma %6, %0, 15920000000000.0
     jump b5
 b5:
     %10 = phi b3 1.0, b4 %9
@@ -1004,7 +1006,7 @@ b0:
 b1:
     jump b3
 b2:
-    %7 = fma %2, %0, 301524030000.0
+    %7 = fma %2, %0, 301600000000.0
     jump b3
 b3:
     %8 = phi b1 1.0, b2 %7
@@ -1194,23 +1196,23 @@ b8:
 b9:
     %20 = phi b4 1.0, b8 %19
     %21 = mul 0.7032813, %1 loose
-    %22 = mul 0.058438793, %4 loose
+    %22 = mul -0.058438793, %4 loose
     %24 = call _envelope(%0, %20, 1.0, %21, %22, 0.34974328, 0.12232037)
     %26 = call _improve_root(%24, %0)
     jump b14
 b10:
-    %27 = sub 2060.0, %2 loose
-    %28 = select 1.0, 0.0, %27
-    branch %28, b11, b12
+    %27 = mul 0.39544263, %1 loose
+    %28 = mul -0.007441567, %4 loose
+    %29 = sub 2060.0, %2 loose
+    %30 = select 1.0, 0.0, %29
+    branch %30, b11, b12
 b11:
     jump b13
 b12:
     jump b13
 b13:
-    %29 = phi b11 2.0, b12 3.0
-    %30 = mul 0.39544263, %1 loose
-    %31 = mul 0.007441567, %4 loose
-    %33 = call _envelope(%0, %29, -1.0, %30, %31, 0.14841038, 0.022025641)
+    %31 = phi b11 2.0, b12 3.0
+    %33 = call _envelope(%0, %31, -1.0, %27, %28, 0.14841038, 0.022025641)
     %34 = mul %33, %0 loose
     %35 = fma %34, %33, -1.8124752
     %36 = mul %33, %35 loose
@@ -1256,6 +1258,17 @@ b0:
     return %6
 }
 
+fn _rsqrt_first_binade(x: 1) -> (1) caller library {
+b0:
+    %1 = fma %0, 0.12145489, -0.6005617
+    %2 = fma %1, %0, 1.2983756
+    %3 = fma %2, %0, -1.235326e-8
+    %4 = fma %3, %2, -1.1258084
+    %5 = fma %4, %4, 0.013933062
+    %6 = fma %2, %5, %2
+    return %6
+}
+
 fn _scale_twice(p: 1, near: 1) -> (1) caller library {
 b0:
     %3 = call _snap(%1)
@@ -1264,34 +1277,42 @@ b0:
     return %5
 }
 
-fn _scaled_exp(x: 1, scale: 1) -> (1) caller library {
+fn _scaled_exp(x: 1, octaves: 1) -> (1) caller library {
 b0:
     %2 = mul %0, 1.442695 loose
     %4, %5, %6 = range_of %2
     %8, %9, %10 = call _reduce_exponent(%0, 1.442695, %4, %5)
     %11 = mul %10, %10 loose
-    %12 = mul %11, %1 loose
-    %13 = fma %8, 0.6931472, %0
-    %14 = fma %8, -1.9046542e-9, %13
-    %15 = mul 0.00019611805, %12 loose
-    %16 = mul 0.0014104294, %12 loose
-    %17 = fma %14, %15, %16
-    %18 = mul 0.008336099, %12 loose
-    %19 = fma %17, %14, %18
-    %20 = mul 0.041661277, %12 loose
-    %21 = fma %19, %14, %20
-    %22 = mul 0.16666615, %12 loose
-    %23 = fma %21, %14, %22
-    %24 = mul 0.50000036, %12 loose
-    %25 = fma %23, %14, %24
-    %26 = fma %25, %14, %12
-    %28 = call _exponent_of(%1, 1.0)
-    %29 = fma %26, %14, %12
+    %13 = call _two_to(%1)
+    %14 = mul %11, %13 loose
+    %15 = fma %8, 0.6931472, %0
+    %16 = fma %8, -1.9046542e-9, %15
+    %17 = mul 0.00019611805, %14 loose
+    %18 = mul 0.0014104294, %14 loose
+    %19 = fma %16, %17, %18
+    %20 = mul 0.008336099, %14 loose
+    %21 = fma %19, %16, %20
+    %22 = mul 0.041661277, %14 loose
+    %23 = fma %21, %16, %22
+    %24 = mul 0.16666615, %14 loose
+    %25 = fma %23, %16, %24
+    %26 = mul 0.50000036, %14 loose
+    %27 = fma %25, %16, %26
+    %28 = fma %27, %16, %14
+    %29 = fma %28, %16, %14
     %31 = call _scale_twice(%29, %9)
-    %32 = add %4, %28 loose
-    %33 = add %5, %28 loose
+    %32 = add %4, %1 loose
+    %33 = add %5, %1 loose
     %35 = call _bound_power(%31, %32, %33)
     return %35
+}
+
+fn _sign_any(x: 1) -> (1) caller library {
+b0:
+    %1 = select 1.0, %0, %0
+    %2 = neg %0 loose
+    %3 = select -1.0, %1, %2
+    return %3
 }
 
 fn _signed_guess(x: 1) -> (1) precise library {
@@ -1461,7 +1482,7 @@ b23:
     return %95
 }
 
-fn _split(x: 1, first: 1, last: 1, edge: 1) -> (1, 1) precise library {
+fn _split(x: 1, first: 1, last: 1, edge: 1) -> (1, 1, 1) precise library {
 b0:
     %4 = sub %2, %1 loose
     %5 = sub %2, 127.0 loose
@@ -1517,33 +1538,34 @@ b10:
     %37 = sub %34, %0 loose
     %38 = sub %31, %1 loose
     %40 = call _two_to(%38)
-    %41 = fmag %0, %40, 0.0, %0, %37
-    %42 = select %1, %31, %37
+    %41 = mul %0, %40 loose
+    %42 = select %41, %0, %37
+    %43 = select %1, %31, %37
     jump b12
 b11:
     jump b12
 b12:
-    %43 = phi b10 %41, b11 %0
-    %44 = phi b10 %42, b11 %31
-    %45 = mul %34, 0.99999994 loose
-    %46 = mul %45, 1.8446744e19 loose
-    %48, %49 = call _lower(%43, %44, %12, 64.0, %46, 5.421011e-20)
-    %50 = mul %45, 4294967300.0 loose
-    %52, %53 = call _lower(%48, %49, %12, 32.0, %50, 2.3283064e-10)
-    %54 = mul %45, 65536.0 loose
-    %56, %57 = call _lower(%52, %53, %12, 16.0, %54, 1.5258789e-5)
-    %58 = mul %45, 256.0 loose
-    %60, %61 = call _lower(%56, %57, %12, 8.0, %58, 0.00390625)
-    %62 = mul %45, 16.0 loose
-    %64, %65 = call _lower(%60, %61, %12, 4.0, %62, 0.0625)
-    %66 = mul %45, 4.0 loose
-    %68, %69 = call _lower(%64, %65, %12, 2.0, %66, 0.25)
-    %70 = mul %45, 2.0 loose
-    %72, %73 = call _lower(%68, %69, %12, 1.0, %70, 0.5)
-    %74 = neg %31 loose
-    %76 = call _two_to(%74)
-    %77 = fma %72, %76, -1.0
-    return %77, %73
+    %44 = phi b10 %42, b11 %0
+    %45 = phi b10 %43, b11 %31
+    %46 = mul %34, 0.99999994 loose
+    %47 = mul %46, 1.8446744e19 loose
+    %49, %50 = call _lower(%44, %45, %12, 64.0, %47, 5.421011e-20)
+    %51 = mul %46, 4294967300.0 loose
+    %53, %54 = call _lower(%49, %50, %12, 32.0, %51, 2.3283064e-10)
+    %55 = mul %46, 65536.0 loose
+    %57, %58 = call _lower(%53, %54, %12, 16.0, %55, 1.5258789e-5)
+    %59 = mul %46, 256.0 loose
+    %61, %62 = call _lower(%57, %58, %12, 8.0, %59, 0.00390625)
+    %63 = mul %46, 16.0 loose
+    %65, %66 = call _lower(%61, %62, %12, 4.0, %63, 0.0625)
+    %67 = mul %46, 4.0 loose
+    %69, %70 = call _lower(%65, %66, %12, 2.0, %67, 0.25)
+    %71 = mul %46, 2.0 loose
+    %73, %74 = call _lower(%69, %70, %12, 1.0, %71, 0.5)
+    %75 = neg %31 loose
+    %77 = call _two_to(%75)
+    %78 = fma %73, %77, -1.0
+    return %78, %74, %73
 }
 
 fn _split_at_one(x: 1) -> (1) caller library {
@@ -1553,7 +1575,7 @@ b0:
     return %2
 }
 
-fn _split_for_log(x: 1, edge: 1) -> (1, 1) caller library {
+fn _split_for_log(x: 1, edge: 1) -> (1, 1, 1) caller library {
 b0:
     %3, %4, %5 = range_of %0
     %7 = call _exponent_of(%3, %1)
@@ -1562,8 +1584,17 @@ b0:
     %11 = max %10, %7 loose
     %12 = min %7, 100.0 loose
     %13 = max %11, -100.0 loose
-    %15, %16 = call _split(%0, %12, %13, %1)
-    return %15, %16
+    %15, %16, %17 = call _split(%0, %12, %13, %1)
+    %18 = sub %3, 0.0 loose
+    %19 = select 1.0, 0.0, %18
+    branch %19, b1, b2
+b1:
+    jump b3
+b2:
+    jump b3
+b3:
+    %20 = phi b1 1.0, b2 %17
+    return %15, %16, %20
 }
 
 fn _sqrt_any(x: 1) -> (1) caller library {
@@ -1978,8 +2009,8 @@ fn atan2(y: 1, x: 1) -> (1) precise library {
 b0:
     %2 = neg %1 loose
     %3 = neg %0 loose
-    %4 = select %2, %1, %2
-    %5 = select %3, %0, %3
+    %4 = fmag %2, 2.0, %1, %1, %2
+    %5 = fmag %3, 2.0, %0, %0, %3
     %6 = sub %5, %4 loose
     %7 = select %4, %5, %6
     %9 = call abs(%1)
@@ -2173,7 +2204,7 @@ b0:
     %3 = select 0.0, 1.0, %2
     branch %3, b1, b2
 b1:
-    %5 = call _scaled_exp(%0, 1.0)
+    %5 = call _scaled_exp(%0, 0.0)
     jump b3
 b2:
     %6 = mul %0, 1.442695 loose
@@ -2290,22 +2321,20 @@ b0:
 
 fn gelu(x: 1) -> (1) caller library {
 b0:
-    %1 = add %0, 5.120526
-    %2 = fmag %0, -1.0, 5.120526, %1, %0
-    %3 = fma %2, 3.3964465e-5, -0.00059591734
-    %4 = fma %3, %2, 0.0042750775
-    %5 = fma %4, %2, -0.021187305
-    %6 = fma %5, %2, 0.07089516
-    %7 = fma %6, %2, 0.067611
-    %8 = fma %7, %2, 0.09872522
-    %9 = fma %8, %8, 0.0079751555
-    %10 = fma %9, %9, -6.2528474e-5
-    %11 = fmag %10, %10, 0.0, 0.0, %2
-    %12 = fmag %11, -1.0, 1.0, %11, %0
-    %13 = assume %12, 0.0, 1.0
-    %14 = mul %13, %0 loose
-    %15 = assume %14, -0.1701, inf
-    return %15
+    %1 = fma %0, 1.8980325, 3.4335406
+    %2 = fmag %1, -1.0, 6.8670917, %1, %0
+    %3 = fma %2, 0.0041499003, -0.0025189496
+    %4 = fma %3, %2, -0.2127772
+    %5 = fma %4, %4, 0.06800787
+    %6 = fma %5, %2, 0.4168783
+    %7 = fma %6, %6, 0.33072096
+    %8 = fma %7, %7, -0.3278787
+    %9 = fmag %8, %7, 0.07226375, 0.0, %6
+    %10 = fmag %9, -1.0, 1.0, %9, %0
+    %11 = assume %10, -1e-5, 1.00001
+    %12 = mul %11, %0 loose
+    %13 = assume %12, -0.1701, inf
+    return %13
 }
 
 fn inverseSqrt(x: 1) -> (1) caller library {
@@ -2360,45 +2389,45 @@ b0:
     %7 = select 0.0, 1.0, %6
     branch %7, b1, b2
 b1:
-    %9, %10 = call _split_for_log(%0, 0.70710677)
-    %11 = fma %9, 0.08734842, -0.14307512
-    %12 = fma %11, %9, 0.1491797
-    %13 = fma %12, %9, -0.1657051
-    %14 = fma %13, %9, 0.19962072
-    %15 = fma %14, %9, -0.25001755
-    %16 = fma %15, %9, 0.3333395
-    %17 = fma %16, %9, -0.4999999
-    %18 = mul %17, %9 loose
-    %19 = fma %18, %9, %9
-    %21 = call _negative_infinity(%9)
-    %22 = fmag %10, 0.6931472, %19, %21, %0
-    %24 = call _bound_log(%22, %2, %3, 0.6931472)
+    %9, %10, %11 = call _split_for_log(%0, 0.70710677)
+    %12 = fma %9, 0.08734842, -0.14307512
+    %13 = fma %12, %9, 0.1491797
+    %14 = fma %13, %9, -0.1657051
+    %15 = fma %14, %9, 0.19962072
+    %16 = fma %15, %9, -0.25001755
+    %17 = fma %16, %9, 0.3333395
+    %18 = fma %17, %9, -0.4999999
+    %19 = mul %18, %9 loose
+    %20 = fma %19, %9, %9
+    %22 = call _negative_infinity(%9)
+    %23 = fmag %10, 0.6931472, %20, %22, %11
+    %25 = call _bound_log(%23, %2, %3, 0.6931472)
     jump b6
 b2:
-    %26, %27 = call _split_for_log(%0, 1.0)
-    %28 = fma %26, -0.006452504, 0.036084116
-    %29 = fma %28, %26, -0.095321886
-    %30 = fma %29, %26, 0.1676474
-    %31 = fma %30, %26, -0.24073061
-    %32 = fma %31, %26, 0.33179817
-    %33 = fma %32, %26, -0.49987397
-    %34 = fma %33, %26, 0.9999964
-    %35 = mul %34, %26 loose
-    %36 = sub %3, 3.4028235e38 loose
-    %37 = select 0.0, 1.0, %36
-    branch %37, b3, b4
+    %27, %28, %29 = call _split_for_log(%0, 1.0)
+    %30 = fma %27, -0.006452504, 0.036084116
+    %31 = fma %30, %27, -0.095321886
+    %32 = fma %31, %27, 0.1676474
+    %33 = fma %32, %27, -0.24073061
+    %34 = fma %33, %27, 0.33179817
+    %35 = fma %34, %27, -0.49987397
+    %36 = fma %35, %27, 0.9999964
+    %37 = mul %36, %27 loose
+    %38 = sub %3, 3.4028235e38 loose
+    %39 = select 0.0, 1.0, %38
+    branch %39, b3, b4
 b3:
     jump b5
 b4:
     jump b5
 b5:
-    %38 = phi b3 1.0, b4 %34
-    %39 = fmag %27, 0.6931472, %35, %26, %38
-    %41 = call _bound_log(%39, %2, %3, 0.6931472)
+    %40 = phi b3 1.0, b4 %36
+    %41 = fmag %28, 0.6931472, %37, %27, %40
+    %43 = call _bound_log(%41, %2, %3, 0.6931472)
     jump b6
 b6:
-    %42 = phi b1 %24, b5 %41
-    return %42
+    %44 = phi b1 %25, b5 %43
+    return %44
 }
 
 fn log2(x: 1) -> (1) caller library {
@@ -2459,25 +2488,39 @@ b0:
     %5 = call round(%3)
     %6 = neg %1 loose
     %7 = fma %5, %6, %0
-    %8 = neg %7 loose
-    %9 = select %8, %7, %1
-    %10 = fmag %7, 1.0, %1, %7, %9
-    %12 = call _extent(%3)
-    %13 = sub %12, 2097152.0 loose
-    %14 = select 1.0, 0.0, %13
-    %16 = call _is_power_of_two(%1)
-    %17 = select 0.0, 1.0, %16
-    %18 = select %17, 0.0, %14
-    branch %18, b1, b2
+    %9 = call _extent(%3)
+    %10 = sub %9, 2097152.0 loose
+    %11 = select 1.0, 0.0, %10
+    %13 = call _is_power_of_two(%1)
+    %14 = select 0.0, 1.0, %13
+    %15 = select %14, 0.0, %11
+    %17 = call _is_hurried(%3)
+    %18 = select 0.0, 1.0, %17
+    %19 = select %18, 0.0, %15
+    branch %19, b1, b2
 b1:
+    %21 = call _inverse(%1)
+    %22 = fma %7, %21, 12582912.0
+    %23 = sub 12582912.0, %22 loose
+    %24 = fma %23, %1, %7
     jump b3
 b2:
-    %20 = call _extent(%1)
-    %22 = call _signed_within(%10, %1, %20)
     jump b3
 b3:
-    %23 = phi b1 %10, b2 %22
-    return %23
+    %25 = phi b1 %24, b2 %7
+    %26 = neg %25 loose
+    %27 = select %26, %25, %1
+    %28 = fmag %25, 1.0, %1, %25, %27
+    branch %15, b4, b5
+b4:
+    jump b6
+b5:
+    %30 = call _extent(%1)
+    %32 = call _signed_within(%28, %1, %30)
+    jump b6
+b6:
+    %33 = phi b4 %28, b5 %32
+    return %33
 }
 
 fn modf(x: 1) -> (1, 1) precise library {
@@ -2594,14 +2637,16 @@ b1:
     jump b3
 b2:
     %12 = neg %0 loose
-    %14 = call abs(%0)
-    %16 = call abs(%1)
-    %18 = call mod(%14, %16)
-    %19 = fmag %18, -1.0, 0.0, %18, %12
+    %13 = fmag %12, 2.0, %0, %0, %12
+    %15 = call _extent(%0)
+    %16 = assume %13, 0.0, %15
+    %18 = call abs(%1)
+    %20 = call mod(%16, %18)
+    %21 = fmag %20, -1.0, 0.0, %20, %12
     jump b3
 b3:
-    %20 = phi b1 %11, b2 %19
-    return %20
+    %22 = phi b1 %11, b2 %21
+    return %22
 }
 
 fn round(x: 1) -> (1) caller library {
@@ -2638,65 +2683,78 @@ b6:
 fn rsqrt(x: 1) -> (1) precise library {
 b0:
     %2, %3, %4 = range_of %0
-    %5 = sub %2, %4 loose
-    %6 = select %2, %4, %5
-    %8 = call _root_guess(%0, %6, %3)
-    %9 = mul %8, %0 loose
-    %11 = call _root_gain(%9, %8)
-    %12 = sub %3, 3.4028235e38 loose
-    %13 = select 0.0, 1.0, %12
-    branch %13, b1, b2
+    %5 = sub 1.0, %2 loose
+    %6 = select 0.0, 1.0, %5
+    %7 = sub %3, 2.0 loose
+    %8 = select 0.0, 1.0, %7
+    %9 = select %8, 0.0, %6
+    %11 = call _is_hurried(%0)
+    %12 = select %11, 0.0, %9
+    branch %12, b1, b2
 b1:
-    jump b3
+    %14 = call _rsqrt_first_binade(%0)
+    %15 = assume %14, 0.7071, 1.000001
+    jump b17
 b2:
-    jump b3
+    %16 = sub %2, %4 loose
+    %17 = select %2, %4, %16
+    %19 = call _root_guess(%0, %17, %3)
+    %20 = mul %19, %0 loose
+    %22 = call _root_gain(%20, %19)
+    %23 = sub %3, 3.4028235e38 loose
+    %24 = select 0.0, 1.0, %23
+    branch %24, b3, b4
 b3:
-    %14 = phi b1 1.0, b2 %11
-    %15 = fmag %8, %11, %8, 0.0, %14
-    %17 = call _is_hurried(%0)
-    %18 = select 0.0, 1.0, %17
-    branch %18, b4, b5
+    jump b5
 b4:
-    %19 = mul %15, %0 loose
-    %20 = fma %19, %15, -1.0
-    %21 = mul %15, -0.5 loose
-    %22 = fmag %20, %21, %15, %15, %19
-    jump b6
+    jump b5
 b5:
-    jump b6
+    %25 = phi b3 1.0, b4 %22
+    %26 = fmag %19, %22, %19, 0.0, %25
+    %28 = call _is_hurried(%0)
+    %29 = select 0.0, 1.0, %28
+    branch %29, b6, b7
 b6:
-    %23 = phi b4 %22, b5 %15
-    %24 = neg %2 loose
-    %25 = select 1.0, 0.0, %24
-    branch %25, b7, b8
+    %30 = mul %26, %0 loose
+    %31 = fma %30, %26, -1.0
+    %32 = mul %26, -0.5 loose
+    %33 = fmag %31, %32, %26, %26, %30
+    jump b8
 b7:
-    jump b15
+    jump b8
 b8:
-    %26 = sub %3, 3.4028235e38 loose
-    %27 = select 0.0, 1.0, %26
-    branch %27, b9, b10
+    %34 = phi b6 %33, b7 %26
+    %35 = neg %2 loose
+    %36 = select 1.0, 0.0, %35
+    branch %36, b9, b10
 b9:
-    %29 = call _rsqrt_any(%3)
-    jump b11
+    jump b17
 b10:
-    jump b11
+    %37 = sub %3, 3.4028235e38 loose
+    %38 = select 0.0, 1.0, %37
+    branch %38, b11, b12
 b11:
-    %30 = phi b9 %29, b10 0.0
-    %31 = sub %2, 1e-37 loose
-    %32 = select 1.0, 0.0, %31
-    branch %32, b12, b13
+    %40 = call _rsqrt_any(%3)
+    jump b13
 b12:
-    %34 = call _rsqrt_any(%2)
-    jump b14
+    jump b13
 b13:
-    jump b14
+    %41 = phi b11 %40, b12 0.0
+    %42 = sub %2, 1e-37 loose
+    %43 = select 1.0, 0.0, %42
+    branch %43, b14, b15
 b14:
-    %35 = phi b12 %34, b13 1e20
-    %37 = call _roughly_within(%23, %30, %35)
-    jump b15
+    %45 = call _rsqrt_any(%2)
+    jump b16
 b15:
-    %38 = phi b7 %23, b14 %37
-    return %38
+    jump b16
+b16:
+    %46 = phi b14 %45, b15 1e20
+    %48 = call _roughly_within(%34, %41, %46)
+    jump b17
+b17:
+    %49 = phi b1 %15, b9 %34, b16 %48
+    return %49
 }
 
 fn saturate(x: 1) -> (1) caller library {
@@ -2733,17 +2791,11 @@ b3:
 fn sign(x: 1) -> (1) caller library {
 b0:
     %2, %3, %4 = range_of %0
-    %5 = neg %0 loose
-    %6 = select 1.0, %0, %0
-    %7 = select -1.0, %6, %5
-    %8 = select 1.0, 0.0, %2
-    %9 = neg %2 loose
-    %10 = select -1.0, %8, %9
-    %11 = neg %3 loose
-    %12 = select -1.0, 0.0, %11
-    %13 = select 1.0, %12, %3
-    %14 = assume %7, %10, %13
-    return %14
+    %6 = call _sign_any(%0)
+    %8 = call _sign_any(%2)
+    %10 = call _sign_any(%3)
+    %11 = assume %6, %8, %10
+    return %11
 }
 
 fn sin(x: 1) -> (1) caller library {
@@ -2809,15 +2861,15 @@ b0:
     return %11
 }
 
-fn smoothstep(low: 1, high: 1, x: 1) -> (1) precise library {
+fn smoothstep(low: 1, high: 1, x: 1) -> (1) caller library {
 b0:
     %3 = sub %2, %0 loose
     %4 = sub %1, %0 loose
     %6 = call div(%3, %4)
     %8 = call saturate(%6)
     %9 = fma %8, -2.0, 3.0
-    %10 = mul %8, %9 loose
-    %11 = mul %8, %10 loose
+    %10 = mul %8, %9
+    %11 = mul %8, %10
     %12 = assume %11, 0.0, 1.0
     return %12
 }
@@ -2830,48 +2882,53 @@ b0:
     %8 = call _root_guess(%0, %6, %3)
     %9 = mul %8, %0 loose
     %11 = call _root_gain(%9, %8)
-    %12 = neg %2 loose
-    %13 = select 0.0, 1.0, %12
-    %14 = sub %3, 3.4028235e38 loose
-    %15 = select 0.0, 1.0, %14
-    %16 = select %15, 0.0, %13
-    branch %16, b1, b2
+    %12 = sub %3, 3.4028235e38 loose
+    %13 = select 1.0, 0.0, %12
+    branch %13, b1, b2
 b1:
-    jump b3
-b2:
-    jump b3
-b3:
-    %17 = phi b1 1.0, b2 %9
-    %18 = sub %2, 0.0 loose
-    %19 = select 1.0, 0.0, %18
-    branch %19, b4, b5
-b4:
-    %21 = call _sqrt_any(%2)
     jump b6
+b2:
+    %14 = neg %2 loose
+    %15 = select 1.0, 0.0, %14
+    branch %15, b3, b4
+b3:
+    jump b5
+b4:
+    jump b5
 b5:
+    %16 = phi b3 %0, b4 1.0
     jump b6
 b6:
-    %22 = phi b4 %21, b5 %2
-    %24 = call _is_hurried(%0)
-    branch %24, b7, b8
+    %17 = phi b1 %9, b5 %16
+    %18 = fmag %9, %11, %9, %0, %17
+    %20 = call _is_hurried(%0)
+    %21 = select 0.0, 1.0, %20
+    branch %21, b7, b8
 b7:
-    %25 = fmag %9, %11, %9, %0, %17
-    %27 = call _sqrt_any(%3)
-    %29 = call _roughly_within(%25, %22, %27)
+    %22 = fma %9, %11, %9
+    %23 = neg %0 loose
+    %24 = fma %22, %22, %23
+    %25 = fma %8, %11, %8
+    %26 = mul %25, -0.5 loose
+    %27 = fmag %24, %26, %22, %0, %17
     jump b9
 b8:
-    %30 = fma %9, %11, %9
-    %31 = fma %8, %11, %8
-    %32 = mul %31, -0.5 loose
-    %33 = neg %0 loose
-    %34 = fma %30, %30, %33
-    %35 = fmag %34, %32, %30, %0, %17
-    %37 = call _sqrt_any(%3)
-    %39 = call _roughly_within(%35, %22, %37)
     jump b9
 b9:
-    %40 = phi b7 %29, b8 %39
-    return %40
+    %28 = phi b7 %27, b8 %18
+    %29 = sub %2, 0.0 loose
+    %30 = select 1.0, 0.0, %29
+    branch %30, b10, b11
+b10:
+    %32 = call _sqrt_any(%2)
+    jump b12
+b11:
+    jump b12
+b12:
+    %33 = phi b10 %32, b11 %2
+    %35 = call _sqrt_any(%3)
+    %37 = call _roughly_within(%28, %33, %35)
+    return %37
 }
 
 fn step(edge: 1, x: 1) -> (1) caller library {

@@ -126,9 +126,10 @@ fn constants_fold_to_the_strict_value() {
                 let found = fmag_vm::evaluate(&folded, &[]).unwrap();
                 assert!(folded.code().len() <= 2, "{source} does not fold");
                 // A constant has a narrow range, so it may take a more accurate sequence.
-                let tolerance = routine
-                    .bound(Mode::Strict)
-                    .tolerance(row[0], found[0], expected[0].into());
+                let tolerance =
+                    routine
+                        .bound(Mode::Strict)
+                        .tolerance(row[0], found[0], expected[0].into());
                 if found != expected {
                     crate::assert_close(&source, &found, &expected, tolerance as f32);
                 }

@@ -86,7 +86,7 @@ fn nothing_costs_more_than_the_baseline() {
         let line = |(name, costs): &(String, _)| {
             format!(
                 "{}  {name}\n",
-                figures(*costs).map(|it| format!("{it:5}")).concat()
+                figures(*costs).map(|it| format!("{it:6}")).concat()
             )
         };
         fs::write(

@@ -190,8 +190,14 @@ fn remainders_of_whole_numbers() {
 #[test]
 fn remainders_of_large_quotients() {
     let mut rng = Rng::with_seed(5);
-    let rows: Vec<_> = (0..100_000).map(|_| [(rng.f32() - 0.5) * 1e12, 0.1 + rng.f32()]).collect();
-    assert_exact("x % y", [ANY; 2], rows.iter().map(|&[a, b]| ([a, b], a % b)));
+    let rows: Vec<_> = (0..100_000)
+        .map(|_| [(rng.f32() - 0.5) * 1e12, 0.1 + rng.f32()])
+        .collect();
+    assert_exact(
+        "x % y",
+        [ANY; 2],
+        rows.iter().map(|&[a, b]| ([a, b], a % b)),
+    );
     assert_exact("x % 3", [ANY], rows.iter().map(|&[a, _]| ([a], a % 3.0)));
 }
 

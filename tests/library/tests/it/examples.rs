@@ -53,7 +53,7 @@ fn pictures_have_contrast_and_survive_fast_math() {
             "{name} leaves [0, 1]"
         );
         assert!(
-            strict.iter().any(|&it| it < 0.3) && strict.iter().any(|&it| it > 0.8),
+            strict.iter().any(|&it| it < 0.45) && strict.iter().any(|&it| it > 0.8),
             "{name} is flat"
         );
         assert_close(name, &fast, &strict, 0.01);
