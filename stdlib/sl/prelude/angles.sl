@@ -75,7 +75,8 @@ fn atan2(y: f32, x: f32) -> f32 {
     let far = fmag(is_steep, 1, across, across, is_steep);
     // The wide reciprocal is negative before its last instruction, and the polynomial can take the
     // sign.
-    let ratio = fmag(near, -_inverse_positive(far, low, high), 0, near, near);
+    let (inverse, _is_finite) = _inverse_positive(far, low, high);
+    let ratio = fmag(near, -inverse, 0, near, near);
     var angle = _atan_ratio(ratio, -1) * ratio;
     angle = fmag(angle, -1, _HALF_PI, angle, is_steep);
     angle = fmag(angle, -1, PI, angle, is_left);

@@ -32,11 +32,12 @@ fn div(a: f32, b: f32) -> f32 {
     if low == high && abs(low) > 1e-30 && abs(low) < 1e20 {
         return _divide_by_constant(a, low);
     }
-    let inverse = _bound_inverse(_inverse(b), low, high);
+    let (unbounded, is_finite) = _inverse(b);
+    let inverse = _bound_inverse(unbounded, low, high);
     if is_fast() && !(low == high && _is_constant(a)) {
         return a * inverse;
     }
-    return _correct_quotient(a, b, inverse);
+    return _correct_quotient(a, b, inverse, is_finite);
 }
 
 fn _divide_by_constant(a: f32, b: f32) -> f32 {
@@ -47,7 +48,7 @@ fn _divide_by_constant(a: f32, b: f32) -> f32 {
         return a * nearest;
     }
     if _is_constant(a) {
-        return _correct_quotient(a, b, nearest);
+        return _correct_quotient(a, b, nearest, 1);
     }
     // 1/b in two words. Both have the same sign, so that an infinite `a` stays infinite.
     let head = fmag(nearest, -5.9604645e-8, nearest, nearest, -shortfall);
@@ -56,14 +57,22 @@ fn _divide_by_constant(a: f32, b: f32) -> f32 {
 }
 
 /// `a * inverse`, corrected by its own remainder, which a fused multiply-add gives exactly.
+/// The guard `is_finite` tells of `b`.
 @precise
-fn _correct_quotient(a: f32, b: f32, inverse: f32) -> f32 {
+fn _correct_quotient(a: f32, b: f32, inverse: f32, is_finite: f32) -> f32 {
     let quotient = a * inverse;
     let (low, high, _least) = range_of(quotient);
-    let rest = fma(quotient, -b, a);
-    // An infinity makes the remainder useless, and this guard NaN.
-    let is_finite = _extent(quotient) < 1e38 && _extent(b) <= _LARGEST ? 1 : fma(rest, 0, 1);
-    return _roughly_within(fmag(rest, inverse, quotient, quotient, is_finite), low, high);
+    if _extent(quotient) < 1e38 && _extent(b) <= _LARGEST {
+        return _roughly_within(fma(fma(quotient, -b, a), inverse, quotient), low, high);
+    }
+    // An infinity makes the remainder useless, and each of these guards NaN.
+    if _is_constant(a) {
+        let rest = fma(quotient, -b, a);
+        return _roughly_within(fmag(rest, inverse, quotient, quotient, fma(rest, 0, 1)), low, high);
+    }
+    // The remainder can take the register of `a`. Where it stays `a`, it doubles 0 or an infinity.
+    let rest = fmag(quotient, -b, a, a, fma(quotient, 0, is_finite));
+    return _roughly_within(fma(rest, inverse, quotient), low, high);
 }
 
 /// `inverse`, known to be the reciprocal of a value in [`low`, `high`].
@@ -78,22 +87,25 @@ fn _bound_inverse(inverse: f32, low: f32, high: f32) -> f32 {
     return inverse;
 }
 
-/// `1 / x` within 1.4 ULP, by the shortest sequence for the range of `x`.
-fn _inverse(x: f32) -> f32 {
+/// `1 / x` within 1.4 ULP, by the shortest sequence for the range of `x`, and a guard that holds
+/// where `x` is finite.
+fn _inverse(x: f32) -> (f32, f32) {
     let (low, high, _least) = range_of(x);
     if low >= 0 {
         return _inverse_positive(x, low, high);
     }
     if high < 0 {
-        return -_inverse_positive(-x, -high, -low);
+        let (size, is_finite) = _inverse_positive(-x, -high, -low);
+        return (-size, is_finite);
     }
     // In strict math the ladder gains a step for the two highest binades.
-    return _negative_inverse(_signed_guess(x), -x, true, !is_fast() && _extent(x) > 8.5e37);
+    return _negative_inverse(_signed_guess(x), -x, true, !_is_hurried(x) && _extent(x) > 8.5e37);
 }
 
 /// `1 / x` within 0.8 ULP, for sizes up to 2^126. Planning uses it on constants.
 fn _inverse_any(x: f32) -> f32 {
-    return _negative_inverse(_signed_guess(x), -x, true, false);
+    let (inverse, _is_finite) = _negative_inverse(_signed_guess(x), -x, true, false);
+    return inverse;
 }
 
 /// A guess with the sign of `x`. Zero counts as positive.
@@ -110,25 +122,29 @@ fn _split_at_one(x: f32) -> f32 {
     return select(-1.1754944e-38, guess, guess);
 }
 
-fn _inverse_positive(x: f32, low: f32, high: f32) -> f32 {
+/// `_inverse` for an `x` in [`low`, `high`] that is not negative.
+fn _inverse_positive(x: f32, low: f32, high: f32) -> (f32, f32) {
     if low > 1e-9 && low < 1e6 && high < low * 2.8e16 {
         // The margin keeps values just outside the range accurate.
         let unit = _inverse_any(low) * 1.002;
-        return _inverse_bounded(x, unit, high * unit * 1.002);
+        return (_inverse_bounded(x, unit, high * unit * 1.002), 1);
     }
-    let reaches_top = !is_fast() && high > 8.5e37;
-    if low >= 1 {
-        // As `_split_at_one`, but at 2^63, which is the middle of this range.
-        let guess = fma(x, 1.5281426e-38, -2.1684043e-19);
-        return -_negative_inverse(select(-1.1754944e-38, guess, guess), x, false, reaches_top);
-    }
-    return -_negative_inverse(_split_at_one(x), x, true, reaches_top);
+    let guess = low >= 1 ? _split_above_one(x) : _split_at_one(x);
+    let reaches_top = !_is_hurried(x) && high > 8.5e37;
+    let (negative, is_finite) = _negative_inverse(guess, x, low < 1, reaches_top);
+    return (-negative, is_finite);
+}
+
+/// As `_split_at_one`, but at 2^63, the middle of the binades from 1 up.
+fn _split_above_one(x: f32) -> f32 {
+    let guess = fma(x, 1.5281426e-38, -2.1684043e-19);
+    return select(-1.1754944e-38, guess, guess);
 }
 
 /// `-1 / x`, from a guess for which `-guess * x` is in [2^-126, 1], or in [2^-62, 1] unless
-/// `is_wide`.
+/// `is_wide`. The second result is a guard that holds where `x` is finite.
 @precise
-fn _negative_inverse(guess: f32, x: f32, is_wide: bool, reaches_top: bool) -> f32 {
+fn _negative_inverse(guess: f32, x: f32, is_wide: bool, reaches_top: bool) -> (f32, f32) {
     var s = guess;
     if reaches_top {
         s = fmag(s, 0.25, 0, s, fma(s, -x, -1.77));
@@ -148,7 +164,7 @@ fn _negative_inverse(guess: f32, x: f32, is_wide: bool, reaches_top: bool) -> f3
     let centered = fma(closer, x, 1.5177792);
     let close = fmag(closer, fma(centered, centered, 0.7323245), 0, 0, linear);
     let error = fmag(close, x, 1, s, linear);
-    return fma(close, fma(error, error, error), close);
+    return (fma(close, fma(error, error, error), close), linear);
 }
 
 /// `1 / x`, where `x * unit` is in [1, `span`].

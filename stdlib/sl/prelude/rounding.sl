@@ -175,7 +175,8 @@ fn mod(a: f32, b: f32) -> f32 {
     let is_large = _extent(quotient) > 2097152 && !_is_power_of_two(b);
     if is_large && !_is_hurried(quotient) {
         // A large quotient lacks its last digits, so the remainder still holds multiples of `b`.
-        rest = fma(_ROUNDER - fma(rest, _inverse(b), _ROUNDER), b, rest);
+        let (inverse, _is_finite) = _inverse(b);
+        rest = fma(_ROUNDER - fma(rest, inverse, _ROUNDER), b, rest);
     }
     let result = fmag(rest, 1, b, rest, select(-rest, rest, b));
     return is_large ? result : _signed_within(result, b, _extent(b));

@@ -12,6 +12,9 @@ use crate::{examples, repository};
 #[rustfmt::skip]
 const IDIOMS: &[(&str, [Interval; 2], [usize; 2])] = &[
     ("clamp(x, y, 2)", [ANY; 2], [4, 4]),
+    ("x / y", [ANY; 2], [31, 26]),
+    ("atan2(x, y)", [ANY; 2], [46, 41]),
+    ("pow(y, x)", [ANY; 2], [58, 53]),
     ("x / 8", [ANY; 2], [1, 1]),
     ("x / 3", [ANY; 2], [2, 1]),
     ("1 / (1 + x * x)", [(-1.0, 1.0), ANY], [11, 7]),

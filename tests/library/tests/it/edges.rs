@@ -52,6 +52,7 @@ const IN_BOTH_MODES: &[Edges] = &[
 
 #[rustfmt::skip]
 const IN_STRICT_MATH: &[Edges] = &[
+    ("x / y", &[[INF, INF, NAN], [INF, 0., INF], [-3e38, 1e-3, -INF], [0., INF, 0.]]),
     ("log(x)", &[[0., 0., -INF], [-1., 0., -INF]]),
     ("log2(x)", &[[0., 0., -INF], [-1e30, 0., -INF]]),
     ("pow(x, y)", &[[0., 0.5, 0.], [0., 1e-6, 0.], [2., 3., 8.], [-2., 0.3, 0.]]),
