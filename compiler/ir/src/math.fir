@@ -231,30 +231,44 @@ b0:
     return %6
 }
 
-fn _correct_quotient(a: 1, b: 1, inverse: 1) -> (1) precise library {
+fn _correct_quotient(a: 1, b: 1, inverse: 1, is_finite: 1) -> (1) precise library {
 b0:
-    %3 = mul %0, %2 loose
-    %5, %6, %7 = range_of %3
-    %8 = neg %1 loose
-    %9 = fma %3, %8, %0
-    %11 = call _extent(%3)
-    %12 = sub 1e38, %11 loose
-    %13 = select 1.0, 0.0, %12
-    %15 = call _extent(%1)
-    %16 = sub %15, 3.4028235e38 loose
-    %17 = select 0.0, 1.0, %16
-    %18 = select %17, 0.0, %13
-    branch %18, b1, b2
+    %4 = mul %0, %2 loose
+    %6, %7, %8 = range_of %4
+    %10 = call _extent(%4)
+    %11 = sub 1e38, %10 loose
+    %12 = select 1.0, 0.0, %11
+    %14 = call _extent(%1)
+    %15 = sub %14, 3.4028235e38 loose
+    %16 = select 0.0, 1.0, %15
+    %17 = select %16, 0.0, %12
+    branch %17, b1, b2
 b1:
-    jump b3
+    %18 = neg %1 loose
+    %19 = fma %4, %18, %0
+    %20 = fma %19, %2, %4
+    %22 = call _roughly_within(%20, %6, %7)
+    jump b5
 b2:
-    %19 = fma %9, 0.0, 1.0
-    jump b3
+    %24 = call _is_constant(%0)
+    branch %24, b3, b4
 b3:
-    %20 = phi b1 1.0, b2 %19
-    %21 = fmag %9, %2, %3, %3, %20
-    %23 = call _roughly_within(%21, %5, %6)
-    return %23
+    %25 = neg %1 loose
+    %26 = fma %4, %25, %0
+    %27 = fma %26, 0.0, 1.0
+    %28 = fmag %26, %2, %4, %4, %27
+    %30 = call _roughly_within(%28, %6, %7)
+    jump b5
+b4:
+    %31 = neg %1 loose
+    %32 = fma %4, 0.0, %3
+    %33 = fmag %4, %31, %0, %0, %32
+    %34 = fma %33, %2, %4
+    %36 = call _roughly_within(%34, %6, %7)
+    jump b5
+b5:
+    %37 = phi b1 %22, b3 %30, b4 %36
+    return %37
 }
 
 fn _cos_from_half(angle: 1, terms: 4) -> (1) caller library {
@@ -300,7 +314,7 @@ b2:
     %17 = call _is_constant(%0)
     branch %17, b3, b4
 b3:
-    %19 = call _correct_quotient(%0, %1, %6)
+    %19 = call _correct_quotient(%0, %1, %6, 1.0)
     jump b5
 b4:
     %20 = neg %8 loose
@@ -529,47 +543,48 @@ b0:
     return %5
 }
 
-fn _inverse(x: 1) -> (1) caller library {
+fn _inverse(x: 1) -> (1, 1) caller library {
 b0:
     %2, %3, %4 = range_of %0
     %5 = neg %2 loose
     %6 = select 0.0, 1.0, %5
     branch %6, b1, b2
 b1:
-    %8 = call _inverse_positive(%0, %2, %3)
+    %8, %9 = call _inverse_positive(%0, %2, %3)
     jump b5
 b2:
-    %9 = neg %3 loose
-    %10 = select 1.0, 0.0, %9
-    branch %10, b3, b4
+    %10 = neg %3 loose
+    %11 = select 1.0, 0.0, %10
+    branch %11, b3, b4
 b3:
-    %11 = neg %0 loose
-    %12 = neg %3 loose
-    %13 = neg %2 loose
-    %15 = call _inverse_positive(%11, %12, %13)
-    %16 = neg %15 loose
+    %12 = neg %0 loose
+    %13 = neg %3 loose
+    %14 = neg %2 loose
+    %16, %17 = call _inverse_positive(%12, %13, %14)
+    %18 = neg %16 loose
     jump b5
 b4:
-    %18 = call _signed_guess(%0)
-    %19 = neg %0 loose
-    %20 = is_fast
-    %21 = select 0.0, 1.0, %20
-    %23 = call _extent(%0)
-    %24 = sub %23, 8.5e37 loose
-    %25 = select 1.0, 0.0, %24
-    %26 = select %25, 0.0, %21
-    %28 = call _negative_inverse(%18, %19, 1.0, %26)
+    %20 = call _signed_guess(%0)
+    %21 = neg %0 loose
+    %23 = call _is_hurried(%0)
+    %24 = select 0.0, 1.0, %23
+    %26 = call _extent(%0)
+    %27 = sub %26, 8.5e37 loose
+    %28 = select 1.0, 0.0, %27
+    %29 = select %28, 0.0, %24
+    %31, %32 = call _negative_inverse(%20, %21, 1.0, %29)
     jump b5
 b5:
-    %29 = phi b1 %8, b3 %16, b4 %28
-    return %29
+    %33 = phi b1 %8, b3 %18, b4 %31
+    %34 = phi b1 %9, b3 %17, b4 %32
+    return %33, %34
 }
 
 fn _inverse_any(x: 1) -> (1) caller library {
 b0:
     %2 = call _signed_guess(%0)
     %3 = neg %0 loose
-    %5 = call _negative_inverse(%2, %3, 1.0, 0.0)
+    %5, %6 = call _negative_inverse(%2, %3, 1.0, 0.0)
     return %5
 }
 
@@ -702,7 +717,7 @@ b0:
     return %11
 }
 
-fn _inverse_positive(x: 1, low: 1, high: 1) -> (1) caller library {
+fn _inverse_positive(x: 1, low: 1, high: 1) -> (1, 1) caller library {
 b0:
     %3 = sub %1, 1e-9 loose
     %4 = select 1.0, 0.0, %3
@@ -720,30 +735,33 @@ b1:
     %15 = mul %2, %14 loose
     %16 = mul %15, 1.002 loose
     %18 = call _inverse_bounded(%0, %14, %16)
-    jump b5
+    jump b6
 b2:
-    %19 = is_fast
+    %19 = sub 1.0, %1 loose
     %20 = select 0.0, 1.0, %19
-    %21 = sub %2, 8.5e37 loose
-    %22 = select 1.0, 0.0, %21
-    %23 = select %22, 0.0, %20
-    %24 = sub 1.0, %1 loose
-    %25 = select 0.0, 1.0, %24
-    branch %25, b3, b4
+    branch %20, b3, b4
 b3:
-    %26 = fma %0, 1.5281426e-38, -2.1684043e-19
-    %27 = select -1.1754944e-38, %26, %26
-    %29 = call _negative_inverse(%27, %0, 0.0, %23)
-    %30 = neg %29 loose
+    %22 = call _split_above_one(%0)
     jump b5
 b4:
-    %32 = call _split_at_one(%0)
-    %34 = call _negative_inverse(%32, %0, 1.0, %23)
-    %35 = neg %34 loose
+    %24 = call _split_at_one(%0)
     jump b5
 b5:
-    %36 = phi b1 %18, b3 %30, b4 %35
-    return %36
+    %25 = phi b3 %22, b4 %24
+    %27 = call _is_hurried(%0)
+    %28 = select 0.0, 1.0, %27
+    %29 = sub %2, 8.5e37 loose
+    %30 = select 1.0, 0.0, %29
+    %31 = select %30, 0.0, %28
+    %32 = sub 1.0, %1 loose
+    %33 = select 1.0, 0.0, %32
+    %35, %36 = call _negative_inverse(%25, %0, %33, %31)
+    %37 = neg %35 loose
+    jump b6
+b6:
+    %38 = phi b1 %18, b5 %37
+    %39 = phi b1 1.0, b5 %36
+    return %38, %39
 }
 
 fn _is_constant(x: 1) -> (1) caller library {
@@ -922,7 +940,7 @@ b0:
     return %1
 }
 
-fn _negative_inverse(guess: 1, x: 1, is_wide: 1, reaches_top: 1) -> (1) precise library {
+fn _negative_inverse(guess: 1, x: 1, is_wide: 1, reaches_top: 1) -> (1, 1) precise library {
 b0:
     %4 = select 1.0, 0.0, %2
     %5 = select 1.0, 0.0, %3
@@ -963,7 +981,7 @@ b6:
     %28 = fmag %27, %1, 1.0, %22, %23
     %29 = fma %28, %28, %28
     %30 = fma %27, %29, %27
-    return %30
+    return %30, %23
 }
 
 fn _reduce(x: 1) -> (1) precise library {
@@ -1568,6 +1586,13 @@ b12:
     return %78, %74, %73
 }
 
+fn _split_above_one(x: 1) -> (1) caller library {
+b0:
+    %1 = fma %0, 1.5281426e-38, -2.1684043e-19
+    %2 = select -1.1754944e-38, %1, %1
+    return %2
+}
+
 fn _split_at_one(x: 1) -> (1) caller library {
 b0:
     %1 = fma %0, %0, -1.45
@@ -2018,16 +2043,16 @@ b0:
     %13 = call max(%9, %11)
     %15, %16, %17 = range_of %13
     %18 = fmag %6, 1.0, %4, %4, %6
-    %20 = call _inverse_positive(%18, %15, %16)
-    %21 = neg %20 loose
-    %22 = fmag %7, %21, 0.0, %7, %7
-    %24 = call _atan_ratio(%22, -1.0)
-    %25 = mul %24, %22 loose
-    %26 = fmag %25, -1.0, 1.5707964, %25, %6
-    %27 = fmag %26, -1.0, 3.1415927, %26, %2
-    %28 = fmag %27, -1.0, 0.0, %27, %3
-    %30 = call _signed_within(%28, %0, 3.1415927)
-    return %30
+    %20, %21 = call _inverse_positive(%18, %15, %16)
+    %22 = neg %20 loose
+    %23 = fmag %7, %22, 0.0, %7, %7
+    %25 = call _atan_ratio(%23, -1.0)
+    %26 = mul %25, %23 loose
+    %27 = fmag %26, -1.0, 1.5707964, %26, %6
+    %28 = fmag %27, -1.0, 3.1415927, %27, %2
+    %29 = fmag %28, -1.0, 0.0, %28, %3
+    %31 = call _signed_within(%29, %0, 3.1415927)
+    return %31
 }
 
 fn atanh(x: 1) -> (1) precise library {
@@ -2176,26 +2201,26 @@ b1:
     %20 = call _divide_by_constant(%0, %3)
     jump b5
 b2:
-    %22 = call _inverse(%1)
-    %24 = call _bound_inverse(%22, %3, %4)
-    %25 = is_fast
-    %26 = sub %3, %4
-    %27 = abs %26
-    %28 = select 0.0, 1.0, %27
-    %30 = call _is_constant(%0)
-    %31 = select %30, 0.0, %28
-    %32 = select 0.0, 1.0, %31
-    %33 = select %32, 0.0, %25
-    branch %33, b3, b4
+    %22, %23 = call _inverse(%1)
+    %25 = call _bound_inverse(%22, %3, %4)
+    %26 = is_fast
+    %27 = sub %3, %4
+    %28 = abs %27
+    %29 = select 0.0, 1.0, %28
+    %31 = call _is_constant(%0)
+    %32 = select %31, 0.0, %29
+    %33 = select 0.0, 1.0, %32
+    %34 = select %33, 0.0, %26
+    branch %34, b3, b4
 b3:
-    %34 = mul %0, %24 loose
+    %35 = mul %0, %25 loose
     jump b5
 b4:
-    %36 = call _correct_quotient(%0, %1, %24)
+    %37 = call _correct_quotient(%0, %1, %25, %23)
     jump b5
 b5:
-    %37 = phi b1 %20, b3 %34, b4 %36
-    return %37
+    %38 = phi b1 %20, b3 %35, b4 %37
+    return %38
 }
 
 fn exp(x: 1) -> (1) caller library {
@@ -2499,28 +2524,28 @@ b0:
     %19 = select %18, 0.0, %15
     branch %19, b1, b2
 b1:
-    %21 = call _inverse(%1)
-    %22 = fma %7, %21, 12582912.0
-    %23 = sub 12582912.0, %22 loose
-    %24 = fma %23, %1, %7
+    %21, %22 = call _inverse(%1)
+    %23 = fma %7, %21, 12582912.0
+    %24 = sub 12582912.0, %23 loose
+    %25 = fma %24, %1, %7
     jump b3
 b2:
     jump b3
 b3:
-    %25 = phi b1 %24, b2 %7
-    %26 = neg %25 loose
-    %27 = select %26, %25, %1
-    %28 = fmag %25, 1.0, %1, %25, %27
+    %26 = phi b1 %25, b2 %7
+    %27 = neg %26 loose
+    %28 = select %27, %26, %1
+    %29 = fmag %26, 1.0, %1, %26, %28
     branch %15, b4, b5
 b4:
     jump b6
 b5:
-    %30 = call _extent(%1)
-    %32 = call _signed_within(%28, %1, %30)
+    %31 = call _extent(%1)
+    %33 = call _signed_within(%29, %1, %31)
     jump b6
 b6:
-    %33 = phi b4 %28, b5 %32
-    return %33
+    %34 = phi b4 %29, b5 %33
+    return %34
 }
 
 fn modf(x: 1) -> (1, 1) precise library {

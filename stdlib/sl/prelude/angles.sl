@@ -4,7 +4,7 @@ const _HALF_PI = 1.5707964;
 
 /// The angle in [-pi/2, pi/2] whose tangent is `x`.
 ///
-/// Error: 4e-7, absolute; also 4 ULP in strict math and 70 ULP in fast math.
+/// Error: 4.1e-7, absolute; also 5 ULP in strict math and 70 ULP in fast math.
 ///
 /// Edges: the infinities give pi/2 with their sign.
 @precise

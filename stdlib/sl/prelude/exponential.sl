@@ -161,7 +161,7 @@ fn _exp2_any(x: f32) -> f32 {
 /// exponents.
 fn _bound_power(y: f32, low: f32, high: f32) -> f32 {
     let first = low > -125 ? _exp2_any(low) * 0.9999 : 0;
-    return _within(y, first, high > -125 ? _exp2_any(high) * 1.0001 : 1e-37);
+    return _within(y, first, high < 128 ? _exp2_any(__max(high, -125)) * 1.0001 : _INFINITY);
 }
 
 /// `x` to the power `y`.

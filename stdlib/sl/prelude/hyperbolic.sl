@@ -76,7 +76,7 @@ fn _tanh_scaled(x: f32, scale: f32) -> f32 {
 
 /// The inverse hyperbolic sine of `x`.
 ///
-/// Error: 5 ULP.
+/// Error: 6 ULP.
 ///
 /// Edges: `asinh(0)` is 0.
 @precise

@@ -105,12 +105,18 @@ fn _negative_infinity(f: f32) -> f32 {
 
 /// `y`, known to be `scale * log2` of a value in [`low`, `high`].
 fn _bound_log(y: f32, low: f32, high: f32, scale: f32) -> f32 {
-    // On [1, 2], log2(1 + f) lies between f and f + 0.0861.
-    let (low_rest, low_exponent, _low) = _split(low, -126, 127, 1);
-    let (high_rest, high_exponent, _high) = _split(high, -126, 127, 1);
-    let first = low == 1 && !is_fast() ? 0 : low_exponent + low_rest - 1e-4;
-    let last = high == 1 && !is_fast() ? 0 : high_exponent + __max(high_rest, 0) + 0.0862;
-    return _within(y, low < 1e-37 ? -_INFINITY : first * scale, last * scale);
+    let first = low < 1e-37 ? -_INFINITY : low == 1 && !is_fast() ? 0 : _rough_log2(low) - 1e-4;
+    let last = high == 1 && !is_fast() ? 0 : _rough_log2(__max(high, 1e-37)) + 0.0862;
+    return _within(y, first * scale, last * scale);
+}
+
+/// A constant's `log2`, too low by up to 0.0861.
+fn _rough_log2(x: f32) -> f32 {
+    if x > _LARGEST {
+        return x;
+    }
+    let (rest, exponent, _scaled) = _split(x, -126, 127, 1);
+    return exponent + rest;
 }
 
 /// `m - 1`, `e` and a guard that holds where `x` is positive, in as few steps as the range of `x`
@@ -127,7 +133,11 @@ fn _split_for_log(x: f32, edge: f32) -> (f32, f32, f32) {
 
 /// The `e` of a constant.
 fn _exponent_of(x: f32, edge: f32) -> f32 {
-    let (_rest, exponent, _scaled) = _split(x, -126, edge < 1 ? 128 : 127, edge);
+    let last = edge < 1 ? 128 : 127;
+    if x <= 0 || x > _LARGEST {
+        return select(last, -126, x);
+    }
+    let (_rest, exponent, _scaled) = _split(x, -126, last, edge);
     return exponent;
 }
 

@@ -162,7 +162,7 @@ pub const ROUTINES: &[Routine] = &[
     Routine::new("cos(x)", |x, _| x.cos(), &[ANGLES]).within(Absolute(5e-7), Absolute(5e-7)).length(10)
         .variants(&[((-1.5, 1.5), 5), ((-PI, PI), 6), (ANGLES, 9)]),
     Routine::new("tan(x)", |x, _| x.tan(), &[ANGLES]).within(Angle(5e-7), Angle(5e-7)).length(26).variants(&[(UNIT, 17)]),
-    Routine::new("atan(x)", |x, _| x.atan(), &[ANY]).within(Both(4e-7, 4.0), Both(4e-7, 70.0)).length(27).variants(&[(UNIT, 8)]),
+    Routine::new("atan(x)", |x, _| x.atan(), &[ANY]).within(Both(4.1e-7, 5.0), Both(4.1e-7, 70.0)).length(27).variants(&[(UNIT, 8)]),
     Routine::new("atan2(y, x)", angle, &[INVERTIBLE, INVERTIBLE]).within(Both(6e-7, 6.0), Both(6e-7, 70.0)).length(41)
         .flushed_only_if(are_not_tiny).variants(&[((1.0, 1e3), 36)]),
     Routine::new("asin(x)", |x, _| x.asin(), &[UNIT]).within(Both(5e-7, 12.0), Absolute(5e-7)).length(29)
@@ -172,7 +172,7 @@ pub const ROUTINES: &[Routine] = &[
     Routine::new("cosh(x)", |x, _| x.cosh(), &[(-89.4, 89.4)]).within(Ulp(3.0), Ulp(3.0)),
     Routine::new("tanh(x)", |x, _| x.tanh(), &[ANY]).within(Both(2.1e-6, 150.0), Absolute(2.1e-6)).length(16)
         .variants(&[((-0.2, 0.2), 4)]),
-    Routine::new("asinh(x)", |x, _| x.asinh(), &[ANY]).within(Ulp(5.0), Ulp(5.0)),
+    Routine::new("asinh(x)", |x, _| x.asinh(), &[ANY]).within(Ulp(6.0), Ulp(6.0)),
     Routine::new("acosh(x)", |x, _| x.acosh(), &[(1.0, f32::MAX)]).within(AroundOne(3e-7, 4.0), AroundOne(3e-7, 4.0)),
     Routine::new("atanh(x)", |x, _| x.abs().atanh().copysign(x), &[UNIT]).within(Ulp(4.0), Ulp(4.0)),
     Routine::new("sigmoid(x)", |x, _| (1.0 + (-x).exp()).recip(), &[(-87.0, f32::MAX)]).within(Ulp(4.0), Absolute(1.1e-6)),

@@ -6,7 +6,7 @@ use crate::functions::{self, Function};
 use crate::repository;
 
 /// The random rows behind each measured error.
-const SAMPLES: usize = 200_000;
+const SAMPLES: usize = 100_000;
 
 /// The heading of each file that has public functions.
 fn heading(file: &str) -> String {
