@@ -145,52 +145,50 @@ b14:
 
 fn _bound_log(y: 1, low: 1, high: 1, scale: 1) -> (1) caller library {
 b0:
-    %5, %6, %7 = call _split(%1, -126.0, 127.0, 1.0)
-    %9, %10, %11 = call _split(%2, -126.0, 127.0, 1.0)
-    %12 = sub %1, 1.0
-    %13 = abs %12
-    %14 = select 0.0, 1.0, %13
-    %15 = is_fast
-    %16 = select 0.0, 1.0, %15
-    %17 = select %16, 0.0, %14
-    branch %17, b1, b2
+    %4 = sub 1e-37, %1 loose
+    %5 = select 1.0, 0.0, %4
+    branch %5, b1, b2
 b1:
-    jump b3
-b2:
-    %18 = add %6, %5 loose
-    %19 = sub %18, 0.0001 loose
-    jump b3
-b3:
-    %20 = phi b1 0.0, b2 %19
-    %21 = sub %2, 1.0
-    %22 = abs %21
-    %23 = select 0.0, 1.0, %22
-    %24 = is_fast
-    %25 = select 0.0, 1.0, %24
-    %26 = select %25, 0.0, %23
-    branch %26, b4, b5
-b4:
     jump b6
+b2:
+    %6 = sub %1, 1.0
+    %7 = abs %6
+    %8 = select 0.0, 1.0, %7
+    %9 = is_fast
+    %10 = select 0.0, 1.0, %9
+    %11 = select %10, 0.0, %8
+    branch %11, b3, b4
+b3:
+    jump b5
+b4:
+    %13 = call _rough_log2(%1)
+    %14 = sub %13, 0.0001 loose
+    jump b5
 b5:
-    %27 = max %9, 0.0 loose
-    %28 = add %10, %27 loose
-    %29 = add %28, 0.0862 loose
+    %15 = phi b3 0.0, b4 %14
     jump b6
 b6:
-    %30 = phi b4 0.0, b5 %29
-    %31 = sub 1e-37, %1 loose
-    %32 = select 1.0, 0.0, %31
-    branch %32, b7, b8
+    %16 = phi b1 -inf, b5 %15
+    %17 = sub %2, 1.0
+    %18 = abs %17
+    %19 = select 0.0, 1.0, %18
+    %20 = is_fast
+    %21 = select 0.0, 1.0, %20
+    %22 = select %21, 0.0, %19
+    branch %22, b7, b8
 b7:
     jump b9
 b8:
-    %33 = mul %20, %3 loose
+    %23 = max %2, 1e-37 loose
+    %25 = call _rough_log2(%23)
+    %26 = add %25, 0.0862 loose
     jump b9
 b9:
-    %34 = phi b7 -inf, b8 %33
-    %35 = mul %30, %3 loose
-    %37 = call _within(%0, %34, %35)
-    return %37
+    %27 = phi b7 0.0, b8 %26
+    %28 = mul %16, %3 loose
+    %29 = mul %27, %3 loose
+    %31 = call _within(%0, %28, %29)
+    return %31
 }
 
 fn _bound_power(y: 1, low: 1, high: 1) -> (1) caller library {
@@ -206,19 +204,20 @@ b2:
     jump b3
 b3:
     %8 = phi b1 %7, b2 0.0
-    %9 = sub %2, -125.0 loose
+    %9 = sub 128.0, %2 loose
     %10 = select 1.0, 0.0, %9
     branch %10, b4, b5
 b4:
-    %12 = call _exp2_any(%2)
-    %13 = mul %12, 1.0001 loose
+    %11 = max %2, -125.0 loose
+    %13 = call _exp2_any(%11)
+    %14 = mul %13, 1.0001 loose
     jump b6
 b5:
     jump b6
 b6:
-    %14 = phi b4 %13, b5 1e-37
-    %16 = call _within(%0, %8, %14)
-    return %16
+    %15 = phi b4 %14, b5 inf
+    %17 = call _within(%0, %8, %15)
+    return %17
 }
 
 fn _ceil_any(x: 1) -> (1) precise library {
@@ -467,8 +466,21 @@ b2:
     jump b3
 b3:
     %4 = phi b1 128.0, b2 127.0
-    %6, %7, %8 = call _split(%0, -126.0, %4, %1)
-    return %7
+    %5 = sub %0, 0.0 loose
+    %6 = select 0.0, 1.0, %5
+    %7 = sub %0, 3.4028235e38 loose
+    %8 = select 1.0, 0.0, %7
+    %9 = select 1.0, %8, %6
+    branch %9, b4, b5
+b4:
+    %10 = select %4, -126.0, %0
+    jump b6
+b5:
+    %12, %13, %14 = call _split(%0, -126.0, %4, %1)
+    jump b6
+b6:
+    %15 = phi b4 %10, b5 %13
+    return %15
 }
 
 fn _extent(x: 1) -> (1) caller library {
@@ -1239,6 +1251,22 @@ b13:
 b14:
     %39 = phi b1 %12, b9 %26, b13 %38
     return %39
+}
+
+fn _rough_log2(x: 1) -> (1) caller library {
+b0:
+    %1 = sub %0, 3.4028235e38 loose
+    %2 = select 1.0, 0.0, %1
+    branch %2, b1, b2
+b1:
+    jump b3
+b2:
+    %4, %5, %6 = call _split(%0, -126.0, 127.0, 1.0)
+    %7 = add %5, %4 loose
+    jump b3
+b3:
+    %8 = phi b1 %0, b2 %7
+    return %8
 }
 
 fn _roughly_within(y: 1, low: 1, high: 1) -> (1) caller library {
