@@ -70,7 +70,8 @@ pub struct Arguments {
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time_limit: Option<Duration>,
 
-    /// The time for verifying [default: 30, or no limit with --rounds or --time-limit]
+    /// The time for verifying [default: until 50 have passed in all, or no limit with --rounds or
+    /// --time-limit]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     verify_limit: Option<Duration>,
 
@@ -185,7 +186,7 @@ impl Arguments {
             seed: self.seed,
             rounds: self.rounds,
             time_limit: time_limit.unwrap_or(defaults.time_limit),
-            verify_limit: verify_limit.unwrap_or(defaults.verify_limit),
+            verify_limit,
             threads: self.threads.map_or(0, usize::from),
             ..defaults
         }

@@ -27,6 +27,11 @@ const TUNING_GOAL: f64 = 0.85;
 /// How often a graph is tuned again after a failure.
 const REPAIRS: usize = 6;
 
+/// How long verification may go on after the time limit, unless it has a limit of its own.
+const GRACE: Duration = Duration::from_secs(30);
+/// Trying more guards than these on the samples would take too long.
+const MAX_TIDIED_NODES: usize = 128;
+
 /// A sequence that has passed a screening at least.
 pub struct Find {
     pub program: Program,
@@ -89,6 +94,14 @@ impl<'a> Judge<'a> {
             || searching.as_secs_f64() >= share * self.options.time_limit.as_secs_f64()
     }
 
+    fn may_verify(&self, since: Instant) -> bool {
+        let has_time = match self.options.verify_limit {
+            Some(limit) => self.verifying + since.elapsed() < limit,
+            None => self.started.elapsed() < self.options.time_limit.saturating_add(GRACE),
+        };
+        has_time && !self.options.is_stopped()
+    }
+
     pub fn best(&self) -> Option<&Program> {
         self.finds.last().map(|find| &find.program)
     }
@@ -107,7 +120,7 @@ impl<'a> Judge<'a> {
     fn without_idle_guards(&self, mut graph: Graph) -> Graph {
         let scratch = &mut Scratch::default();
         let error = self.samples.worst(&graph, f64::INFINITY, scratch).error;
-        for index in 0..graph.nodes.len() {
+        for index in 0..graph.nodes.len().min(MAX_TIDIED_NODES) {
             let guard = graph.nodes[index].guard.take();
             let is_idle = guard.is_none()
                 || (self.samples.worst(&graph, error, scratch).error <= error
@@ -145,23 +158,24 @@ impl<'a> Judge<'a> {
 
     /// Keeps `program` if it passes full verification, or returns a case that it fails.
     pub fn admit_verified(&mut self, program: Program) -> Result<(), Case> {
-        let graph = Graph::from_program(&program);
-        let miss = self
-            .samples
-            .worst(&graph, f64::INFINITY, &mut Scratch::default());
-        if miss.error > 1.0 {
-            return Err(miss.case);
-        }
+        self.recall(&program)?;
         let screened = self.examine(program, Effort::Screen)?;
+        self.announce(&screened);
         let find = self.finalize(screened)?;
-        self.keep(find);
+        self.finds.push(find);
         Ok(())
     }
 
     /// Keeps `graph` if it passes a screening, after tuning where there is a tolerance.
     pub fn admit(&mut self, graph: Graph) -> Option<Graph> {
-        let (graph, find) = self.screen(self.without_idle_guards(graph))?;
-        self.keep(find);
+        let (graph, find) =
+            self.screen(self.without_idle_guards(graph), |judge| judge.has_used(1.0))?;
+        // Tuning that was cut short could not be repeated.
+        if self.has_used(1.0) {
+            return None;
+        }
+        self.announce(&find);
+        self.finds.push(find);
         Some(graph)
     }
 
@@ -175,7 +189,11 @@ impl<'a> Judge<'a> {
                 return Some(find);
             }
             mark_discrete(&mut graph, &self.points);
-            match (repairs < REPAIRS).then(|| self.screen(graph)).flatten() {
+            let is_over = |judge: &Self| !judge.may_verify(Instant::now());
+            match (repairs < REPAIRS)
+                .then(|| self.screen(graph, is_over))
+                .flatten()
+            {
                 Some((_, repaired)) => {
                     self.finds.push(repaired);
                     repairs += 1;
@@ -185,28 +203,39 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn keep(&mut self, find: Find) {
+    fn announce(&self, find: &Find) {
         let length = find.program.code().len();
         self.options.report(Progress::Found { length });
-        self.finds.push(find);
     }
 
-    fn screen(&mut self, mut graph: Graph) -> Option<(Graph, Find)> {
+    /// Runs the samples, which include every counterexample so far.
+    fn recall(&self, program: &Program) -> Result<(), Case> {
+        let graph = Graph::from_program(program);
+        let miss = self
+            .samples
+            .worst(&graph, f64::INFINITY, &mut Scratch::default());
+        if miss.error > 1.0 {
+            Err(miss.case)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn screen(
+        &mut self,
+        mut graph: Graph,
+        is_over: impl Fn(&Self) -> bool,
+    ) -> Option<(Graph, Find)> {
         for attempt in 0..REPAIRS {
             if !self.problem.tolerance.is_exact() {
                 let tuner = Tuner::new(graph, &self.samples, attempt as u64);
-                graph = tuner.run(self.points.clone(), TUNING_GOAL, || {
-                    self.options.is_stopped()
-                });
-            }
-            let miss = self
-                .samples
-                .worst(&graph, f64::INFINITY, &mut Scratch::default());
-            if miss.error > 1.0 {
-                self.tests.learn(miss.case);
-                return None;
+                graph = tuner.run(self.points.clone(), TUNING_GOAL, || is_over(self));
             }
             let program = graph.to_program(&self.problem.signature);
+            if let Err(case) = self.recall(&program) {
+                self.tests.learn(case);
+                return None;
+            }
             if let Ok(find) = self.examine(program, Effort::Screen) {
                 return Some((graph, find));
             }
@@ -215,6 +244,8 @@ impl<'a> Judge<'a> {
     }
 
     fn finalize(&mut self, screened: Find) -> Result<Find, Case> {
+        // What refuted a shorter find may refute this one, and a short sweep could miss it.
+        self.recall(&screened.program)?;
         if screened.is_final || self.options.is_stopped() {
             return Ok(screened);
         }
@@ -241,7 +272,7 @@ impl<'a> Judge<'a> {
                 return !options.is_stopped();
             }
             options.report(Progress::Verifying { done });
-            !options.is_stopped() && self.verifying + started.elapsed() < options.verify_limit
+            self.may_verify(started)
         };
         let checked = check(self.problem, &self.sampler, &program, effort, go_on);
         checked

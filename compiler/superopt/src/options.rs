@@ -33,8 +33,9 @@ pub struct Options<'a> {
     pub rounds: Option<u64>,
     /// The time for searching, 20 seconds by default.
     pub time_limit: Duration,
-    /// The time for verifying, 30 seconds by default. A sweep that is cut short counts as a sample.
-    pub verify_limit: Duration,
+    /// The time for verifying. Without it, verification ends 30 seconds after the time limit. A
+    /// sweep that is cut short counts as a sample.
+    pub verify_limit: Option<Duration>,
     /// The number of threads; 0 means one for each core.
     pub threads: usize,
     /// Set this to end the search early with its best so far.
@@ -52,7 +53,7 @@ impl Default for Options<'_> {
             seed: 0,
             rounds: None,
             time_limit: Duration::from_secs(20),
-            verify_limit: Duration::from_secs(30),
+            verify_limit: None,
             threads: 0,
             stop: None,
             progress: None,

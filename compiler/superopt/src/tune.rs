@@ -48,7 +48,7 @@ impl<'a> Tuner<'a> {
                 self.nudge();
             }
         }
-        self.tidy(goal);
+        self.tidy(goal, is_over);
         self.graph
     }
 
@@ -110,8 +110,8 @@ impl<'a> Tuner<'a> {
     }
 
     /// Turns literals that are nearly whole numbers into those, where that costs nothing.
-    fn tidy(&mut self, goal: f64) {
-        for (slot, literal) in self.graph.clone().literals().take(256) {
+    fn tidy(&mut self, goal: f64, is_over: impl Fn() -> bool) {
+        for (slot, literal) in self.graph.clone().literals().take_while(|_| !is_over()) {
             let whole = literal.round();
             if whole != literal && (whole - literal).abs() < 1e-3 {
                 let mut graph = self.graph.clone();

@@ -22,7 +22,13 @@ fn the_tour_runs_as_c_on_the_static_library_and_as_cpp_on_the_shared_one() {
                     .arg(library_folder().join(library))
                     .args(SYSTEM_LIBRARIES),
             );
-            expect![[r#""#]].assert_eq(&text(&mut Command::new(&executable)));
+            expect![[r#"
+                main.sl:1:43: error: cannot find `speed` in this scope
+                main(time = 1) = 1.4142; a batch gives 0.0000 1.4142 2.0000
+                refused: `input_count` is 3, but must be 1
+                sinc(x = 1) = 0.8415; a batch gives 1.0000 0.8415 0.4546
+                refused: `input_count` is 3, but must be 1
+            "#]].assert_eq(&text(&mut Command::new(&executable)));
         }
     }
 }

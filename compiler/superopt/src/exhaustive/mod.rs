@@ -82,6 +82,7 @@ fn find(
 ) -> Result<Option<Vec<Instruction>>, GaveUp> {
     let is_over = || judge.has_used(if depth == Depth::Quick { 0.5 } else { 1.0 });
     match length {
+        _ if is_over() => return Err(GaveUp),
         0 => return Ok(machine.passes(&[]).then(Vec::new)),
         1 => return Ok(finish::with_one(machine)),
         _ => {}

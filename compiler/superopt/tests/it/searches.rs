@@ -16,7 +16,7 @@ fn options(strategy: Strategy) -> Options<'static> {
         strategy,
         rounds: Some(20),
         time_limit: Duration::MAX,
-        verify_limit: Duration::ZERO,
+        verify_limit: Some(Duration::ZERO),
         ..Options::default()
     }
 }
@@ -79,14 +79,14 @@ fn the_comment_says_what_was_shown() {
     let problem = Problem::from_program(&long_abs()).unwrap();
     let outcome = superoptimize(&problem, &options(Strategy::Exhaustive)).unwrap();
     expect![[r#"
-        ; 2 instructions, 2 registers (the search started from 5)
+        ; 2 instructions, 1 register (the search started from 5)
         ; verification: sampled, 6881280 values of the finite f32; the sweep was cut short
         ; largest error in the sample: 0 (exact)
         ; length: minimal for 3 registers and the constants 0.0, 1.0, -1.0, 2.0, 0.5
         .def f, 1, 1
-        %r0 = fmag %r0, -1.0, %r1, %r0
-        %r0 = fmag %r0, -1.0, %r1, 1.0
-        // 2 instructions, 2 registers (the search started from 5)
+        %r0 = fmag %r0, -1.0, 0.0, %r0
+        %r0 = fmag %r0, -1.0, 0.0, 1.0
+        // 2 instructions, 1 register (the search started from 5)
         // verification: sampled, 6881280 values of the finite f32; the sweep was cut short
         // largest error in the sample: 0 (exact)
         // length: minimal for 3 registers and the constants 0.0, 1.0, -1.0, 2.0, 0.5
@@ -153,7 +153,7 @@ fn walks_fit_constants_and_repeat_on_any_number_of_threads() {
     let problem = Problem::from_closure(ranged(1.0, 1.5), |x| x[0].ln()).unwrap();
     let problem = problem.with_tolerance(Tolerance::abs(1e-4)).unwrap();
     let run = |threads| {
-        let verify_limit = Duration::MAX;
+        let verify_limit = None;
         stochastic(
             &problem,
             Options {
