@@ -6,6 +6,9 @@ use crate::passes::recompute::{self, IdleInputs};
 use crate::passes::{orient, schedule};
 use crate::{Limit, Options};
 
+/// How much longer a program may get, unasked, in order to fit a smaller interpreter.
+const SHRINKING_PERCENT: usize = 2;
+
 /// One way to run the graph.
 pub(crate) struct Attempt {
     /// Which of the schedules it started from.
@@ -59,11 +62,31 @@ impl<'g> Backend<'g> {
                 (old, new) => old.or(new),
             };
         }
-        let best = best?;
+        let mut best = best?;
         if best.code.registers > limit {
-            return Ok(self.squeeze(best, limit));
+            best = self.squeeze(best, limit);
+        }
+        if options.optimize && best.code.registers <= limit {
+            best = self.shrink_interpreter(best);
         }
         Ok(best)
+    }
+
+    /// Moves to smaller interpreters, which run up to twice as fast, while that is nearly free.
+    fn shrink_interpreter(&self, mut best: Attempt) -> Attempt {
+        let length = best.code.instructions.len();
+        let longest = length + length * SHRINKING_PERCENT / 100;
+        // Recomputing often takes the place of a copy, so more operations than that may be added.
+        let most_added = 2 + length / 12;
+        loop {
+            let size = interpreter_size(best.code.registers) / 2;
+            let smaller = (size >= interpreter_size(0))
+                .then(|| self.fit_schedule(best.schedule, IdleInputs::Keep, size, most_added));
+            match smaller.flatten() {
+                Some(smaller) if smaller.code.instructions.len() <= longest => best = smaller,
+                _ => return best,
+            }
+        }
     }
 
     /// Fits the program in `limit` registers, or in as few more as a bisection finds.
@@ -84,26 +107,33 @@ impl<'g> Backend<'g> {
     }
 
     fn fit(&self, limit: usize, most_added: usize) -> Option<Attempt> {
+        (0..self.schedules.len())
+            .flat_map(|schedule| [(schedule, IdleInputs::Keep), (schedule, IdleInputs::Drop)])
+            .filter_map(|(schedule, idle)| self.fit_schedule(schedule, idle, limit, most_added))
+            .min_by_key(Attempt::cost)
+    }
+
+    fn fit_schedule(
+        &self,
+        schedule: usize,
+        idle_inputs: IdleInputs,
+        limit: usize,
+        most_added: usize,
+    ) -> Option<Attempt> {
         if limit < self.graph.inputs().max(self.graph.outputs.len()) {
             return None;
         }
-        let fit_one = |(index, idle_inputs): (usize, IdleInputs)| {
-            // Constant loads or a cycle of moves can take one register more than the values do.
-            [limit, limit.saturating_sub(1)]
-                .into_iter()
-                .map_while(|registers| {
-                    (self.poll)();
-                    let schedule = &self.schedules[index];
-                    let order =
-                        recompute::run(self.graph, schedule, registers, idle_inputs, most_added)?;
-                    self.attempt(index, order, limit).ok()
-                })
-                .find(|attempt| attempt.code.registers <= limit)
+        let within = |registers| {
+            (self.poll)();
+            let order = &self.schedules[schedule];
+            let order = recompute::run(self.graph, order, registers, idle_inputs, most_added)?;
+            self.attempt(schedule, order, limit).ok()
         };
-        (0..self.schedules.len())
-            .flat_map(|index| [(index, IdleInputs::Keep), (index, IdleInputs::Drop)])
-            .filter_map(fit_one)
-            .min_by_key(Attempt::cost)
+        // Constant loads or a cycle of moves can take one register more than the values do.
+        let mut attempts = [limit, limit.saturating_sub(1)]
+            .into_iter()
+            .map_while(within);
+        attempts.find(|attempt| attempt.code.registers <= limit)
     }
 
     fn attempt(&self, schedule: usize, order: Vec<u32>, limit: usize) -> Result<Attempt, Overflow> {
