@@ -203,8 +203,15 @@ impl Op {
     /// Everything that the operation reads, with repeats. All liveness comes from here.
     #[inline]
     pub fn operands(self) -> impl Iterator<Item = Id> {
+        let (slots, count) = self.slots();
+        slots.into_iter().take(count)
+    }
+
+    /// The operands, padded with a constant, and their number.
+    #[inline]
+    fn slots(self) -> ([Id; 5], usize) {
         let unused = Id::ZERO;
-        let (slots, count) = match self {
+        match self {
             Self::Given => ([unused; 5], 0),
             Self::Fma(Fma { a, b, c }) => ([a, b, c, unused, unused], 3),
             Self::Fmag {
@@ -214,19 +221,21 @@ impl Op {
             } => ([a, b, c, fallback, guard], 5),
             Self::Min(a, b) | Self::Max(a, b) => ([a, b, unused, unused, unused], 2),
             Self::Abs(a) => ([a, unused, unused, unused, unused], 1),
-        };
-        slots.into_iter().take(count)
+        }
     }
 
     /// The operations that this one reads, each once.
     #[inline]
     pub fn reads(self) -> Reads {
+        // This is the compiler's hottest code, so it avoids branches that depend on the operands.
+        let (slots, _) = self.slots();
         let mut reads = Reads::default();
-        for node in self.operands().filter_map(Id::node) {
-            if !reads.contains(&node) {
-                reads.nodes[reads.count] = node;
-                reads.count += 1;
-            }
+        for (position, &id) in slots.iter().enumerate() {
+            let is_repeat = slots[..position]
+                .iter()
+                .fold(false, |seen, &other| seen | (other == id));
+            reads.nodes[reads.count] = id.0 as usize;
+            reads.count += usize::from(!id.is_constant() & !is_repeat);
         }
         reads
     }

@@ -14,7 +14,14 @@ pub(crate) fn run(graph: &mut Graph) {
         let Some((then, otherwise, guard)) = graph.nodes[index].op.as_select() else {
             continue;
         };
-        let negated = |id| graph.op(id).as_fma().and_then(Fma::negated);
+        // With a negation that is needed anyway, the select is already one instruction.
+        let negated = |id: Id| {
+            graph
+                .op(id)
+                .as_fma()?
+                .negated()
+                .filter(|_| readers[id.index()] == 1)
+        };
         let is_finite = |id| sizes.is_finite(graph, id);
         // A shared comparison is cheaper than one for each extremum.
         let is_free = || is_finite(then) && is_finite(otherwise) && readers[guard.index()] == 1;

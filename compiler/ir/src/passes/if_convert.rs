@@ -4,6 +4,8 @@
 //! phi becomes selects along the dominator tree. Nothing is blended by arithmetic, so an infinity
 //! or NaN on a path not taken cannot reach a result. Keeps every value.
 
+use std::ops::Range;
+
 use super::fold;
 use crate::analysis::dominators::Dominators;
 use crate::cfg::{Cfg, Exit};
@@ -49,8 +51,13 @@ pub(crate) fn run(cfg: Cfg) -> Graph {
     let predecessors = cfg.predecessors();
     let chain_ends = cfg.chain_ends(&predecessors);
     let mut map = cfg.graph.input_map();
+    let mut chain_selects = Vec::new();
     for (index, from) in predecessors.iter().enumerate() {
+        let start = converter.graph.nodes.len();
         converter.resolve_phis(index, from, chain_ends[index], &mut map);
+        if chain_ends[index] {
+            chain_selects.push(start..converter.graph.nodes.len());
+        }
         for index in cfg.body(index) {
             let mut node = cfg.graph.nodes[index];
             node.op = node.op.map(|id| id.through(&map));
@@ -75,7 +82,22 @@ pub(crate) fn run(cfg: Cfg) -> Graph {
         .iter()
         .map(|id| id.through(&map))
         .collect();
-    converter.graph
+    move_up(converter.graph, chain_selects)
+}
+
+/// Puts each of the `selects` right after its latest operand, where its step of the chain runs.
+fn move_up(graph: Graph, selects: Vec<Range<usize>>) -> Graph {
+    if selects.is_empty() {
+        return graph;
+    }
+    let mut positions = Vec::from_iter(0..graph.nodes.len());
+    for select in selects.into_iter().flatten() {
+        let operands = graph.nodes[select].op.reads().into_iter();
+        positions[select] = operands.map(|read| positions[read]).max().unwrap_or(0);
+    }
+    let mut order = Vec::from_iter(graph.inputs()..graph.nodes.len());
+    order.sort_by_key(|&node| positions[node]);
+    graph.reordered(order)
 }
 
 /// A step down a chain of exits: the blocks that leave here, and the one that goes on.

@@ -5,6 +5,10 @@
 //! register runs as soon as it can, and one that overwrites a value lets its other readers go
 //! first, which saves a copy. Order changes no value.
 
+mod base;
+
+use self::base::base_orders;
+pub(crate) use self::base::{append_cone, register_needs};
 use crate::graph::Graph;
 use crate::op::Id;
 
@@ -14,77 +18,14 @@ const MOST_HOISTED: usize = 32;
 /// The orders worth trying.
 pub(crate) fn candidates(graph: &Graph) -> Vec<Vec<u32>> {
     let links = Links::new(graph);
-    let needs = register_needs(graph);
-    let outputs = || graph.outputs.iter().filter_map(|id| id.node());
-    let mut bases = vec![
-        Vec::from_iter(graph.inputs() as u32..graph.nodes.len() as u32),
-        depth_first(graph, &needs, outputs()),
-    ];
-    if outputs().count() > 1 {
-        bases.push(depth_first(graph, &needs, outputs().rev()));
-    }
     let mut orders = Vec::new();
-    for base in bases {
+    for base in base_orders(graph) {
         let order = Scheduler::new(graph, &links).follow(&base);
         if !orders.contains(&order) {
             orders.push(order);
         }
     }
     orders
-}
-
-/// For each node, the registers that it would need as a tree (Sethi and Ullman), and its height.
-pub(crate) fn register_needs(graph: &Graph) -> Vec<(u32, u32)> {
-    let mut needs = vec![(0, 0); graph.inputs()];
-    for (_, node) in graph.operations() {
-        let mut reads = node.op.reads();
-        reads.sort_unstable_by_key(|&read| std::cmp::Reverse(needs[read]));
-        let computed = reads.iter().filter(|&&read| read >= graph.inputs());
-        let (need, height) = computed
-            .zip(0..)
-            .fold((1, 0), |(need, height), (&read, held)| {
-                (need.max(needs[read].0 + held), height.max(needs[read].1))
-            });
-        needs.push((need, height + 1));
-    }
-    needs
-}
-
-/// Appends `root` after those of its ancestors that `take` grants, the neediest operand first.
-/// `take` must grant a node only once.
-pub(crate) fn append_cone(
-    graph: &Graph,
-    needs: &[(u32, u32)],
-    root: usize,
-    mut take: impl FnMut(usize) -> bool,
-    order: &mut Vec<u32>,
-) {
-    let mut stack = vec![(root, false)];
-    while let Some((node, is_ready)) = stack.pop() {
-        if is_ready {
-            order.push(node as u32);
-        } else if take(node) {
-            stack.push((node, true));
-            let mut reads = graph.nodes[node].op.reads();
-            reads.sort_unstable_by_key(|&read| (needs[read], std::cmp::Reverse(read)));
-            stack.extend(reads.iter().map(|&read| (read, false)));
-        }
-    }
-}
-
-fn depth_first(
-    graph: &Graph,
-    needs: &[(u32, u32)],
-    roots: impl Iterator<Item = usize>,
-) -> Vec<u32> {
-    let mut seen = vec![false; graph.nodes.len()];
-    seen[..graph.inputs()].fill(true);
-    let mut order = Vec::with_capacity(seen.len());
-    for root in roots {
-        let take = |node: usize| !std::mem::replace(&mut seen[node], true);
-        append_cone(graph, needs, root, take, &mut order);
-    }
-    order
 }
 
 /// The graph's edges, seen from the values.
