@@ -2,6 +2,7 @@
 
 pub mod measure;
 pub mod model;
+pub mod node_graph;
 pub mod table;
 
 use std::path::PathBuf;

@@ -1,5 +1,6 @@
 //! One module a suite, each with a `run` that takes the settings.
 
+mod compiler;
 mod cpu;
 
 use anyhow::Result;
@@ -9,12 +10,15 @@ use fmag_bench::Settings;
 pub enum Suite {
     /// The SIMD engine against the reference and the core's FMA peak
     Cpu,
+    /// The compiler against glslang and naga, in process, and on growing sources
+    Compiler,
 }
 
 impl Suite {
     pub fn run(self, settings: &Settings) -> Result<()> {
         match self {
             Self::Cpu => cpu::run(settings),
+            Self::Compiler => compiler::run(settings),
         }
     }
 }
