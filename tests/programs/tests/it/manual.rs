@@ -1,12 +1,14 @@
 //! The examples and links of the README and of `docs/`.
 //!
 //! A block tagged `sl` compiles, one tagged `sl,error` does not, and one tagged `fasm` assembles.
-//! One tagged `ir,PASS` is what the `sl` block above it looks like after that pass.
+//! One tagged `ir,PASS` or `ir,PASS,MAX_REGISTERS` shows the `sl` block above it after that pass;
+//! `UPDATE_EXPECT=1` writes those anew.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use fmag_lang::{Compiler, Severity};
+use fmag_ir::Pass;
+use fmag_lang::{Compiler, Database, Options, Severity};
 
 fn pages() -> Vec<(PathBuf, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
@@ -54,6 +56,35 @@ fn every_example_compiles_as_its_tag_says() {
         }
     }
     assert!(examples > 20 && faults.is_empty(), "{}", faults.join("\n"));
+}
+
+fn listing(source: &str, pass: &str, max_registers: Option<&str>) -> String {
+    let mut db = Database::without_files();
+    let file = db.set_text("example.sl", source);
+    let options = Options::default().with_max_registers(max_registers.map(|n| n.parse().unwrap()));
+    let item = file.build(&db, None, options).0.unwrap().item();
+    let (module, symbol) = item.module(&db).ok().unwrap();
+    fmag_ir::dump(&module, symbol, &options.into(), pass.parse().unwrap()).unwrap()
+}
+
+#[test]
+fn every_pass_has_a_true_listing() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/optimizations.md");
+    let page = fs::read_to_string(&path).unwrap();
+    let (mut parts, mut source, mut shown) = (Vec::new(), "", Vec::new());
+    for part in page.split("```") {
+        let (tag, text) = part.split_once('\n').unwrap_or_default();
+        source = if tag == "sl" { text } else { source };
+        parts.push(match tag.split(',').collect::<Vec<_>>()[..] {
+            ["ir", pass, ref rest @ ..] => {
+                shown.push(pass.parse::<Pass>().unwrap());
+                format!("{tag}\n{}", listing(source, pass, rest.first().copied()))
+            }
+            _ => part.to_owned(),
+        });
+    }
+    assert_eq!(shown, Pass::ALL);
+    expect_test::expect_file![path].assert_eq(&parts.join("```"));
 }
 
 #[test]
