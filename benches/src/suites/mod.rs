@@ -2,6 +2,7 @@
 
 mod compiler;
 mod cpu;
+mod editor;
 
 use anyhow::Result;
 use fmag_bench::Settings;
@@ -12,6 +13,8 @@ pub enum Suite {
     Cpu,
     /// The compiler against glslang and naga, in process, and on growing sources
     Compiler,
+    /// The language server after an edit, against the same work from cold
+    Editor,
 }
 
 impl Suite {
@@ -19,6 +22,7 @@ impl Suite {
         match self {
             Self::Cpu => cpu::run(settings),
             Self::Compiler => compiler::run(settings),
+            Self::Editor => editor::run(settings),
         }
     }
 }
