@@ -25,7 +25,7 @@ pub fn hover(page: &Page, offset: usize) -> Option<Hover> {
     })
 }
 
-pub fn lenses(page: &Page, (): &()) -> Option<Vec<CodeLens>> {
+pub fn lenses(page: &Page) -> Option<Vec<CodeLens>> {
     let context = page.context?;
     let mut lenses = Vec::new();
     if !page.snapshot.settings.code_lens {

@@ -14,6 +14,7 @@ use super::convert::Page;
 use super::extension::{self, Changed};
 use super::publisher::Publisher;
 use super::session::Session;
+use super::transport::verbatim;
 use super::{annotations, editing, navigation, structure};
 use crate::abilities::Abilities;
 use crate::workspace::{Edit, Workspace};
@@ -138,6 +139,11 @@ impl Backend {
         }
     }
 
+    pub async fn lenses(&self, params: CodeLensParams) -> Result<Option<String>> {
+        let handler = |page: &Page, (): &()| verbatim(&annotations::lenses(page)?);
+        self.ask(params.text_document.uri, (), handler).await
+    }
+
     pub async fn malformed(&self) -> Result<()> {
         Err(Error::parse_error())
     }
@@ -227,11 +233,6 @@ impl LanguageServer for Backend {
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
         self.ask_at(params.text_document_position_params, annotations::hover)
-            .await
-    }
-
-    async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
-        self.ask(params.text_document.uri, (), annotations::lenses)
             .await
     }
 

@@ -38,6 +38,11 @@ pub fn serve(
     input: impl Read + Send + 'static,
     output: impl Write + Send + 'static,
 ) -> io::Result<bool> {
+    serve_boxed(Box::new(input), Box::new(output))
+}
+
+/// Not generic, so that the server is compiled once and not again in each crate that starts it.
+fn serve_boxed(input: Box<dyn Read + Send>, output: Box<dyn Write + Send>) -> io::Result<bool> {
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_time()
         .thread_stack_size(STACK_BYTES)
@@ -59,6 +64,7 @@ pub fn serve(
     let was_orderly = runtime.block_on(async {
         let (service, socket) = LspService::build(Backend::start)
             .custom_method(transport::MALFORMED, Backend::malformed)
+            .custom_method(transport::LENSES, Backend::lenses)
             .custom_method("fmag/function", Backend::function)
             .custom_method("fmag/disassembly", Backend::disassembly)
             .custom_method("fmag/preview", Backend::preview)

@@ -8,13 +8,21 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::sync::mpsc::{Receiver, SyncSender};
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use tokio::io::{AsyncReadExt, AsyncWriteExt, DuplexStream};
+use tokio::io::DuplexStream;
 use tokio::runtime::Handle;
+use tokio_util::io::SyncIoBridge;
 use tower_lsp::jsonrpc::{Request, Response};
 
 /// The method that stands in for a message that could not be read.
 pub const MALFORMED: &str = "fmag/malformed";
+
+/// The method that stands in for `textDocument/codeLens`, so that it can answer [`verbatim`].
+pub const LENSES: &str = "fmag/lenses";
+
+/// What a [`verbatim`] result starts with, and no other.
+const VERBATIM: char = '\0';
 
 const MAX_HEADER_LINE: u64 = 4096;
 
@@ -25,11 +33,12 @@ const INITIALIZE_WAIT: Duration = Duration::from_secs(5);
 /// `shutdown` before it. `written` signals that the server has said something.
 pub fn forward_input(
     input: impl Read,
-    mut server: DuplexStream,
+    server: DuplexStream,
     written: &Receiver<()>,
     runtime: &Handle,
 ) -> bool {
     let mut input = BufReader::new(input);
+    let mut server = SyncIoBridge::new_with_handle(server, runtime.clone());
     let mut was_shut_down = false;
     while let Ok(Some(body)) = read_body(&mut input) {
         let mut message = parse(&body)
@@ -40,13 +49,12 @@ pub fn forward_input(
                 was_shut_down = true;
                 message = json!({ "jsonrpc": "2.0", "id": message["id"], "method": "shutdown" });
             }
+            Some("textDocument/codeLens") => message["method"] = LENSES.into(),
             _ => {}
         }
-        let body = message.to_string();
-        let frame = format!("Content-Length: {}\r\n\r\n{body}", body.len());
         let _ = written.try_recv();
-        if runtime
-            .block_on(server.write_all(frame.as_bytes()))
+        if server
+            .write_all(&frame(message.to_string().as_bytes()))
             .is_err()
         {
             break;
@@ -60,22 +68,45 @@ pub fn forward_input(
 
 /// Copies the server's messages out until either side closes.
 pub fn forward_output(
-    mut server: DuplexStream,
+    server: DuplexStream,
     mut output: impl Write,
     wrote: &SyncSender<()>,
     runtime: &Handle,
-) {
-    let mut buffer = vec![0; 1 << 16];
-    while let Ok(count @ 1..) = runtime.block_on(server.read(&mut buffer)) {
+) -> io::Result<()> {
+    let mut server = BufReader::new(SyncIoBridge::new_with_handle(server, runtime.clone()));
+    while let Some(body) = read_body(&mut server)? {
         let _ = wrote.try_send(());
-        if output
-            .write_all(&buffer[..count])
-            .and_then(|()| output.flush())
-            .is_err()
-        {
-            break;
-        }
+        output.write_all(&frame(&unwrap_verbatim(&body).unwrap_or(body)))?;
+        output.flush()?;
     }
+    Ok(())
+}
+
+/// A result that is written as JSON here and now.
+///
+/// tower-lsp would first turn it into a tree of maps, on the thread that also applies edits. For
+/// the lenses of a long file, that takes longer than all the compiler does after a key.
+pub fn verbatim(result: &impl Serialize) -> Option<String> {
+    Some(format!("{VERBATIM}{}", serde_json::to_string(result).ok()?))
+}
+
+fn unwrap_verbatim(body: &[u8]) -> Option<Vec<u8>> {
+    #[derive(Deserialize)]
+    struct Wrapped {
+        id: Value,
+        result: String,
+    }
+    let Wrapped { id, result } = serde_json::from_slice(body).ok()?;
+    let result = result.strip_prefix(VERBATIM)?;
+    Some(format!(r#"{{"jsonrpc":"2.0","id":{id},"result":{result}}}"#).into_bytes())
+}
+
+fn frame(body: &[u8]) -> Vec<u8> {
+    [
+        format!("Content-Length: {}\r\n\r\n", body.len()).as_bytes(),
+        body,
+    ]
+    .concat()
 }
 
 /// The body of the next message, or `None` at the end of input.
@@ -105,8 +136,7 @@ fn parse(body: &[u8]) -> Option<Value> {
         .or_else(|_| serde_json::from_str(&replace_lone_surrogates(&text)))
         .ok()?;
     let is_valid = message.is_object()
-        && (<Request as serde::Deserialize>::deserialize(&message).is_ok()
-            || <Response as serde::Deserialize>::deserialize(&message).is_ok());
+        && (Request::deserialize(&message).is_ok() || Response::deserialize(&message).is_ok());
     is_valid.then_some(message)
 }
 

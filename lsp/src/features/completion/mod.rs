@@ -5,7 +5,7 @@ mod place;
 
 use std::collections::HashSet;
 
-use fmag_lang::syntax::{ExpressionId, ExpressionKind, LocalId};
+use fmag_lang::syntax::{ExpressionId, ExpressionKind, LocalId, StatementKind};
 use fmag_lang::{ATTRIBUTES, Intrinsic, Span, Type};
 
 use super::{Context, Description};
@@ -120,8 +120,17 @@ fn locals(Context { db, file, .. }: Context, offset: usize) -> Vec<Candidate> {
         return Vec::new();
     };
     let (tree, semantics) = (item.tree(db), item.semantics(db));
-    let visible = semantics.locals_at(item.tokens_before(db, offset));
-    let named = visible.filter(|&local| !tree[local].name.text.is_empty());
+    let cursor = item.tokens_before(db, offset);
+    // A declaration that stops short at the cursor is not over.
+    let unfinished = tree.statements.iter().find_map(|it| match &it.kind {
+        StatementKind::Declare { locals, .. } if it.is_broken && it.tokens.end == cursor => {
+            Some(&**locals)
+        }
+        _ => None,
+    });
+    let named = (semantics.locals_at(cursor)).filter(|local| {
+        !tree[*local].name.text.is_empty() && !unfinished.unwrap_or_default().contains(local)
+    });
     let candidate = |local: LocalId| {
         Candidate::typed(
             tree[local].name.text.as_str(),
