@@ -5,7 +5,7 @@ local page = table.concat(vim.fn.readfile(arg[1]), '\n')
 assert(loadstring(assert(page:match('```lua\n(.-)```'), 'the page has no Lua block')))()
 
 local function eventually(what, holds)
-  assert(vim.wait(60000, holds, 10), 'waited in vain for ' .. what)
+  assert(vim.wait(30000, holds, 10), 'waited in vain for ' .. what)
 end
 
 local folder = vim.fn.tempname() .. ' é'
@@ -28,12 +28,12 @@ local function is_drawn(pattern)
   return vim.inspect(vim.api.nvim_buf_get_extmarks(0, -1, 0, -1, { details = true })):find(pattern) ~= nil
 end
 
-local typo = '    /* 🙂 é */ let square = x * xx;'
-edit('a.sl', { '// A wave.', 'fn wave(x: f32) -> f32 {', typo, '    return abs(square - x);', '}' })
+local typo = '    /* 🙂 é */ let square = phase * phsae;'
+edit('a.sl', { '// A wave.', 'fn wave(phase: f32) -> f32 {', typo, '    return abs(square - phase);', '}' })
 local client = vim.lsp.get_clients({ bufnr = 0 })[1]
-assert(vim.diagnostic.get(0)[1].col == typo:find('xx') - 1, 'the diagnostic is misplaced')
+assert(vim.diagnostic.get(0)[1].col == typo:find('phsae') - 1, 'the diagnostic is misplaced')
 
-put_cursor_on('xx')
+put_cursor_on('phsae')
 vim.lsp.buf.code_action({ apply = true })
 eventually('the quick fix to clear the diagnostic', function() return #vim.diagnostic.get(0) == 0 end)
 

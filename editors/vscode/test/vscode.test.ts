@@ -6,7 +6,7 @@ import * as path from "node:path";
 import { after, before, describe, it } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import type { Locator } from "playwright-core";
-import { Workbench } from "./workbench";
+import { PATIENCE, Workbench } from "./workbench";
 
 const SOURCE = `fn main(@range(0, 1) uv: f32x2, gain: f32) -> f32x3 {
     let level = wave(uv.x) * gian;
@@ -21,7 +21,7 @@ fn wave(x: f32) -> f32 {
 `;
 
 async function eventually(what: string, holds: () => boolean | Promise<boolean>): Promise<void> {
-  const deadline = Date.now() + 90_000;
+  const deadline = Date.now() + PATIENCE;
   while (!(await holds())) {
     assert.ok(Date.now() < deadline, `waited in vain for ${what}`);
     await setTimeout(100);
@@ -61,7 +61,7 @@ describe("in a trusted workspace", () => {
   it("shows a squiggle until the typo is fixed", async () => {
     await code.hover(source.locator(".squiggly-error"), /gian[^]*gain/);
     await retype("gian", "gain");
-    await code.page.locator('.statusbar [aria-label^="No Problems"]').waitFor();
+    await code.page.locator('.statusbar a[aria-label^="No Problems"]').waitFor();
     await source.locator(".squiggly-error").waitFor({ state: "detached" });
   });
 
@@ -82,7 +82,7 @@ describe("in a trusted workspace", () => {
     await view.getByText(/let\ssquare/).waitFor();
 
     await word(source, "square").first().click();
-    await eventually("the instruction of the line", async () => /^%r0 = fmag %r0, %r0,[^%]*$/.test((await highlighted(view)).join()));
+    await eventually("the instruction of the line", async () => /^; line 8: let square[^%]*%r0 = fmag %r0, %r0,[^%]*$/.test((await highlighted(view)).join()));
     await view.locator(".view-line", { hasText: /fmag\s%r0,\s1\.0,\s1\.0/ }).click();
     await eventually("the line of the instruction", async () => (await highlighted(source)).join().includes("return square + 1"));
   });

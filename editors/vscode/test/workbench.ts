@@ -9,6 +9,9 @@ import { type Browser, chromium, type FrameLocator, type Locator, type Page } fr
 
 const VSIX = path.resolve(__dirname, "../fmag.vsix");
 
+/** In milliseconds. Only a failure takes this long. */
+export const PATIENCE = 60_000;
+
 const QUIET_SETTINGS = {
   "telemetry.telemetryLevel": "off",
   "update.mode": "none",
@@ -18,6 +21,7 @@ const QUIET_SETTINGS = {
   "workbench.colorTheme": "Default Dark Modern",
   "security.workspace.trust.startupPrompt": "never",
   "chat.disableAIFeatures": true,
+  "terminal.integrated.gpuAcceleration": "off",
   "files.autoSave": "off",
   "editor.minimap.enabled": false,
 };
@@ -122,7 +126,7 @@ export class Workbench {
       browser = await chromium.launch({ executablePath: locate("chromium"), args: QUIET_BROWSER });
       const { width, height, scale } = screen ?? { width: 1500, height: 900, scale: 1 };
       const page = await browser.newPage({ viewport: { width, height }, deviceScaleFactor: scale });
-      page.setDefaultTimeout(90_000);
+      page.setDefaultTimeout(PATIENCE);
       const first = path.join(folder, Object.keys(files)[0] ?? "");
       const payload = JSON.stringify([["openFile", `vscode-remote://${address}${first}`]]);
       await page.goto(`http://${address}/?${new URLSearchParams({ folder, payload }).toString()}`);
