@@ -61,7 +61,6 @@ impl From<Options> for fmag_ir::Options {
             fast_math: options.fast_math,
             optimize: options.optimize,
             max_registers: options.max_registers,
-            ..Self::default()
         }
     }
 }

@@ -46,6 +46,10 @@ impl<'db> Pending<'db> {
         }
     }
 
+    pub fn is_idle(&self) -> bool {
+        self.file.is_none()
+    }
+
     fn covers(&self, db: &'db dyn Db, item: Item<'db>) -> bool {
         self.file.is_some_and(|file| file == item.file(db))
     }

@@ -2,7 +2,7 @@
 
 use super::{Checker, Target, component};
 use crate::syntax::{
-    BinaryOperator, ExpressionId, ExpressionKind as E, LocalId, LocalKind, Statement, Tokens,
+    BinaryOperator, ExpressionId, ExpressionKind as E, LocalId, LocalKind, Tokens,
 };
 use crate::{Code, Diagnostic, Type};
 
@@ -122,13 +122,10 @@ impl Checker<'_, '_> {
                 error("a loop index").hint(format!("copy it first: `{copy}`"))
             }
             _ => {
-                let is_owner = |it: &&Statement| it.tokens.end > name.tokens.start;
-                let keyword = self
-                    .tree
-                    .statements
-                    .iter()
-                    .find(is_owner)
-                    .map(|it| self.at(it.tokens.first()));
+                // Statements are in the order of their ends.
+                let statements = &self.tree.statements;
+                let owner = statements.partition_point(|it| it.tokens.end <= name.tokens.start);
+                let keyword = statements.get(owner).map(|it| self.at(it.tokens.first()));
                 error("a `let`").fix(
                     "declare it with `var`",
                     keyword.map(|keyword| (keyword, "var")),

@@ -28,7 +28,7 @@ impl<'db> Checker<'_, 'db> {
             self.written_type(&function.result)
         };
 
-        let end = tree[function.body].tokens.end;
+        let end = self.inner_end(function.body);
         let mut tasks = vec![Task::EndScope(0, end), Task::Statement(function.body)];
         while let Some(task) = tasks.pop() {
             match task {
@@ -80,7 +80,9 @@ impl<'db> Checker<'_, 'db> {
                 annotation,
                 value,
             } => {
-                self.declaration(locals, annotation.as_deref(), *value, statement.tokens.end);
+                // The cursor at the end of a half-typed declaration is still inside it.
+                let from = statement.tokens.end + u32::from(statement.is_broken);
+                self.declaration(locals, annotation.as_deref(), *value, from);
             }
             &S::Assign {
                 target,
@@ -104,7 +106,7 @@ impl<'db> Checker<'_, 'db> {
                 self.loop_bound(start);
                 self.loop_bound(end);
                 tasks.push(Task::EndControl(id, self.assignments.len()));
-                tasks.push(Task::EndScope(self.shadowed.len(), statement.tokens.end));
+                tasks.push(Task::EndScope(self.shadowed.len(), self.inner_end(body)));
                 tasks.push(Task::Statement(body));
                 self.declare(index, Type::F32, self.tree[body].tokens.start);
                 self.loop_depth += 1;
@@ -121,10 +123,7 @@ impl<'db> Checker<'_, 'db> {
             S::Break => self.jump("break", statement.tokens),
             S::Continue => self.jump("continue", statement.tokens),
             S::Block(statements) => {
-                // A block that lacks its `}` goes on to wherever the cursor is.
-                let is_closed = self.tree.function().is_some_and(|it| it.body != id);
-                let end = statement.tokens.end.saturating_sub(u32::from(is_closed));
-                tasks.push(Task::EndScope(self.shadowed.len(), end));
+                tasks.push(Task::EndScope(self.shadowed.len(), self.inner_end(id)));
                 tasks.extend(statements.iter().rev().copied().map(Task::Statement));
             }
             &S::Expression(value) => self.lone_expression(value),
@@ -233,7 +232,16 @@ impl<'db> Checker<'_, 'db> {
         self.shadowed.push((local, hidden));
     }
 
+    /// The last point inside a block. One that lacks its `}` goes on to where its text ends.
+    fn inner_end(&self, block: StatementId) -> u32 {
+        self.tree[block].tokens.end - u32::from(!self.tree[block].is_broken)
+    }
+
     fn end_scope(&mut self, count: usize, end: u32) {
+        let is_last = self
+            .tree
+            .function()
+            .is_some_and(|it| end == self.inner_end(it.body));
         for (local, hidden) in self.shadowed.drain(count..).rev() {
             let name = self.tree[local].name.text.as_str();
             self.result.locals[local.index()].scope.end = end;
@@ -241,12 +249,7 @@ impl<'db> Checker<'_, 'db> {
                 Some(hidden) => self.bindings.insert(name, hidden),
                 None => self.bindings.remove(name),
             };
-            // Only the locals of inner blocks can be missed later.
-            if self
-                .tree
-                .function()
-                .is_some_and(|it| end < self.tree[it.body].tokens.end)
-            {
+            if !is_last {
                 self.expired.insert(name, local);
             }
         }

@@ -682,4 +682,22 @@ codes! {
     /// fn main(x: f32) -> f32 { return x * GAIN; }
     /// ```
     UnusedConstant = "W0004",
+
+    /// An argument that breaks a `@range`
+    ///
+    /// The function is compiled on the promise that its parameter stays in the range, so its
+    /// result for this constant is unspecified. Change the argument, or widen the range.
+    ///
+    /// ```sl
+    /// fn ease(@range(0, 1) t: f32) -> f32 { return t * t; }
+    /// fn main(x: f32) -> f32 { return x * ease(2); }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn ease(@range(0, 2) t: f32) -> f32 { return t * t; }
+    /// fn main(x: f32) -> f32 { return x * ease(2); }
+    /// ```
+    BrokenPromise = "W0005",
 }

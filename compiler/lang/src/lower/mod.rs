@@ -35,6 +35,7 @@ pub(crate) struct Lowered<'db> {
     pub calls: Vec<(Item<'db>, usize)>,
     /// The operations that it has itself.
     pub operations: usize,
+    pub warnings: Vec<Diagnostic<Place<'db>>>,
 }
 
 /// Why an item could not be lowered.
@@ -94,6 +95,16 @@ pub(crate) fn budget<'db>(db: &'db dyn Db, item: Item<'db>) -> Outcome<'db, Budg
     Lowerer::new(db, item, &Pending::default())?.budget()
 }
 
+/// A function's parameters with their ranges. Unlike its IR, it stays equal when the body changes.
+#[salsa::tracked]
+fn signature<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Signature> {
+    let function = item.tree(db).function()?;
+    Lowerer::new(db, item, &Pending::default())
+        .ok()?
+        .signature(function)
+        .ok()
+}
+
 struct Lowerer<'a, 'db> {
     db: &'db dyn Db,
     item: Item<'db>,
@@ -119,6 +130,7 @@ struct Lowerer<'a, 'db> {
     call_indices: FxHashMap<Item<'db>, usize>,
     /// What each function that is run now needs.
     modules: FxHashMap<Item<'db>, Module>,
+    warnings: Vec<Diagnostic<Place<'db>>>,
     operations: usize,
     iterations: usize,
     visited: usize,
@@ -151,6 +163,7 @@ impl<'a, 'db> Lowerer<'a, 'db> {
             calls: Vec::new(),
             call_indices: FxHashMap::default(),
             modules: FxHashMap::default(),
+            warnings: Vec::new(),
             operations: 0,
             iterations: 0,
             visited: 0,
@@ -191,6 +204,7 @@ impl<'a, 'db> Lowerer<'a, 'db> {
             ),
             calls: self.calls,
             operations: self.operations,
+            warnings: self.warnings,
         })
     }
 
@@ -212,16 +226,11 @@ impl<'a, 'db> Lowerer<'a, 'db> {
         &mut self,
         add: impl FnOnce(&mut FunctionBuilder) -> Result<T, BuildError>,
     ) -> Outcome<'db, T> {
-        self.count_operations(1)?;
-        add(&mut self.builder).map_err(|error| self.refused(&error))
-    }
-
-    fn count_operations(&mut self, count: usize) -> Outcome<'db> {
-        self.operations += count;
+        self.operations += 1;
         if self.operations > MAX_UNROLLED {
             return Err(self.too_large(&format!("{MAX_UNROLLED} instructions after unrolling")));
         }
-        Ok(())
+        add(&mut self.builder).map_err(|error| self.refused(&error))
     }
 
     /// Counts work that may build nothing, and is where a long loop notices cancellation.

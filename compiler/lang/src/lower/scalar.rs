@@ -207,6 +207,7 @@ impl<'db> Lowerer<'_, 'db> {
             self.calls.push((callee, 0));
         }
         self.calls[index].1 += 1;
+        self.check_promises(callee, arguments);
         self.visit(arguments.len() + results)?;
         let (symbol, arguments) = (build::symbol(self.db, callee), self.values(arguments));
         let values = self.build(|builder| builder.call(symbol, &arguments, results))?;

@@ -70,7 +70,11 @@ fn unreadable<'db>(db: &'db dyn Db, file: File) -> Option<Report<'db>> {
 fn code_errors<'db>(db: &'db dyn Db, file: File, options: Options, reports: &mut Vec<Report<'db>>) {
     for &item in file.items(db) {
         let stop = match item.kind(db) {
-            ItemKind::Function => lower::lower(db, item).as_ref().err(),
+            ItemKind::Function => {
+                let lowered = lower::lower(db, item).as_ref();
+                reports.extend(lowered.iter().flat_map(|it| it.warnings.iter().cloned()));
+                lowered.err()
+            }
             ItemKind::Constant => constants::constant_value(db, item).as_ref().err(),
             ItemKind::Import | ItemKind::Invalid => None,
         };

@@ -26,7 +26,7 @@ fn items_have_docs_declarations_and_values() {
 
 #[test]
 fn half_typed_code_keeps_its_scopes_and_types() {
-    for ending in ["q.", "max(q.", "let r = f32x3(1, q."] {
+    for ending in ["q.", "max(q.", "let r = f32x3(1, q.", "let r = q; "] {
         let text = format!(
             "fn f(p: f32x3) -> f32 {{ {{ let gone = 1; }} let q = p.xy; for i in 0..2 {{ {ending}"
         );
@@ -34,11 +34,9 @@ fn half_typed_code_keeps_its_scopes_and_types() {
         let item = db.set_text("main.sl", &text).items(&db)[0];
         let (tree, semantics) = (item.tree(&db), item.semantics(&db));
         let locals = semantics.locals_at(item.tokens_before(&db, text.len()));
-        let names: Vec<_> = locals
-            .map(|local| tree[local].name.text.as_str())
-            .take(3)
-            .collect();
-        assert_eq!(names, ["p", "q", "i"], "{ending}");
+        let names: Vec<_> = locals.map(|local| tree[local].name.text.as_str()).collect();
+        assert_eq!(names[..3], ["p", "q", "i"], "{ending}");
+        assert_eq!(names.contains(&"r"), ending.ends_with("; "), "{ending}");
         let mut ids = (0..tree.expressions.len() as u32).map(ExpressionId);
         let q = ids
             .find(|&id| semantics.target(id) == Some(Target::Local(LocalId(2))))

@@ -19,6 +19,12 @@ pub(super) fn starts_statement(kind: T) -> bool {
     )
 }
 
+/// Whether no expression or header reaches past this token. Looking ahead stops at one, so no
+/// token is looked at for more than one statement.
+fn is_boundary(kind: T) -> bool {
+    matches!(kind, T::OpenBrace | T::CloseBrace | T::Semicolon) || starts_statement(kind)
+}
+
 impl Reader<'_> {
     /// Takes the `)` or `]` for the bracket at `open`. `wanted` is what could come instead.
     pub fn close(&mut self, open: u32, wanted: &str) {
@@ -49,7 +55,7 @@ impl Reader<'_> {
                 T::OpenParen | T::OpenBracket => depth += 1,
                 T::CloseParen | T::CloseBracket if depth > 0 => depth -= 1,
                 _ if kind == closer => return Some(index),
-                T::Semicolon | T::OpenBrace | T::CloseBrace | T::Let | T::Return => break,
+                _ if is_boundary(kind) => break,
                 _ => {}
             }
         }
@@ -121,13 +127,15 @@ impl Reader<'_> {
         }
     }
 
+    /// How many tokens come before a `{`, if one ends the header that is being read.
+    pub fn header_length(&self) -> Option<usize> {
+        let length = self.rest().iter().position(|&kind| is_boundary(kind))?;
+        (self.rest()[length] == T::OpenBrace).then_some(length)
+    }
+
     /// Skips the rest of a broken header, if a `{` follows it.
     pub fn skip_to_block(&mut self) {
-        let ends = |&kind: &T| {
-            matches!(kind, T::OpenBrace | T::CloseBrace | T::Semicolon) || starts_statement(kind)
-        };
-        let length = self.rest().iter().position(ends);
-        if let Some(length) = length.filter(|&length| self.rest()[length] == T::OpenBrace) {
+        if let Some(length) = self.header_length() {
             if length > 0 {
                 self.fail(self.unexpected("`{`"));
             }
@@ -179,12 +187,14 @@ impl Reader<'_> {
         }
     }
 
-    pub fn close_block(&mut self) {
+    /// Returns whether the block has its `}`.
+    pub fn close_block(&mut self) -> bool {
         let Some(&OpenBlock { brace, owner, .. }) = self.blocks.last() else {
-            return;
+            return false;
         };
         self.begin();
-        if self.sees(T::CloseBrace) {
+        let is_closed = self.sees(T::CloseBrace);
+        if is_closed {
             if let (Some(closer), Some(opener)) = (self.indent(self.at), self.indent(owner))
                 && closer < opener
             {
@@ -206,6 +216,7 @@ impl Reader<'_> {
             self.has_given_up = true;
         }
         self.leave_block();
+        is_closed
     }
 
     /// The indentation of a token that starts its line.

@@ -12,6 +12,8 @@ use crate::{Code, Diagnostic, Span};
 
 type Expression<'a> = Rule<'a, ExpressionId>;
 type Statement<'a> = Rule<'a, StatementId>;
+/// The names of a declaration, and their type if it is written.
+type Pattern = (Box<[LocalId]>, Option<Box<TypeName>>);
 
 /// A block in braces.
 pub(super) fn block<'a>(expression: &Expression<'a>) -> Statement<'a> {
@@ -23,8 +25,8 @@ fn block_of(statement: Statement<'_>, is_required: bool) -> Statement<'_> {
     let statements = statement.repeated().collect::<Vec<_>>();
     open.ignore_then(statements)
         .build(|reader, statements, start| {
-            reader.close_block();
-            reader.add_statement(S::Block(statements.into()), start, false)
+            let is_closed = reader.close_block();
+            reader.add_statement(S::Block(statements.into()), start, !is_closed)
         })
 }
 
@@ -63,7 +65,7 @@ fn body(statement: Statement<'_>) -> Statement<'_> {
             reader.refuse_bare_body(start);
         }
         reader.leave_block();
-        reader.add_statement(S::Block(statement.into_iter().collect()), start, false)
+        reader.add_statement(S::Block(statement.into_iter().collect()), start, true)
     });
     step(Reader::skip_to_block)
         .ignore_then(block_of(statement, true).or(bare))
@@ -161,7 +163,7 @@ impl Reader<'_> {
     }
 
     /// Takes `let name: type` or `var (a, b)`.
-    fn pattern(&mut self) -> Option<(Box<[LocalId]>, Option<Box<TypeName>>)> {
+    fn pattern(&mut self) -> Option<Pattern> {
         let kind = match self.rest() {
             [T::Let, T::Name, T::Name, ..] if self.word(self.at + 1) == "mut" => self.let_mut(),
             [T::Let, ..] => LocalKind::Let,

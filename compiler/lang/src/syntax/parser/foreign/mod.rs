@@ -1,0 +1,19 @@
+//! Syntax that people bring from other languages. Each habit gets an answer of its own.
+
+mod control;
+mod declaration;
+mod expression;
+
+use super::reader::{Error, Reader};
+use crate::{Code, Diagnostic, Type, habits};
+
+/// Our name for a type of this or another language.
+fn our_type(word: &str) -> Option<&str> {
+    habits::type_name(word).or(Type::named(word).map(|_| word))
+}
+
+impl Reader<'_> {
+    fn habit(&self, code: Code, message: impl Into<String>) -> Error {
+        Diagnostic::new(code, self.token_span(self.at), message)
+    }
+}
