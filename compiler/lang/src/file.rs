@@ -1,17 +1,18 @@
 //! Files, and what can be asked of one.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use crate::disk::Unreadable;
 use crate::names::{self, Import, Scope};
-use crate::syntax::split;
+use crate::syntax::{Piece, split_again};
 use crate::{Built, Db, Diagnostic, Item, Options, Source, entry, report};
 
 pub use input::File;
 
 #[allow(missing_docs, reason = "salsa generates undocumented methods")]
 mod input {
-    use super::{Contents, Origin, PathBuf};
+    use super::{Contents, LastSplit, Origin, PathBuf};
 
     /// A source file in a [`Database`](crate::Database). The handle outlives every edit.
     #[salsa::input(debug)]
@@ -24,6 +25,8 @@ mod input {
         #[returns(deref)]
         pub(crate) symbol_prefix: String,
         pub(crate) contents: Contents,
+        #[default]
+        pub(crate) last_split: LastSplit,
     }
 }
 
@@ -46,6 +49,22 @@ impl Contents {
         let error = text.as_ref().err().cloned();
         let source = Source::new(path, text.unwrap_or_default());
         Self { source, error }
+    }
+}
+
+/// The text that was last cut into items, and its pieces. It saves time and changes no result.
+#[derive(Debug, Default)]
+pub struct LastSplit(Mutex<Option<(Source, Vec<Piece>)>>);
+
+impl LastSplit {
+    fn split(&self, source: &Source, poll: &dyn Fn()) -> Vec<Piece> {
+        let mut last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let (old_text, old) = last
+            .as_ref()
+            .map_or(("", &[][..]), |(source, pieces)| (source.text(), pieces));
+        let pieces = split_again(source.text(), old_text, old, poll);
+        *last = Some((source.clone(), pieces.clone()));
+        pieces
     }
 }
 
@@ -135,8 +154,11 @@ impl File {
 
 #[salsa::tracked(returns(deref))]
 fn outline<'db>(db: &'db dyn Db, file: File) -> Vec<Item<'db>> {
-    let text = file.source(db).text();
-    let pieces = split(text, &|| db.unwind_if_revision_cancelled()).into_iter();
+    let (source, poll) = (file.source(db), || db.unwind_if_revision_cancelled());
+    let (text, pieces) = (
+        source.text(),
+        file.last_split(db).split(source, &poll).into_iter(),
+    );
     pieces
         .map(|piece| {
             let name = text[piece.name.range()].into();

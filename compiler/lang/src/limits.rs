@@ -16,7 +16,7 @@ pub const MAX_UNROLLED: usize = 1 << 22;
 pub const MAX_DIAGNOSTICS: usize = 1000;
 
 /// The most tokens in one function or constant.
-pub const MAX_TOKENS: usize = 1 << 23;
+pub const MAX_TOKENS: usize = 6 << 20;
 
 /// The most expressions and statements that unrolling one function may visit.
 pub const MAX_UNROLLING_STEPS: usize = 1 << 25;

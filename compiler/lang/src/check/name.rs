@@ -8,6 +8,8 @@ use crate::{Code, Diagnostic, Intrinsic, Item, Type, habits, names};
 
 /// Finding a suggestion looks at every name in scope, so only the first errors get one.
 const MOST_SUGGESTIONS: usize = 50;
+/// A generated file may have any number of names, and as many errors.
+const MOST_CANDIDATES: usize = 4096;
 
 impl<'db> Checker<'_, 'db> {
     pub(super) fn name(&mut self, id: ExpressionId, name: &'db str) -> Type {
@@ -102,10 +104,7 @@ impl<'db> Checker<'_, 'db> {
             let error = error.cause(self.at(later.name.tokens), "it is declared only here");
             return error.hint("declare it before its first use");
         }
-        let constants = self
-            .scope
-            .names()
-            .filter(|it| self.has_item(it, ItemKind::Constant));
+        let constants = self.candidates(name, ItemKind::Constant);
         let candidates = self
             .bindings
             .keys()
@@ -129,10 +128,7 @@ impl<'db> Checker<'_, 'db> {
         let message = format!("cannot find a function named `{name}`");
         let error =
             Diagnostic::new(Code::UnknownFunction, place, message).label("unknown function");
-        let functions = self
-            .scope
-            .names()
-            .filter(|it| self.has_item(it, ItemKind::Function));
+        let functions = self.candidates(name, ItemKind::Function);
         let built_in = Intrinsic::ALL.iter().map(|it| it.name()).chain(Type::NAMES);
         self.suggest(
             error,
@@ -145,6 +141,12 @@ impl<'db> Checker<'_, 'db> {
     fn has_item(&self, name: &str, kind: ItemKind) -> bool {
         let mut items = self.scope.lookup(name).into_iter().flatten();
         items.any(|item| item.kind(self.db) == kind)
+    }
+
+    /// The names of items of one kind that could be what `name` was meant to be.
+    fn candidates(&self, name: &str, kind: ItemKind) -> impl Iterator<Item = &'db str> {
+        let names = self.scope.names().take(MOST_CANDIDATES);
+        names.filter(move |it| habits::may_be_close(name, it) && self.has_item(it, kind))
     }
 
     fn suggest(

@@ -7,7 +7,7 @@ use crate::syntax::BinaryOperator as B;
 use crate::{Code, Diagnostic, Intrinsic, Item, build};
 
 /// About what running one library routine costs, in steps of unrolling.
-const STEPS_OF_A_CALL: usize = 256;
+const STEPS_OF_A_CALL: usize = 768;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Scalar {

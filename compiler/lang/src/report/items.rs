@@ -6,7 +6,16 @@ use super::Report;
 use crate::syntax::{ItemKind, Tokens};
 use crate::{Code, Db, Diagnostic, File, Item, Type, graph};
 
-pub(super) fn duplicates<'db>(db: &'db dyn Db, file: File) -> Vec<Report<'db>> {
+/// An editor asks twice for each edit, and the answer reads every item.
+#[salsa::tracked(returns(deref))]
+pub(super) fn across_items<'db>(db: &'db dyn Db, file: File) -> Vec<Report<'db>> {
+    let mut reports = duplicates(db, file);
+    reports.extend(recursion(db, file));
+    reports.extend(unused(db, file));
+    reports
+}
+
+fn duplicates<'db>(db: &'db dyn Db, file: File) -> Vec<Report<'db>> {
     let mut errors = Vec::new();
     for group in file.scope(db).own.groups().filter(|group| group.len() > 1) {
         // A constant has no list of parameters, so it never clashes with a function.
@@ -41,7 +50,7 @@ pub(super) fn duplicates<'db>(db: &'db dyn Db, file: File) -> Vec<Report<'db>> {
     errors
 }
 
-pub(super) fn recursion<'db>(db: &'db dyn Db, file: File) -> Vec<Report<'db>> {
+fn recursion<'db>(db: &'db dyn Db, file: File) -> Vec<Report<'db>> {
     let uses = |item: Item<'db>| item.uses_in_file(db);
     let cycles = graph::walk(file.items(db).iter().copied(), uses).cycles;
     cycles
@@ -102,7 +111,7 @@ fn describe_cycle<'db>(db: &'db dyn Db, cycle: &[Item<'db>]) -> Report<'db> {
     }
 }
 
-pub(super) fn unused<'db>(db: &'db dyn Db, file: File) -> Vec<Report<'db>> {
+fn unused<'db>(db: &'db dyn Db, file: File) -> Vec<Report<'db>> {
     let (items, imports) = (file.items(db), file.imports(db));
     let is_silent =
         |item: &&Item| item.kind(db) != ItemKind::Constant || item.name(db).starts_with('_');
@@ -112,7 +121,9 @@ pub(super) fn unused<'db>(db: &'db dyn Db, file: File) -> Vec<Report<'db>> {
         .iter()
         .filter(|it| has_main && !is_silent(it))
         .collect();
-    if constants.is_empty() && imports.is_empty() {
+    // What an error hides may be the only use of a name.
+    let has_errors = || items.iter().any(|item| !item.semantics(db).is_sound);
+    if constants.is_empty() && imports.is_empty() || has_errors() {
         return Vec::new();
     }
     let used: FxHashSet<_> = items

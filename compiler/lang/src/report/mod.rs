@@ -29,26 +29,23 @@ pub(crate) fn file_diagnostics(
             .iter()
             .filter_map(|import| import.error.clone()),
     );
+    let (mut errors, mut is_full) = (0, false);
     for &item in file.items(db) {
-        if all.len() + reports.len() > 4 * MAX_DIAGNOSTICS {
-            break;
-        }
         let locate = |span: &Span| source.locate(span.shifted(item.span(db).start));
         all.extend(parse(db, item).diagnostics.iter().map(|it| it.map(locate)));
-        reports.extend_from_slice(&item.semantics(db).diagnostics);
+        let found = &item.semantics(db).diagnostics;
+        errors += found.iter().filter(|it| it.is_error()).count();
+        reports.extend_from_slice(found);
+        is_full = all.len() + errors > MAX_DIAGNOSTICS;
+        if is_full {
+            break;
+        }
     }
-    reports.extend(items::duplicates(db, file));
-    reports.extend(items::recursion(db, file));
-    // What an error hides may be the only use of a name.
-    if file
-        .items(db)
-        .iter()
-        .all(|item| item.semantics(db).is_sound)
-    {
-        reports.extend(items::unused(db, file));
-    }
-    if let Some(options) = options {
-        code_errors(db, file, options, &mut reports);
+    if !is_full {
+        reports.extend_from_slice(items::across_items(db, file));
+        if let Some(options) = options {
+            code_errors(db, file, options, &mut reports);
+        }
     }
     all.extend(reports.iter().map(|it| it.map(|place| place.locate(db))));
     truncate(&mut all);

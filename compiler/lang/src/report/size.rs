@@ -42,6 +42,9 @@ pub(super) fn first_too_large<'db>(
             .fold(lowered.operations, usize::saturating_add);
         sizes.insert(item, size);
     }
+    if sizes.values().all(|&size| size <= MAX_INSTRUCTIONS) {
+        return None;
+    }
     let is_large = |item: &Item| sizes.get(item).is_some_and(|&size| size > MAX_INSTRUCTIONS);
     let called: FxHashSet<_> = functions().filter(is_large).flat_map(callees).collect();
     let mut outermost = functions().filter(|item| is_large(item) && !called.contains(item));

@@ -11,7 +11,8 @@ mod tree;
 
 pub(crate) use parser::{Parsed, parse_item};
 pub use split::ItemKind;
-pub(crate) use split::split;
+use split::split;
+pub(crate) use split::{Piece, split_again};
 pub use token::{KEYWORDS, Token, TokenKind, tokenize};
 pub use tree::*;
 

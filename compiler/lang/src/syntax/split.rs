@@ -4,9 +4,11 @@
 //! no deeper than the item before it starts a new item even though a `}` is missing, and indented
 //! text after a surplus `}` stays with the item that it came from.
 
-use super::{Token, TokenKind as T, tokenize};
+use super::token::lex;
+use super::{Token, TokenKind as T};
 use crate::Span;
 use crate::limits::POLL_INTERVAL;
+use crate::source::mark_length;
 
 /// What an item declares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,14 +32,67 @@ pub(crate) struct Piece {
     /// Empty if there is none. For an invalid item such as `float f(…)`, the name that it meant
     /// to declare, so that its uses raise no further errors.
     pub name: Span,
+    /// The offset of the first token, and the indentation of its line. With the start, they are all
+    /// that cutting needs in order to go on from here.
+    first: (usize, usize),
+}
+
+impl Piece {
+    /// The same piece after an edit before it has changed the text's length.
+    fn moved(mut self, old_length: usize, new_length: usize) -> Self {
+        let (span, name) = (&mut self.span, &mut self.name);
+        for offset in [
+            &mut span.start,
+            &mut span.end,
+            &mut name.start,
+            &mut name.end,
+            &mut self.first.0,
+        ] {
+            *offset = *offset + new_length - old_length;
+        }
+        self
+    }
 }
 
 /// `poll` is called now and then, and may unwind to cancel.
 pub(crate) fn split(text: &str, poll: &dyn Fn()) -> Vec<Piece> {
-    let mut pieces = Vec::new();
+    split_again(text, "", &[], poll)
+}
+
+/// The same as [`split`], but it reads only around what differs from a text that was split before.
+pub(crate) fn split_again(
+    text: &str,
+    old_text: &str,
+    old: &[Piece],
+    poll: &dyn Fn(),
+) -> Vec<Piece> {
+    let (prefix, suffix) = common_ends(text.as_bytes(), old_text.as_bytes());
+    // Where a piece ends depends on what follows, so the last one before the edit is cut again.
+    let restart = old
+        .partition_point(|piece| piece.span.end < prefix)
+        .checked_sub(1);
+    let mut pieces = old[..restart.unwrap_or(0)].to_vec();
+    let (from, mut gap) = match restart.map(|index| old[index]) {
+        Some(Piece {
+            span,
+            first: (from, indent),
+            ..
+        }) => (
+            from,
+            Gap {
+                is_inside_line: true,
+                indent,
+                docs: Some(span.start),
+            },
+        ),
+        None => (mark_length(text), Gap::default()),
+    };
+    let moved = |piece: &Piece| piece.moved(old_text.len(), text.len());
+    let after_edit =
+        &old[old.partition_point(|piece| piece.span.start < old_text.len() - suffix)..];
+    let mut unchanged = after_edit.iter().map(moved).peekable();
     let mut open: Option<Open> = None;
-    let mut gap = Gap::default();
-    for (index, token) in tokenize(text).enumerate() {
+    for (index, token) in lex(text, from).enumerate() {
         if index % POLL_INTERVAL == 0 {
             poll();
         }
@@ -45,16 +100,51 @@ pub(crate) fn split(text: &str, poll: &dyn Fn()) -> Vec<Piece> {
             gap.add(token, text);
             continue;
         }
-        if let Some(done) = open.take_if(|open| open.ends_before(token, &gap, text)) {
-            pieces.push(done.piece);
+        if open
+            .as_ref()
+            .is_none_or(|open| open.ends_before(token, &gap, text))
+        {
+            let next = Open::new(token, &gap);
+            let start = (next.piece.span.start, next.piece.first);
+            pieces.extend(open.replace(next).map(|done| done.piece));
+            while unchanged
+                .next_if(|piece| piece.span.start < start.0)
+                .is_some()
+            {}
+            if unchanged
+                .peek()
+                .is_some_and(|piece| (piece.span.start, piece.first) == start)
+            {
+                pieces.extend(unchanged);
+                return pieces;
+            }
         }
-        open.get_or_insert_with(|| Open::new(token, &gap))
-            .add(token, text);
+        if let Some(open) = &mut open {
+            open.add(token, text);
+        }
         gap.docs = None;
         gap.is_inside_line = true;
     }
     pieces.extend(open.map(|open| open.piece));
     pieces
+}
+
+/// How many bytes two texts share at the start, and how many more at the end.
+fn common_ends(a: &[u8], b: &[u8]) -> (usize, usize) {
+    /// Whole blocks compare much faster than bytes, and a little too few does no harm.
+    const BLOCK: usize = 32;
+    let shared = |(a, b): &(&[u8], &[u8])| a == b;
+    let prefix = a
+        .chunks_exact(BLOCK)
+        .zip(b.chunks_exact(BLOCK))
+        .take_while(shared)
+        .count()
+        * BLOCK;
+    let (a, b) = (
+        a[prefix..].rchunks_exact(BLOCK),
+        b[prefix..].rchunks_exact(BLOCK),
+    );
+    (prefix, a.zip(b).take_while(shared).count() * BLOCK)
 }
 
 /// What came between two tokens.
@@ -100,7 +190,6 @@ enum Stage {
 struct Open {
     piece: Piece,
     stage: Stage,
-    indent: usize,
     braces: usize,
     parens: usize,
     previous: T,
@@ -114,9 +203,9 @@ impl Open {
                 kind: ItemKind::Invalid,
                 span: Span::at(gap.docs.unwrap_or(start)),
                 name: Span::at(start),
+                first: (start, gap.indent),
             },
             stage: Stage::Attributes,
-            indent: gap.indent,
             braces: 0,
             parens: 0,
             previous: T::Whitespace,
@@ -124,7 +213,7 @@ impl Open {
     }
 
     fn ends_before(&self, token: Token, gap: &Gap, text: &str) -> bool {
-        let is_outdented = !gap.is_inside_line && gap.indent <= self.indent;
+        let is_outdented = !gap.is_inside_line && gap.indent <= self.piece.first.1;
         let is_outside = self.braces == 0;
         match (self.stage, token.kind) {
             (Stage::Attributes, _) => false,
@@ -201,4 +290,46 @@ impl Open {
 fn precedes_keyword(token: Token, text: &str) -> bool {
     let rest = &text[token.span.end..];
     rest.starts_with(" fn ") || rest.starts_with(" const ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn splitting_again_equals_splitting_afresh() {
+        let snippets = [
+            "/// Docs.\nfn f(x: f32) -> f32 {\n    return x;\n}\n",
+            "const A = 1;\n",
+            "@fast\n",
+            "\n",
+            "  ",
+            "{",
+            "}",
+            "/*",
+            "*/",
+            "//",
+            "\"",
+            "@",
+            "range",
+            "#define B 2\n",
+            "pub ",
+            "fn ",
+            ";",
+            "(",
+            "1e",
+        ];
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..300 {
+            let mut text = snippets[..3].concat().repeat(6);
+            let mut pieces = split(&text, &|| {});
+            for _ in 0..10 {
+                let (old, at) = (text.clone(), random.usize(..=text.len()));
+                let end = text.len().min(at + random.usize(..2) * random.usize(..40));
+                text.replace_range(at..end, snippets[random.usize(..snippets.len())]);
+                pieces = split_again(&text, &old, &pieces, &|| {});
+                assert_eq!(pieces, split(&text, &|| {}), "{old:?} -> {text:?}");
+            }
+        }
+    }
 }
