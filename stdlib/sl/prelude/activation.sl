@@ -9,12 +9,12 @@ fn relu(x: f32) -> f32 {
 
 /// The logistic curve `1 / (1 + exp(-x))`, in [0, 1].
 ///
-/// Error: 4 ULP in strict math, for `x` from -87 up; 1.1e-6, absolute, in fast math.
+/// Error: 4 ULP in strict math, for `x` from -87 up; 4.3e-6, absolute, in fast math.
 ///
 /// Edges: `sigmoid(0)` is 0.5 in strict math. The infinities give 0 and 1.
 fn sigmoid(x: f32) -> f32 {
     if _is_hurried(x) {
-        return assume(_tanh_scaled(x, 0.5), -1, 1) * 0.5 + 0.5;
+        return fma(_rough_tanh(x, 0.5), 0.5, 0.5);
     }
     let decay = exp(-abs(x));
     return assume(select(1, decay, x) / (1 + decay), 0, 1);

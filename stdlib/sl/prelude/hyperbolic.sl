@@ -41,24 +41,41 @@ fn _half_exponentials(x: f32) -> (f32, f32) {
 
 /// The hyperbolic tangent of `x`, in [-1, 1].
 ///
-/// Error: 2.1e-6, absolute. Strict math is also within 150 ULP.
+/// Error: 2.1e-6, absolute, and 150 ULP in strict math; 8.5e-6, absolute, in fast math.
 ///
-/// Edges: `tanh(0)` is 0 in strict math. From 7.4 up in size, the result is exactly 1 or -1.
+/// Edges: `tanh(0)` is 0 in strict math. From 7.5 up in size, the result is exactly 1 or -1.
 fn tanh(x: f32) -> f32 {
-    var result = _tanh_scaled(x, 1);
-    if !_is_hurried(x) || _extent(x) < 0.25 {
-        // On [-0.25, 0.25], within 4.9e-7.
-        result = _near_zero(x, 0.25, f32x2(0.12876421, -0.33324572), result);
+    if _is_hurried(x) && _extent(x) >= 0.25 {
+        return _rough_tanh(x, 1);
     }
-    return assume(result, -1, 1);
+    // On [-0.25, 0.25], within 4.9e-7.
+    return assume(_near_zero(x, 0.25, f32x2(0.12876421, -0.33324572), _close_tanh(x)), -1, 1);
 }
 
-/// `tanh(scale * x)` within 2.1e-6, with no exponential and no division.
+/// `tanh(scale * x)` within 8.5e-6.
+///
+/// This is compiler/superopt/sequences/tanh_fast.fasm, with its constants fitted again (minimax) so
+/// that it saturates at exactly 1.
+fn _rough_tanh(x: f32, scale: f32) -> f32 {
+    let rising = fma(x, 0.13344537 * scale, 0.9943543);
+    let room = fmag(x, -0.26689074 * scale, rising, rising, x);
+    var v = fmag(room, room, 0.0035332723, 0, room);
+    v = fma(v, v, 0.26655748);
+    v = fma(v, v, -0.1682511);
+    let w = fma(v, v, 1.1294072);
+    var p = fma(v, 0.046496265, -0.15532841);
+    p = fma(p, w, 0.6529549);
+    p = fma(p, w, -1.7528262);
+    p = fma(p, p, -0.20707385);
+    return assume(fma(fmag(p, -1, 0.30302474, p, x), -0.8917818, 0.13511597), -1, 1);
+}
+
+/// `tanh` within 2.1e-6, with no exponential and no division.
 ///
 /// Nested squares of the distance to saturation imitate e^(-2|x|), and a polynomial turns that into
 /// the tangent. All the constants were fitted together, for the least absolute error.
-fn _tanh_scaled(x: f32, scale: f32) -> f32 {
-    let room = fmag(x, -scale, 7.3910713, fma(x, scale, 7.3910713), x);
+fn _close_tanh(x: f32) -> f32 {
+    let room = fmag(x, -1, 7.3910713, fma(x, 1, 7.3910713), x);
     var v = fma(room, 0.001424229, -0.005052074);
     v = fma(v, room, 0.08053952);
     v = fma(v, room, 0.08089182);

@@ -170,12 +170,12 @@ pub const ROUTINES: &[Routine] = &[
     Routine::new("acos(x)", |x, _| x.acos(), &[UNIT]).within(Absolute(6e-7), Absolute(6e-7)).length(29),
     Routine::new("sinh(x)", |x, _| x.sinh(), &[(-89.4, 89.4)]).within(Ulp(4.0), Ulp(4.0)).variants(&[((-0.9, 0.9), 5)]),
     Routine::new("cosh(x)", |x, _| x.cosh(), &[(-89.4, 89.4)]).within(Ulp(3.0), Ulp(3.0)),
-    Routine::new("tanh(x)", |x, _| x.tanh(), &[ANY]).within(Both(2.1e-6, 150.0), Absolute(2.1e-6)).length(16)
+    Routine::new("tanh(x)", |x, _| x.tanh(), &[ANY]).within(Both(2.1e-6, 150.0), Absolute(8.5e-6)).length(12)
         .variants(&[((-0.2, 0.2), 4)]),
     Routine::new("asinh(x)", |x, _| x.asinh(), &[ANY]).within(Ulp(6.0), Ulp(6.0)),
     Routine::new("acosh(x)", |x, _| x.acosh(), &[(1.0, f32::MAX)]).within(AroundOne(3e-7, 4.0), AroundOne(3e-7, 4.0)),
     Routine::new("atanh(x)", |x, _| x.abs().atanh().copysign(x), &[UNIT]).within(Ulp(4.0), Ulp(4.0)),
-    Routine::new("sigmoid(x)", |x, _| (1.0 + (-x).exp()).recip(), &[(-87.0, f32::MAX)]).within(Ulp(4.0), Absolute(1.1e-6)),
+    Routine::new("sigmoid(x)", |x, _| (1.0 + (-x).exp()).recip(), &[(-87.0, f32::MAX)]).within(Ulp(4.0), Absolute(4.3e-6)),
     Routine::new("gelu(x)", gelu, &[ANY]).within(Absolute(1.8e-6), Absolute(1.8e-6)).length(11),
 ];
 

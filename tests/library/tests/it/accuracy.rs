@@ -2,26 +2,31 @@
 
 use fastrand::Rng;
 use fmag_library_tests::{
-    ANY, Errors, Interval, Mode, ROUTINES, Subject, Workbench, routine, samples,
+    ANY, Interval, Mode, ROUTINES, Routine, Subject, Workbench, routine, samples,
 };
 use rayon::prelude::*;
 
-fn complaint(subject: &Subject, errors: Errors) -> Option<String> {
-    (!errors.is_acceptable()).then(|| format!("{subject}: {errors}\n"))
-}
+/// The random ranges to try for each sequence of a routine.
+const TRIALS: usize = 80;
 
-#[test]
-fn routines_keep_their_bounds() {
+/// Measures each routine for the ranges and modes that `plan` gives it, on `count` random rows each.
+fn check_all(count: usize, plan: impl Fn(&Routine) -> Vec<(Vec<Interval>, Mode)> + Sync) {
     let check = |bench: &mut Workbench, routine| {
         let mut complaints = String::new();
-        for mode in Mode::ALL {
-            for ranges in fmag_library_tests::Routine::ranges(routine) {
-                let subject = Subject::new(bench, routine, &ranges, mode);
-                let errors = subject.measure(&samples::rows(&subject.domain(), 60_000));
-                assert!(errors.count > 10_000, "{subject} has too few results");
-                complaints.extend(complaint(&subject, errors));
+        let mut compared = 0;
+        for (ranges, mode) in plan(routine) {
+            let subject = Subject::new(bench, routine, &ranges, mode);
+            let errors = subject.measure(&samples::rows(&subject.domain(), count));
+            compared += errors.count;
+            if !errors.is_acceptable() {
+                complaints += &format!("{subject}: {errors}\n");
             }
         }
+        assert!(
+            compared > count as u64,
+            "{} has too few results",
+            routine.call
+        );
         complaints
     };
     let complaints: String = ROUTINES
@@ -29,6 +34,14 @@ fn routines_keep_their_bounds() {
         .map_init(Workbench::default, check)
         .collect();
     assert!(complaints.is_empty(), "{complaints}");
+}
+
+#[test]
+fn routines_keep_their_bounds() {
+    check_all(60_000, |routine| {
+        let in_both_modes = |ranges: Vec<_>| Mode::ALL.map(|mode| (ranges.clone(), mode));
+        routine.ranges().flat_map(in_both_modes).collect()
+    });
 }
 
 /// A range of any width and sign within `domain`, mostly of everyday sizes.
@@ -53,26 +66,16 @@ fn random_range(rng: &mut Rng, domain: Interval) -> Interval {
 
 #[test]
 fn routines_keep_their_bounds_on_any_range() {
-    let check = |bench: &mut Workbench, routine: &'static fmag_library_tests::Routine| {
+    check_all(3_000, |routine| {
         let mut rng = Rng::with_seed(7);
-        let mut complaints = String::new();
-        for trial in 0..8 + 8 * routine.variants.len() {
-            let ranges: Vec<_> = routine
-                .domain
-                .iter()
-                .map(|&it| random_range(&mut rng, it))
-                .collect();
-            let subject = Subject::new(bench, routine, &ranges, Mode::ALL[trial % 2]);
-            let errors = subject.measure(&samples::rows(&ranges, 3_000));
-            complaints.extend(complaint(&subject, errors));
-        }
-        complaints
-    };
-    let complaints: String = ROUTINES
-        .par_iter()
-        .map_init(Workbench::default, check)
-        .collect();
-    assert!(complaints.is_empty(), "{complaints}");
+        let trial = |index: usize| {
+            let ranges = routine.domain.iter().map(|&it| random_range(&mut rng, it));
+            (ranges.collect(), Mode::ALL[index % 2])
+        };
+        (0..TRIALS * (1 + routine.variants.len()))
+            .map(trial)
+            .collect()
+    });
 }
 
 /// Fast math can move an argument a little past the range that was proved for it.
@@ -89,6 +92,24 @@ fn variants_hold_just_outside_their_ranges() {
             let errors = subject.measure(&[low - low.abs() * 1e-5, high + high.abs() * 1e-5]);
             assert!(errors.share < 2.0, "{subject}: {errors}");
         }
+    }
+}
+
+/// Where one first guess hands over to the next it is nearly 0, and the ladder has the most to do.
+#[test]
+fn guesses_survive_their_crossings() {
+    let mut bench = Workbench::default();
+    let crossings = [
+        ("rcp", ANY, 1.45f32.sqrt()),
+        ("rcp", (1.0, f32::MAX), 1.41898e19),
+        ("sqrt", ANY, 4.592948e-13),
+        ("rsqrt", ANY, 1.7768108e13),
+    ];
+    for (name, range, crossing) in crossings {
+        let subject = Subject::new(&mut bench, routine(name).unwrap(), &[range], Mode::Fast);
+        let ranks = (-1000..1000).map(|offset| samples::rank(crossing) + offset);
+        let errors = subject.measure(&ranks.map(samples::from_rank).collect::<Vec<_>>());
+        assert!(errors.is_acceptable(), "{subject}: {errors}");
     }
 }
 
