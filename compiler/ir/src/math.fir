@@ -230,6 +230,26 @@ b0:
     return %6
 }
 
+fn _close_tanh(x: 1) -> (1) caller library {
+b0:
+    %1 = add %0, 7.3910713
+    %2 = fmag %0, -1.0, 7.3910713, %1, %0
+    %3 = fma %2, 0.001424229, -0.005052074
+    %4 = fma %3, %2, 0.08053952
+    %5 = fma %4, %2, 0.08089182
+    %6 = fma %5, %5, 0.0037934892
+    %7 = fma %6, %6, 0.00082812627
+    %8 = fmag %7, %7, 0.0, 0.0, %2
+    %9 = fma %8, -0.18429595, 0.8096318
+    %10 = fma %9, %8, -1.6785525
+    %11 = fma %10, %8, 2.2914677
+    %12 = fma %11, %8, -2.4552937
+    %13 = fma %12, %8, 2.3101668
+    %14 = fma %13, %8, -1.0
+    %15 = fmag %14, -1.0, 0.0, %14, %0
+    return %15
+}
+
 fn _correct_quotient(a: 1, b: 1, inverse: 1, is_finite: 1) -> (1) precise library {
 b0:
     %4 = mul %0, %2 loose
@@ -1269,6 +1289,26 @@ b3:
     return %8
 }
 
+fn _rough_tanh(x: 1, scale: 1) -> (1) caller library {
+b0:
+    %2 = mul 0.13344537, %1 loose
+    %3 = fma %0, %2, 0.9943543
+    %4 = mul -0.26689073, %1 loose
+    %5 = fmag %0, %4, %3, %3, %0
+    %6 = fmag %5, %5, 0.0035332723, 0.0, %5
+    %7 = fma %6, %6, 0.26655748
+    %8 = fma %7, %7, -0.1682511
+    %9 = fma %8, %8, 1.1294072
+    %10 = fma %8, 0.046496265, -0.15532841
+    %11 = fma %10, %9, 0.6529549
+    %12 = fma %11, %9, -1.7528262
+    %13 = fma %12, %12, -0.20707385
+    %14 = fmag %13, -1.0, 0.30302474, %13, %0
+    %15 = fma %14, -0.8917818, 0.13511597
+    %16 = assume %15, -1.0, 1.0
+    return %16
+}
+
 fn _roughly_within(y: 1, low: 1, high: 1) -> (1) caller library {
 b0:
     %3 = select 0.9999962, 1.0000038, %1
@@ -1686,27 +1726,6 @@ b0:
     %2 = sub %1, %0 loose
     %3 = fmag %0, 1.0, 1.0, %0, %2
     return %3
-}
-
-fn _tanh_scaled(x: 1, scale: 1) -> (1) caller library {
-b0:
-    %2 = neg %1 loose
-    %3 = fma %0, %1, 7.3910713
-    %4 = fmag %0, %2, 7.3910713, %3, %0
-    %5 = fma %4, 0.001424229, -0.005052074
-    %6 = fma %5, %4, 0.08053952
-    %7 = fma %6, %4, 0.08089182
-    %8 = fma %7, %7, 0.0037934892
-    %9 = fma %8, %8, 0.00082812627
-    %10 = fmag %9, %9, 0.0, 0.0, %4
-    %11 = fma %10, -0.18429595, 0.8096318
-    %12 = fma %11, %10, -1.6785525
-    %13 = fma %12, %10, 2.2914677
-    %14 = fma %13, %10, -2.4552937
-    %15 = fma %14, %10, 2.3101668
-    %16 = fma %15, %10, -1.0
-    %17 = fmag %16, -1.0, 0.0, %16, %0
-    return %17
 }
 
 fn _trunc_any(x: 1) -> (1) precise library {
@@ -2822,23 +2841,21 @@ b0:
     %2 = call _is_hurried(%0)
     branch %2, b1, b2
 b1:
-    %4 = call _tanh_scaled(%0, 0.5)
-    %5 = assume %4, -1.0, 1.0
-    %6 = mul %5, 0.5 loose
-    %7 = add %6, 0.5 loose
+    %4 = call _rough_tanh(%0, 0.5)
+    %5 = fma %4, 0.5, 0.5
     jump b3
 b2:
-    %9 = call abs(%0)
-    %10 = neg %9 loose
-    %12 = call exp(%10)
-    %13 = select 1.0, %12, %0
-    %14 = add 1.0, %12 loose
-    %16 = call div(%13, %14)
-    %17 = assume %16, 0.0, 1.0
+    %7 = call abs(%0)
+    %8 = neg %7 loose
+    %10 = call exp(%8)
+    %11 = select 1.0, %10, %0
+    %12 = add 1.0, %10 loose
+    %14 = call div(%11, %12)
+    %15 = assume %14, 0.0, 1.0
     jump b3
 b3:
-    %18 = phi b1 %7, b2 %17
-    return %18
+    %16 = phi b1 %5, b2 %15
+    return %16
 }
 
 fn sign(x: 1) -> (1) caller library {
@@ -3043,23 +3060,23 @@ b3:
 
 fn tanh(x: 1) -> (1) caller library {
 b0:
-    %2 = call _tanh_scaled(%0, 1.0)
-    %4 = call _is_hurried(%0)
-    %5 = select 0.0, 1.0, %4
-    %7 = call _extent(%0)
-    %8 = sub 0.25, %7 loose
-    %9 = select 1.0, 0.0, %8
-    %10 = select 1.0, %9, %5
-    branch %10, b1, b2
+    %2 = call _is_hurried(%0)
+    %4 = call _extent(%0)
+    %5 = sub 0.25, %4 loose
+    %6 = select 0.0, 1.0, %5
+    %7 = select %6, 0.0, %2
+    branch %7, b1, b2
 b1:
-    %12 = call _near_zero(%0, 0.25, 0.12876421, -0.33324572, %2)
+    %9 = call _rough_tanh(%0, 1.0)
     jump b3
 b2:
+    %11 = call _close_tanh(%0)
+    %13 = call _near_zero(%0, 0.25, 0.12876421, -0.33324572, %11)
+    %14 = assume %13, -1.0, 1.0
     jump b3
 b3:
-    %13 = phi b1 %12, b2 %2
-    %14 = assume %13, -1.0, 1.0
-    return %14
+    %15 = phi b1 %9, b2 %14
+    return %15
 }
 
 fn trunc(x: 1) -> (1) caller library {

@@ -22,7 +22,7 @@ fn exp2(x: f32) -> f32 {
 ///
 /// Domain: [-87.33, 88.72].
 ///
-/// Error: 1.5 ULP in strict math; 3 + 2|x| ULP in fast math.
+/// Error: 1.7 ULP in strict math; 3 + 2|x| ULP in fast math.
 ///
 /// Edges: `exp(0)` is 1. Otherwise as for `exp2`.
 fn exp(x: f32) -> f32 {

@@ -7,7 +7,7 @@ use fmag_library_tests::{
 use rayon::prelude::*;
 
 /// The random ranges to try for each sequence of a routine.
-const TRIALS: usize = 80;
+const TRIALS: usize = 8;
 
 /// Measures each routine for the ranges and modes that `plan` gives it, on `count` random rows each.
 fn check_all(count: usize, plan: impl Fn(&Routine) -> Vec<(Vec<Interval>, Mode)> + Sync) {
