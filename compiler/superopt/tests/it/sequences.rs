@@ -30,13 +30,18 @@ impl Recorded {
     }
 
     fn problem(&self, start: &Program) -> Problem {
-        let function = MathFunction::named(self.after("--against").unwrap()).unwrap();
         let (ulp, abs) = (self.number("--ulp"), self.number("--abs"));
         let exact_at = self
             .after("--exact-at")
             .into_iter()
             .flat_map(|list| list.split(','));
-        let problem = function.problem(start).unwrap();
+        let problem = match self.after("--against") {
+            Some(name) => MathFunction::named(name).unwrap().problem(start),
+            None => Problem::from_program(&self.start())
+                .unwrap()
+                .with_start(start),
+        };
+        let problem = problem.unwrap();
         let problem = problem.with_tolerance(Tolerance { ulp, abs }).unwrap();
         problem
             .with_exact_at(exact_at.map(|x| x.parse().unwrap()).collect())
@@ -61,9 +66,11 @@ fn each_is_shorter_than_its_start_and_passes_the_samples() {
         "exp_m8_0_fast",
         "gelu",
         "log2_1_2",
+        "quantize_to_f16",
         "rsqrt_1_2",
         "tanh",
         "tanh_fast",
+        "tanh_saturating",
     ] {
         let recorded = Recorded(read(&format!("{name}.fasm")));
         let found = assemble(&recorded.0).unwrap();
