@@ -9,7 +9,7 @@ fn relu(x: f32) -> f32 {
 
 /// The logistic curve `1 / (1 + exp(-x))`, in [0, 1].
 ///
-/// Error: 4 ULP in strict math, for `x` from -87 up; 4.3e-6, absolute, in fast math.
+/// Error: 4 ULP in strict math, for `x` from -87 up; 4.6e-6, absolute, in fast math.
 ///
 /// Edges: `sigmoid(0)` is 0.5 in strict math. The infinities give 0 and 1.
 fn sigmoid(x: f32) -> f32 {

@@ -23,8 +23,9 @@ fn rcp(x: f32) -> f32 {
 /// Domain: normal `a`, `b` and quotient. In fast math, or where subnormals are flushed, `b` is at
 /// most 2^126 in size.
 ///
-/// Error: 2.5 ULP. Strict math is exact wherever the quotient is an f32, and rounds all but about
-/// one quotient in a million correctly unless `a` or the quotient is below 2^-100.
+/// Error: 2.5 ULP. Strict math is exact wherever the quotient is an f32 and `a` is at least 2^-125
+/// in size, and rounds all but about one quotient in a million correctly. That rounding, and the
+/// exactness where subnormals are flushed, need `a` and the quotient to be at least 2^-100.
 ///
 /// Edges: `1 / 0` is +inf, `0 / 0` is NaN, `1 / inf` is 0, and overflow gives an infinity.
 fn div(a: f32, b: f32) -> f32 {

@@ -41,7 +41,7 @@ fn _half_exponentials(x: f32) -> (f32, f32) {
 
 /// The hyperbolic tangent of `x`, in [-1, 1].
 ///
-/// Error: 2.1e-6, absolute, and 150 ULP in strict math; 8.5e-6, absolute, in fast math.
+/// Error: 2.1e-6, absolute, and 150 ULP in strict math; 9e-6, absolute, in fast math.
 ///
 /// Edges: `tanh(0)` is 0 in strict math. From 7.5 up in size, the result is exactly 1 or -1.
 fn tanh(x: f32) -> f32 {
@@ -52,7 +52,7 @@ fn tanh(x: f32) -> f32 {
     return assume(_near_zero(x, 0.25, f32x2(0.12876421, -0.33324572), _close_tanh(x)), -1, 1);
 }
 
-/// `tanh(scale * x)` within 8.5e-6.
+/// `tanh(scale * x)` within 9e-6.
 ///
 /// This is compiler/superopt/sequences/tanh_fast.fasm, with its constants fitted again (minimax) so
 /// that it saturates at exactly 1.

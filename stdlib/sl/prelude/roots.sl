@@ -10,7 +10,8 @@
 /// Domain: 0 and normal `x > 0`.
 ///
 /// Error: 2 ULP. Strict math is exact wherever the root is an f32, and rounds all but about one
-/// root in a million correctly unless `x` is below 2^-100.
+/// root in a million correctly. That rounding, and the exactness where subnormals are flushed, need
+/// `x` to be at least 2^-100.
 ///
 /// Edges: +inf, NaN and negative numbers come back unchanged.
 @precise

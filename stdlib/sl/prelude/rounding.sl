@@ -213,9 +213,13 @@ fn _is_power_of_two(x: f32) -> bool {
 /// Edges: sizes from 65520 up give an infinity.
 @precise
 fn quantizeToF16(x: f32) -> f32 {
-    // A 16-bit float has 13 bits fewer, and its spacing stops shrinking at 2^-14.
-    let binade = _snap(clamp(abs(x), 6.1035156e-5, 65536) * 0.75);
-    let rounded = fma(binade, -12288, fma(binade, 12288, x));
+    // From compiler/superopt/sequences/quantize_to_f16.fasm. A 16-bit float has 13 bits fewer, and
+    // its spacing stops shrinking at 2^-14. The guard fails where `binade` overflows.
+    let size = select(x, -x, x);
+    let shortfall = 6.1035156e-5 - size;
+    let raised = fmag(shortfall, 1, 6.1035156e-5, size, shortfall);
+    let binade = fma(raised, 8388608, raised * -8388607.5);
+    let rounded = fmag(binade, -12288, fma(binade, 12288, x), x, binade);
     if _extent(x) < 65520 {
         return rounded;
     }

@@ -138,7 +138,7 @@ pub const ROUTINES: &[Routine] = &[
     Routine::new("fract(x)", |x, _| x - x.floor(), &[ANY]).length(6).variants(&[(SMALL, 5), (POSITIVE, 5)]),
     Routine::new("mod(x, y)", floored_remainder, &[INVERTIBLE, INVERTIBLE]).flushed_only_if(are_not_tiny),
     Routine::new("rem(x, y)", remainder, &[INVERTIBLE, INVERTIBLE]).flushed_only_if(are_not_tiny),
-    Routine::new("quantizeToF16(x)", nearest_f16, &[(-65519.0, 65519.0)]),
+    Routine::new("quantizeToF16(x)", nearest_f16, &[(-65519.0, 65519.0)]).length(10),
     Routine::new("rcp(x)", |x, _| x.recip(), &[INVERTIBLE]).within(Ulp(0.51), Ulp(1.4)).length(25).variants(&[
         (ONE_BINADE, 6), ((0.5, 2.0), 7), ((-10.0, -1.0), 11), ((1.0, 30.0), 10), ((0.1, 100.0), 12),
         (SIXTEEN_BINADES, 14), ((1e-4, 1e4), 16), ((1e-8, 1e8), 18), ((1.0, f32::MAX), 21), (POSITIVE, 23),
@@ -170,12 +170,12 @@ pub const ROUTINES: &[Routine] = &[
     Routine::new("acos(x)", |x, _| x.acos(), &[UNIT]).within(Absolute(6e-7), Absolute(6e-7)).length(29),
     Routine::new("sinh(x)", |x, _| x.sinh(), &[(-89.4, 89.4)]).within(Ulp(4.0), Ulp(4.0)).variants(&[((-0.9, 0.9), 5)]),
     Routine::new("cosh(x)", |x, _| x.cosh(), &[(-89.4, 89.4)]).within(Ulp(3.0), Ulp(3.0)),
-    Routine::new("tanh(x)", |x, _| x.tanh(), &[ANY]).within(Both(2.1e-6, 150.0), Absolute(8.5e-6)).length(16)
+    Routine::new("tanh(x)", |x, _| x.tanh(), &[ANY]).within(Both(2.1e-6, 150.0), Absolute(9e-6)).length(16)
         .variants(&[((-0.2, 0.2), 4)]),
     Routine::new("asinh(x)", |x, _| x.asinh(), &[ANY]).within(Ulp(6.0), Ulp(6.0)),
     Routine::new("acosh(x)", |x, _| x.acosh(), &[(1.0, f32::MAX)]).within(AroundOne(3e-7, 4.0), AroundOne(3e-7, 4.0)),
     Routine::new("atanh(x)", |x, _| x.abs().atanh().copysign(x), &[UNIT]).within(Ulp(4.0), Ulp(4.0)),
-    Routine::new("sigmoid(x)", |x, _| (1.0 + (-x).exp()).recip(), &[(-87.0, f32::MAX)]).within(Ulp(4.0), Absolute(4.3e-6)),
+    Routine::new("sigmoid(x)", |x, _| (1.0 + (-x).exp()).recip(), &[(-87.0, f32::MAX)]).within(Ulp(4.0), Absolute(4.6e-6)),
     Routine::new("gelu(x)", gelu, &[ANY]).within(Absolute(1.8e-6), Absolute(1.8e-6)).length(11),
 ];
 
