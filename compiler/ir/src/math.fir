@@ -2658,25 +2658,27 @@ b8:
 
 fn quantizeToF16(x: 1) -> (1) precise library {
 b0:
-    %2 = call abs(%0)
-    %4 = call clamp(%2, 6.1035156e-5, 65536.0)
-    %5 = mul %4, 0.75 loose
-    %7 = call _snap(%5)
-    %8 = fma %7, 12288.0, %0
-    %9 = fma %7, -12288.0, %8
-    %11 = call _extent(%0)
-    %12 = sub 65520.0, %11 loose
-    %13 = select 1.0, 0.0, %12
-    branch %13, b1, b2
+    %1 = neg %0 loose
+    %2 = select %0, %1, %0
+    %3 = sub 6.1035156e-5, %2 loose
+    %4 = fmag %3, 1.0, 6.1035156e-5, %2, %3
+    %5 = mul %4, -8388607.5 loose
+    %6 = fma %4, 8388608.0, %5
+    %7 = fma %6, 12288.0, %0
+    %8 = fmag %6, -12288.0, %7, %0, %6
+    %10 = call _extent(%0)
+    %11 = sub 65520.0, %10 loose
+    %12 = select 1.0, 0.0, %11
+    branch %12, b1, b2
 b1:
     jump b3
 b2:
-    %14 = mul %9, 5.192297e33 loose
-    %15 = mul %14, 1.92593e-34 loose
+    %13 = mul %8, 5.192297e33 loose
+    %14 = mul %13, 1.92593e-34 loose
     jump b3
 b3:
-    %16 = phi b1 %9, b2 %15
-    return %16
+    %15 = phi b1 %8, b2 %14
+    return %15
 }
 
 fn radians(angle: 1) -> (1) caller library {
