@@ -4,6 +4,7 @@ pub mod measure;
 pub mod model;
 pub mod node_graph;
 pub mod table;
+pub mod workload;
 
 use std::path::PathBuf;
 

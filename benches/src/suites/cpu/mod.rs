@@ -5,24 +5,20 @@ mod peak;
 use anyhow::Result;
 use fmag_bench::measure::race;
 use fmag_bench::table::{at_least, figure, heading, marked};
+use fmag_bench::workload::{self, Workload};
 use fmag_bench::{Settings, row};
 use fmag_bytecode::Program;
-use fmag_vm::random::{self, Size};
 use fmag_vm::{Engine, Reference, Simd};
 
 pub fn run(settings: &Settings) -> Result<()> {
-    let size = |registers| Size {
-        inputs: 3,
-        outputs: 1,
-        registers,
-        instructions: 256,
-    };
-    let programs = [8, 64].map(|r| {
-        (
-            format!("random, {r} registers"),
-            random::program(1, size(r)),
-        )
-    });
+    let mut programs = Vec::new();
+    for workload in Workload::all(settings)? {
+        programs.push((workload.name, workload.program));
+    }
+    for registers in [8, 64] {
+        let name = format!("random, {registers} registers");
+        programs.push((name, workload::random(1, registers)));
+    }
     heading(
         &format!(
             "SIMD engine ({})",
@@ -53,9 +49,9 @@ struct Job<E> {
 }
 
 impl<E: Engine> Job<E> {
-    fn new(engine: E, rows: usize) -> Self {
+    fn new(engine: E, program: &Program, rows: usize) -> Self {
         Self {
-            inputs: random::inputs(1, rows * engine.shape().inputs),
+            inputs: workload::inputs(program, rows),
             outputs: vec![0.0; rows * engine.shape().outputs],
             engine,
             rows,
@@ -70,8 +66,8 @@ impl<E: Engine> Job<E> {
 fn measure(settings: &Settings, name: &str, program: &Program) {
     let length = program.code().len();
     let rows_for = |work: usize| (work / length.max(16)).next_multiple_of(1024);
-    let simd = |threads, work| Job::new(Simd::new(program).with_threads(threads), rows_for(work));
-    let mut reference = Job::new(Reference::new(program), (1 << 18) / length.max(16) + 1);
+    let simd = |threads, work| Job::new(Simd::new(program).with_threads(threads), program, rows_for(work));
+    let mut reference = Job::new(Reference::new(program), program, (1 << 18) / length.max(16) + 1);
     // A batch small enough to stay in cache, and a large one to share.
     let mut cached = simd(1, 1 << 19);
     let [mut one, mut two] = [1, 2].map(|threads| simd(threads, settings.size(1 << 28, 1 << 16)));

@@ -9,7 +9,7 @@ use wgpu::BufferUsages;
 
 use super::batch::start_of;
 use super::interpreter::encoding::Encoded;
-use super::interpreter::{Interpreter, THREADS};
+use super::interpreter::Interpreter;
 use super::pipeline::Pipeline;
 use super::{Batch, Gpu, GpuError};
 use crate::Mode;
@@ -20,10 +20,10 @@ const STEP_BYTES: usize = size_of::<[u32; 4]>();
 const OFFSET_ALIGNMENT: usize = 256;
 
 /// The most that the scratch buffer grows to. With less, a large GPU's dispatches are too small.
-const SCRATCH_BYTES: u64 = 256 << 20;
+const SCRATCH_BYTES: u64 = 512 << 20;
 
 /// The most rows times steps in one dispatch, since drivers reset a GPU that is busy for seconds.
-const WORK_PER_DISPATCH: usize = 1 << 31;
+const WORK_PER_DISPATCH: u64 = 1 << 33;
 
 /// `struct Dispatch` of the shaders, padded to where the next can start.
 type Dispatch = [u32; OFFSET_ALIGNMENT / 4];
@@ -116,7 +116,7 @@ impl Upload {
         for (index, &(_, first_step, lanes)) in dispatches.iter().enumerate() {
             let offsets = [index * OFFSET_ALIGNMENT, first_step * STEP_BYTES].map(|at| at as u32);
             pass.set_bind_group(0, &bind_group, &offsets[..=usize::from(is_shared)]);
-            pass.dispatch_workgroups((lanes as u32).div_ceil(THREADS), 1, 1);
+            pass.dispatch_workgroups((lanes as u32).div_ceil(self.interpreter.threads()), 1, 1);
         }
         Ok(())
     }
@@ -131,13 +131,13 @@ impl Upload {
 
     /// The lanes in one dispatch: as many as the limits allow, but the same in each.
     fn span(&self, gpu: &Gpu, lanes: usize) -> Result<usize, GpuError> {
-        let threads = THREADS as usize;
+        let threads = self.interpreter.threads() as usize;
         gpu.check_size("one thread's registers", self.scratch_per_lane())?;
         let scratch = SCRATCH_BYTES.min(gpu.largest_binding());
         let work = self.steps.clamp(1, self.piece) * self.interpreter.rows_per_lane();
         let workgroups = gpu.limits().max_compute_workgroups_per_dimension as usize;
         let most = (scratch / self.scratch_per_lane().max(1)) as usize;
-        let most = most.min(WORK_PER_DISPATCH / work);
+        let most = most.min((WORK_PER_DISPATCH / work as u64) as usize);
         let most = most.min(workgroups.saturating_mul(threads));
         let even = lanes.div_ceil(lanes.div_ceil(most));
         Ok(even.next_multiple_of(threads).min(most).min(lanes))

@@ -1,14 +1,21 @@
 //! Programs as the tuned interpreters read them.
 //!
-//! A step is four words: `b`, `c`, `flags | guard << 16`, `d | a << 16`. `b` and `c` are the bits
-//! of a literal unless their flag is set, and `a` and the guard are the previous result unless
-//! theirs is. `d` is both the fallback and the destination. Four zeros store nothing, and pad.
+//! A step is four words, of which the first two are `b` and `c`. They are the bits of a literal
+//! unless their flag is set, and `a` and the guard are the previous result unless theirs is. `d` is
+//! both the fallback and the destination. Four zeros store nothing, and pad.
+//!
+//! - Shared: the last words are `flags | guard << 16` and `d | a << 16`. A fast slot is given as
+//!   its offset in the workgroup's array.
+//! - Per lane: the third word has the bytes flags, guard, `a` and `d`, and the fourth has their
+//!   high bytes, which only the largest interpreter fetches.
 
 use fmag_bytecode::Program;
 use fmag_vm::plan::{Plan, Source, Step};
 
-use super::{Interpreter, THREADS, UNROLL};
+use super::{Interpreter, UNROLL};
 use crate::Mode;
+
+const WORDS: usize = 4;
 
 const A: u32 = 1;
 const B: u32 = 1 << 1;
@@ -38,11 +45,11 @@ pub const FLAGS: [(&str, u32); 9] = [
 /// within the interpreter's file, which the shaders rely on.
 pub struct Encoded {
     pub interpreter: Interpreter,
-    pub code: Vec<[u32; 4]>,
+    pub code: Vec<u32>,
     pub table: Vec<u32>,
     /// The steps of the longest program, with its padding.
     pub steps: usize,
-    /// The distance between the steps of one program.
+    /// The distance between the words of one program.
     pub stride: usize,
     pub slots: u32,
 }
@@ -53,24 +60,25 @@ impl Encoded {
         let length = |plan: &Plan| plan.steps.len().next_multiple_of(UNROLL);
         let steps = plans.iter().map(length).max().unwrap_or(0);
         let total: usize = plans.iter().map(length).sum();
-        // Side by side, the steps that a warp fetches together share cache lines. But one long
+        // Side by side, the words that a warp fetches together share cache lines. But one long
         // program among short ones would leave most of that layout empty.
         let (stride, size) = match steps.saturating_mul(plans.len()) {
             side_by_side if side_by_side <= 4 * total => (plans.len(), side_by_side),
             _ => (1, total),
         };
         // The interpreters fetch one step past the end.
-        let mut code = vec![[0; 4]; size + stride];
+        let mut code = vec![0; (size + stride) * WORDS];
         let mut table = vec![0; plans.len()];
         let mut start = 0;
         for (index, plan) in plans.iter().enumerate() {
             table[index] = table.len() as u32;
             table.extend([start, length(plan), plan.zeros.len()].map(|field| field as u32));
             table.extend(plan.inputs.iter().chain(&plan.outputs).chain(&plan.zeros));
-            for (words, step) in code[start..].iter_mut().step_by(stride).zip(&plan.steps) {
-                *words = encode(step, interpreter);
+            let words = plan.steps.iter().flat_map(|step| encode(step, interpreter));
+            for (place, word) in code[start..].iter_mut().step_by(stride).zip(words) {
+                *place = word;
             }
-            start += if stride == 1 { length(plan) } else { 1 };
+            start += if stride == 1 { length(plan) * WORDS } else { 1 };
         }
         Self {
             interpreter,
@@ -95,15 +103,30 @@ fn plan(programs: &[Program], mode: Mode) -> (Interpreter, Vec<Plan>) {
     };
     let smallest = Interpreter::fitting(mode, 0);
     let mut plans = plan_for(smallest);
-    let interpreter = Interpreter::fitting(mode, most_slots(&plans) as usize);
+    let mut interpreter = Interpreter::fitting(mode, most_slots(&plans) as usize);
     if interpreter.rules() != smallest.rules() {
-        plans.clear();
         plans = plan_for(interpreter);
+    }
+    if let Some(roomier) = interpreter.roomier()
+        && is_scattered(&plans[0], interpreter.fast_slots)
+    {
+        (interpreter, plans) = (roomier, plan_for(roomier));
     }
     (interpreter, plans)
 }
 
-fn encode(step: &Step, interpreter: Interpreter) -> [u32; 4] {
+/// Whether the steps touch well over one slow slot each. Compiled programs seldom do.
+fn is_scattered(plan: &Plan, fast_slots: u32) -> bool {
+    let is_slow = |source: &Source| matches!(*source, Source::Slot(slot) if slot >= fast_slots);
+    let touches = plan.steps.iter().flat_map(|step| {
+        let guard = step.guard.map(|guard| [guard.condition, guard.fallback]);
+        let others = guard.into_iter().flatten().chain(step.store.map(Source::Slot));
+        [step.a, step.b, step.c].into_iter().chain(others)
+    });
+    touches.filter(is_slow).count() > plan.steps.len() * 5 / 4
+}
+
+fn encode(step: &Step, interpreter: Interpreter) -> [u32; WORDS] {
     let mut flags = 0;
     let mut field = |source, flag| {
         let (field, flag) = match (source, interpreter.mode) {
@@ -112,7 +135,7 @@ fn encode(step: &Step, interpreter: Interpreter) -> [u32; 4] {
             (Source::Slot(slot), Mode::PerLane) => (slot, flag),
             (Source::Slot(slot), Mode::Shared) => match slot.checked_sub(interpreter.fast_slots) {
                 Some(slow) => (slow, flag << SLOW_SHIFT),
-                None => (slot * THREADS, flag),
+                None => (slot * interpreter.threads(), flag),
             },
         };
         flags |= flag;
@@ -129,5 +152,11 @@ fn encode(step: &Step, interpreter: Interpreter) -> [u32; 4] {
     if step.guard.is_some() {
         flags |= GUARDED;
     }
-    [b, c, flags | guard << 16, d | a << 16]
+    match interpreter.mode {
+        Mode::Shared => [b, c, flags | guard << 16, d | a << 16],
+        Mode::PerLane => {
+            let bytes = |shift| [flags, guard, a, d].map(|field: u32| (field >> shift) as u8);
+            [b, c, u32::from_le_bytes(bytes(0)), u32::from_le_bytes(bytes(8))]
+        }
+    }
 }

@@ -13,7 +13,7 @@ struct Dispatch {
     first_step: u32,
     steps: u32,
     is_last: u32,
-    // The distance between the steps of one program.
+    // The distance between the words of one program.
     stride: u32,
     inputs: u32,
     outputs: u32,
@@ -40,10 +40,6 @@ var<workgroup> fast: array<Value, FAST_SLOTS * THREADS>;
 var<private> thread: u32;
 // Counted from the first of this dispatch.
 var<private> lane: u32;
-
-fn has(words: vec4u, flag: u32) -> bool {
-    return (words.z & flag) != 0u;
-}
 
 fn scratch_index(slot: u32) -> u32 {
     return (slot + 1u) * dispatch.lanes + lane;
@@ -77,8 +73,17 @@ fn begin(record: u32) -> Value {
         return scratch[lane];
     }
     let slots = record + RECORD_SLOTS;
-    for (var i = 0u; i < dispatch.inputs; i++) {
-        store(table[slots + i], inputs[column_index(i)]);
+    // Four loads wait together. Past the end they repeat the last input.
+    for (var first = 0u; first < dispatch.inputs; first += 4u) {
+        let i = min(first + vec4u(0u, 1u, 2u, 3u), vec4u(dispatch.inputs - 1u));
+        let x = inputs[column_index(i.x)];
+        let y = inputs[column_index(i.y)];
+        let z = inputs[column_index(i.z)];
+        let w = inputs[column_index(i.w)];
+        store(table[slots + i.x], x);
+        store(table[slots + i.y], y);
+        store(table[slots + i.z], z);
+        store(table[slots + i.w], w);
     }
     let zeros = slots + dispatch.inputs + dispatch.outputs;
     for (var i = 0u; i < table[record + RECORD_ZEROS]; i++) {

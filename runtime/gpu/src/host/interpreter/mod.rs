@@ -13,9 +13,6 @@ use fmag_vm::plan::{Forwarding, Rules};
 
 use crate::Mode;
 
-/// The threads in a workgroup.
-pub const THREADS: u32 = 64;
-
 /// The steps in one turn of an interpreter's loop. Programs are padded to whole turns.
 pub const UNROLL: usize = 4;
 
@@ -40,9 +37,11 @@ const SHARED: &[(u32, Slow)] = &[
     (8, Slow::None),
     (4, Slow::Private(16)),
     (6, Slow::Private(32)),
-    (8, Slow::Private(64)),
-    (8, Slow::Private(128)),
-    (8, Slow::Private(256)),
+    (4, Slow::Private(64)),
+    (12, Slow::Private(64)),
+    (4, Slow::Private(128)),
+    (12, Slow::Private(128)),
+    (6, Slow::Private(256)),
     (8, Slow::Scratch),
 ];
 
@@ -80,6 +79,22 @@ impl Interpreter {
             Slow::None => self.fast_slots as usize,
             Slow::Private(slots) => slots as usize,
             Slow::Scratch => usize::MAX,
+        }
+    }
+
+    /// An interpreter of the same capacity with more fast slots. It has fewer threads in flight,
+    /// so that their slow slots fit the cache, which suits a program that uses those all the time.
+    pub fn roomier(self) -> Option<Self> {
+        let is_roomier = |other: &Self| other.slow == self.slow && other.fast_slots > self.fast_slots;
+        Self::all(self.mode).filter(|_| self.slow != Slow::None).find(is_roomier)
+    }
+
+    /// The threads in a workgroup. Per lane there are as many as 16 KiB of workgroup memory allow:
+    /// they start together, so each finds the code in the cache that another has filled.
+    pub fn threads(self) -> u32 {
+        match self.mode {
+            Mode::Shared => 64,
+            Mode::PerLane => (4096 / self.fast_slots).min(256),
         }
     }
 
@@ -122,7 +137,7 @@ impl Interpreter {
         let has_slow = self.slow != Slow::None;
         let mut text = format!("alias Value = {value};\nconst HAS_SLOW = {has_slow};\n");
         let sizes = [
-            ("THREADS", THREADS),
+            ("THREADS", self.threads()),
             ("FAST_SLOTS", self.fast_slots),
             ("SLOW_SLOTS", slow_slots),
             ("WINDOW_STEPS", window_steps as u32),

@@ -1,7 +1,25 @@
 // A program for each lane. Lanes differ in every field, so a step selects instead of branching.
 
-@group(0) @binding(1) var<storage, read> code: array<vec4u>;
+@group(0) @binding(1) var<storage, read> code: array<u32>;
 @group(0) @binding(6) var<storage, read> indices: array<u32>;
+
+// Lanes fetch from all over, so single words cost fewer cache lines than whole steps would.
+fn fetch(at: u32) -> vec4u {
+    let stride = dispatch.stride;
+    var words = vec4u(code[at], code[at + stride], code[at + 2u * stride], 0u);
+    if HAS_SLOW {
+        words.w = code[at + 3u * stride];
+    }
+    return words;
+}
+
+fn has(words: vec4u, flag: u32) -> bool {
+    return (words.z & flag) != 0u;
+}
+
+fn slot_in(words: vec4u, byte: u32) -> u32 {
+    return ((words.z >> (8u * byte)) & 0xFFu) | (((words.w >> (8u * byte)) & 0xFFu) << 8u);
+}
 
 fn operand(word: u32, is_slot: bool) -> f32 {
     return select(bitcast<f32>(word), load(select(0u, word, is_slot)), is_slot);
@@ -10,11 +28,11 @@ fn operand(word: u32, is_slot: bool) -> f32 {
 fn execute(words: vec4u) {
     let b = operand(words.x, has(words, B));
     let c = operand(words.y, has(words, C));
-    let result = fma(load(words.w >> 16u), b, c);
-    let is_taken = (load(words.z >> 16u) > 0.0) | !has(words, GUARDED);
+    let result = fma(load(slot_in(words, 2u)), b, c);
+    let is_taken = (load(slot_in(words, 1u)) > 0.0) | !has(words, GUARDED);
     // Not storing is cheaper than loading the fallback.
     if is_taken & has(words, STORE) {
-        store(words.w & 0xFFFFu, result);
+        store(slot_in(words, 3u), result);
     }
 }
 
@@ -29,22 +47,22 @@ fn run() {
     }
     let record = table[program];
     _ = begin(record);
-    let stride = dispatch.stride;
+    let step = 4u * dispatch.stride;
     let all_steps = table[record + RECORD_STEPS];
     let done = min(dispatch.first_step, all_steps);
     let steps = min(dispatch.steps, all_steps - done);
-    var at = table[record + RECORD_START] + done * stride;
+    var at = table[record + RECORD_START] + done * step;
     // Each step is fetched while the one before it runs.
-    var first = code[at];
+    var first = fetch(at);
     for (var i = 0u; i < steps; i += 4u) {
-        let second = code[at + stride];
+        let second = fetch(at + step);
         execute(first);
-        let third = code[at + 2u * stride];
+        let third = fetch(at + 2u * step);
         execute(second);
-        let fourth = code[at + 3u * stride];
+        let fourth = fetch(at + 3u * step);
         execute(third);
-        at += 4u * stride;
-        first = code[at];
+        at += 4u * step;
+        first = fetch(at);
         execute(fourth);
     }
     end(record, 0.0);

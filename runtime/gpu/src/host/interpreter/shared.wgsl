@@ -3,6 +3,10 @@
 // This piece of the program.
 @group(0) @binding(1) var<uniform> code: array<vec4u, WINDOW_STEPS>;
 
+fn has(words: vec4u, flag: u32) -> bool {
+    return (words.z & flag) != 0u;
+}
+
 // The operand that `flag` names if it is in the file, at `place`.
 fn fetch(words: vec4u, flag: u32, place: u32, otherwise: Value) -> Value {
     var value = otherwise;
@@ -54,7 +58,8 @@ fn execute(words: vec4u, previous: Value) -> Value {
 }
 
 fn run() {
-    let record = table[0];
+    // The only record comes right after its own address.
+    let record = 1u;
     var x = begin(record);
     // Each step is fetched while the one before it runs.
     var first = code[0];

@@ -36,10 +36,9 @@ pub fn device(gpu: &Gpu) -> Result<Report, GpuError> {
         differing: 0,
     };
     for mode in [Mode::Shared, Mode::PerLane] {
-        let mut registers = 0;
         for interpreter in Interpreter::all(mode) {
             // The last interpreter has no limit.
-            registers = interpreter.capacity().min(2 * registers.max(8));
+            let registers = interpreter.capacity().min(512);
             compare_generated(gpu, mode, registers, &mut report)?;
         }
     }

@@ -22,7 +22,7 @@ pub struct Report {
     pub guards_hold: bool,
     /// For `a`, `b`, `c`, the guard and the fallback: whether it sees what was just written.
     pub read_after_write: [(&'static str, bool); 5],
-    /// How many generated programs ran, on all the interpreters together.
+    /// How many generated programs ran, from 8 to 512 registers.
     pub programs: usize,
     /// How many of their outputs were compared with the reference's.
     pub compared: usize,

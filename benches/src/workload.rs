@@ -1,0 +1,82 @@
+//! The programs that the engines are measured on.
+
+use anyhow::{Context, Result, anyhow};
+use fmag_bytecode::Program;
+use fmag_lang::{Compiler, Options};
+use fmag_vm::random::{self, Size};
+
+use crate::model::Model;
+use crate::{Settings, checkout};
+
+/// A real program, compiled for speed: with fast math, and with its inputs' ranges promised.
+pub struct Workload {
+    /// The name of its file.
+    pub name: String,
+    /// Its `.sl` text.
+    pub source: String,
+    /// Its bytecode.
+    pub program: Program,
+}
+
+impl Workload {
+    /// The examples, and then the models.
+    pub fn all(settings: &Settings) -> Result<Vec<Self>> {
+        let folder = checkout().join("examples");
+        let entries = folder.read_dir();
+        let mut workloads = Vec::new();
+        for entry in entries.with_context(|| format!("cannot read {}", folder.display()))? {
+            let path = entry?.path();
+            if path.extension().is_some_and(|extension| extension == "sl") {
+                let name = path.file_stem().unwrap_or_default().display().to_string();
+                workloads.push(Self::new(name, std::fs::read_to_string(path)?)?);
+            }
+        }
+        workloads.sort_by_key(|workload| (workload.program.code().len(), workload.name.clone()));
+        for model in settings.models()? {
+            workloads.push(Self::of_model(&model)?);
+        }
+        Ok(workloads)
+    }
+
+    /// One model.
+    pub fn of_model(model: &Model) -> Result<Self> {
+        Self::new(model.name.clone(), model.source(true))
+    }
+
+    fn new(name: String, source: String) -> Result<Self> {
+        let program = compile(&source, true).with_context(|| format!("cannot compile {name}"))?;
+        Ok(Self {
+            name,
+            source,
+            program,
+        })
+    }
+}
+
+/// Compiles source text, or fails with its diagnostics.
+pub fn compile(source: &str, fast_math: bool) -> Result<Program> {
+    let compiler = Compiler::new().options(Options::default().with_fast_math(fast_math));
+    let compilation = compiler.compile("main.sl", source);
+    let messages = || String::from_iter(compilation.diagnostics.iter().map(|it| it.human(false)));
+    compilation.program.ok_or_else(|| anyhow!(messages()))
+}
+
+/// 256 random instructions with three inputs and one output.
+pub fn random(seed: u64, registers: usize) -> Program {
+    let size = Size {
+        inputs: 3,
+        outputs: 1,
+        registers,
+        instructions: 256,
+    };
+    random::program(seed, size)
+}
+
+/// Random rows, within the parameters' ranges or else in [-1, 1].
+pub fn inputs(program: &Program, rows: usize) -> Vec<f32> {
+    let components = program.signature().components();
+    let ranges = Vec::from_iter(components.map(|(it, _)| it.range.unwrap_or((-1.0, 1.0))));
+    let rng = &mut fastrand::Rng::with_seed(1);
+    let values = ranges.iter().cycle().take(rows * ranges.len());
+    Vec::from_iter(values.map(|&(low, high)| (low + rng.f32() * (high - low)).min(high)))
+}
