@@ -31,7 +31,14 @@ const SLICES: [usize; 4] = [64, 256, 1024, ROWS];
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let (rounds, files) = arguments.split_first().context("no arguments")?;
-    let columns = ["Model", "FMAG", "Fidget VM", "Fidget JIT", "Over the VM (6x)", "Over the JIT"];
+    let columns = [
+        "Model",
+        "FMAG",
+        "Fidget VM",
+        "Fidget JIT",
+        "Over the VM (6x)",
+        "Over the JIT",
+    ];
     heading("Beside Fidget, ns a row", &columns);
     for [model, program] in files.as_chunks().0 {
         let program = Program::from_bytes(&fs::read(program)?)?;
@@ -42,7 +49,10 @@ fn main() -> Result<()> {
 
 fn compare(rounds: usize, model: &Path, program: &Program) -> Result<()> {
     let (context, root) = fidget::Context::from_text(File::open(model)?)?;
-    let (vm, jit) = (VmShape::new(&context, root)?, JitShape::new(&context, root)?);
+    let (vm, jit) = (
+        VmShape::new(&context, root)?,
+        JitShape::new(&context, root)?,
+    );
     let rows = random::inputs(1, 3 * ROWS);
     let axes = [0, 1, 2].map(|axis| rows[axis..].iter().step_by(3).copied().collect());
     let engine = Simd::new(program).with_threads(1);
@@ -62,9 +72,19 @@ fn compare(rounds: usize, model: &Path, program: &Program) -> Result<()> {
     let name = model.file_stem().unwrap_or_default().display();
     let is_close = |(ours, theirs): (&f32, &f32)| (ours - theirs).abs() < 1e-4;
     let agree = |theirs: &[f32]| ours.iter().zip(theirs).all(is_close);
-    ensure!(agree(&by_vm) && agree(&by_jit), "the values of {name} differ");
+    ensure!(
+        agree(&by_vm) && agree(&by_jit),
+        "the values of {name} differ"
+    );
     let [ours, vm, jit] = fastest.map(|seconds| seconds / ROWS as f64 * 1e9);
-    row!(name, figure(ours), figure(vm), figure(jit), at_least(vm / ours, 6.0), times(jit / ours));
+    row!(
+        name,
+        figure(ours),
+        figure(vm),
+        figure(jit),
+        at_least(vm / ours, 6.0),
+        times(jit / ours)
+    );
     Ok(())
 }
 
@@ -75,7 +95,10 @@ fn runner<F: Function>(
     slice: usize,
     outputs: &mut [f32],
 ) -> impl FnMut() {
-    let (mut evaluator, tape) = (Shape::<F>::new_float_slice_eval(), shape.ez_float_slice_tape());
+    let (mut evaluator, tape) = (
+        Shape::<F>::new_float_slice_eval(),
+        shape.ez_float_slice_tape(),
+    );
     move || {
         for (index, outputs) in outputs.chunks_mut(slice).enumerate() {
             let [x, y, z] = [x, y, z].map(|axis| &axis[index * slice..][..slice]);

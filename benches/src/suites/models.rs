@@ -29,7 +29,14 @@ pub fn run(settings: &Settings) -> Result<()> {
             let program = workload::compile(&model.source(is_fast), is_fast)?;
             let (error, engines) = check(model, &program, settings.size(20_000, 100))?;
             let (length, registers) = (program.code().len(), program.registers());
-            row!(model.name, build, length, registers, format!("{error:.1e}"), engines.join(", "));
+            row!(
+                model.name,
+                build,
+                length,
+                registers,
+                format!("{error:.1e}"),
+                engines.join(", ")
+            );
         }
     }
     Ok(())
@@ -46,7 +53,11 @@ fn check(model: &Model, program: &Program, rows: usize) -> Result<(f64, Vec<Stri
     let mut largest: f64 = 0.0;
     for (&point, &value) in inputs.as_chunks().0.iter().zip(&expected) {
         let error = (f64::from(value) - model.evaluate(point)).abs();
-        ensure!(error <= TOLERANCE, "{} is off by {error:e} at {point:?}", model.name);
+        ensure!(
+            error <= TOLERANCE,
+            "{} is off by {error:e} at {point:?}",
+            model.name
+        );
         largest = largest.max(error);
     }
     let mut names = Vec::new();

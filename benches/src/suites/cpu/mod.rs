@@ -66,8 +66,18 @@ impl<E: Engine> Job<E> {
 fn measure(settings: &Settings, name: &str, program: &Program) {
     let length = program.code().len();
     let rows_for = |work: usize| (work / length.max(16)).next_multiple_of(1024);
-    let simd = |threads, work| Job::new(Simd::new(program).with_threads(threads), program, rows_for(work));
-    let mut reference = Job::new(Reference::new(program), program, (1 << 18) / length.max(16) + 1);
+    let simd = |threads, work| {
+        Job::new(
+            Simd::new(program).with_threads(threads),
+            program,
+            rows_for(work),
+        )
+    };
+    let mut reference = Job::new(
+        Reference::new(program),
+        program,
+        (1 << 18) / length.max(16) + 1,
+    );
     // A batch small enough to stay in cache, and a large one to share.
     let mut cached = simd(1, 1 << 19);
     let [mut one, mut two] = [1, 2].map(|threads| simd(threads, settings.size(1 << 28, 1 << 16)));

@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use fmag_bench::{Settings, measure, workload};
 use fmag_bytecode::Program;
+use fmag_gpu::Batch;
 use fmag_gpu::probe::meets_subnormal;
 use fmag_gpu::wgpu::{self, Buffer, CommandEncoder};
-use fmag_gpu::Batch;
 use fmag_gpu_tests::{Application, Kernel, columns};
 use fmag_vm::{evaluate, same_bits};
 
@@ -48,7 +48,12 @@ impl Bench {
     /// 2^24 rows, or fewer if the program is long or wide.
     pub fn rows(&self, program: &Program) -> Rows {
         let widest = program.inputs().max(program.outputs());
-        let fitting = self.application.gpu.device().limits().max_storage_buffer_binding_size;
+        let fitting = self
+            .application
+            .gpu
+            .device()
+            .limits()
+            .max_storage_buffer_binding_size;
         let most = ((1 << 35) / program.code().len().max(1)).min(fitting as usize / 4 / widest);
         let count = match self.is_brief {
             true => DISTINCT_ROWS,
@@ -62,7 +67,9 @@ impl Bench {
             count,
             values,
             inputs: self.application.buffer(&inputs),
-            outputs: self.application.buffer(&vec![0.0_f32; count * program.outputs()]),
+            outputs: self
+                .application
+                .buffer(&vec![0.0_f32; count * program.outputs()]),
             width: program.outputs(),
         }
     }
@@ -73,7 +80,9 @@ impl Bench {
         let engine = self.application.gpu.engine_per_lane(programs)?;
         let batch = Batch::new(rows.count, &rows.inputs, &rows.outputs);
         let buffer = (programs.len() > 1).then(|| self.repeated(rows, indices));
-        let batch = buffer.as_ref().map_or(batch, |indices| batch.per_lane(indices));
+        let batch = buffer
+            .as_ref()
+            .map_or(batch, |indices| batch.per_lane(indices));
         let seconds = self.time(rows, |encoder| Ok(engine.record(encoder, &batch)?))?;
         self.check_bits(rows, programs, indices)?;
         Ok(seconds)
@@ -81,7 +90,8 @@ impl Bench {
 
     /// A buffer with a value for every row, from those for the distinct ones.
     pub fn repeated(&self, rows: &Rows, values: &[u32]) -> Buffer {
-        self.application.buffer(&values.repeat(rows.count / DISTINCT_ROWS))
+        self.application
+            .buffer(&values.repeat(rows.count / DISTINCT_ROWS))
     }
 
     /// The seconds a row takes on a rival, which binds the inputs, the outputs and then `others`.
@@ -150,13 +160,19 @@ impl Bench {
 
     /// Fails unless the outputs are the reference's, apart from flushed subnormals.
     pub fn check_bits(&self, rows: &Rows, programs: &[Program], indices: &[u32]) -> Result<()> {
-        let (results, inputs) = (self.results(rows)?, rows.values.chunks(programs[0].inputs()));
+        let (results, inputs) = (
+            self.results(rows)?,
+            rows.values.chunks(programs[0].inputs()),
+        );
         for (row, (found, inputs)) in results.chunks(rows.width).zip(inputs).enumerate() {
             let program = &programs[indices.get(row).map_or(0, |&index| index as usize)];
             let expected = evaluate(program, inputs)?;
             let is_same = found.iter().zip(&expected).all(|(&a, &b)| same_bits(a, b));
             let is_fine = is_same || meets_subnormal(program, inputs);
-            ensure!(is_fine, "row {row} is {found:?} on the GPU, not {expected:?}");
+            ensure!(
+                is_fine,
+                "row {row} is {found:?} on the GPU, not {expected:?}"
+            );
         }
         Ok(())
     }
@@ -167,9 +183,17 @@ impl Bench {
         let is_near = |&(found, &expected): &(f32, &f32)| {
             same_bits(found, expected) || (found - expected).abs() <= 1e-2 * expected.abs().max(1.0)
         };
-        let near = self.results(rows)?.into_iter().zip(expected).filter(is_near).count();
+        let near = self
+            .results(rows)?
+            .into_iter()
+            .zip(expected)
+            .filter(is_near)
+            .count();
         let all = expected.len();
-        ensure!(near * 10 >= all * 9, "only {near} of {all} outputs of {rival} are right");
+        ensure!(
+            near * 10 >= all * 9,
+            "only {near} of {all} outputs of {rival} are right"
+        );
         Ok(())
     }
 }

@@ -1,6 +1,9 @@
 //! The GPU engine against its rivals. Every result is checked before its time counts.
 
-#![allow(unsafe_code, reason = "the rivals' shaders run without checks, as ours do")]
+#![allow(
+    unsafe_code,
+    reason = "the rivals' shaders run without checks, as ours do"
+)]
 
 mod bench;
 mod compiling;

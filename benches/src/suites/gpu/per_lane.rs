@@ -25,7 +25,12 @@ pub fn run(bench: &Bench) -> Result<()> {
     let programs: Vec<Program> = programs.collect();
     let indices = Vec::from_iter((0..DISTINCT_ROWS).map(|_| rng.u32(..PROGRAMS)));
     let mut with_opcodes = |program: &Program| {
-        Vec::from_iter(program.code().iter().map(|&it| (rng.usize(..OPERATIONS.len()), it)))
+        Vec::from_iter(
+            program
+                .code()
+                .iter()
+                .map(|&it| (rng.usize(..OPERATIONS.len()), it)),
+        )
     };
     let rivals: Vec<Vec<Step>> = programs.iter().map(&mut with_opcodes).collect();
     let rows = bench.rows(&programs[0]);
@@ -43,7 +48,12 @@ pub fn run(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
-fn time_opcodes(bench: &Bench, rows: &Rows, programs: &[Vec<Step>], indices: &[u32]) -> Result<f64> {
+fn time_opcodes(
+    bench: &Bench,
+    rows: &Rows,
+    programs: &[Vec<Step>],
+    indices: &[u32],
+) -> Result<f64> {
     let operations = OPERATIONS.map(|name| Operation::named(name).expect("it is in the table"));
     let source = format!(
         "{}const REGISTERS = {REGISTERS}u; const PROGRAMS = {PROGRAMS}u;\n{}{}",
@@ -55,9 +65,13 @@ fn time_opcodes(bench: &Bench, rows: &Rows, programs: &[Vec<Step>], indices: &[u
     let kernel = unsafe { bench.application.trusted_wgsl(&source) };
     let indices_buffer = bench.repeated(rows, indices);
     let time = |length: usize| {
-        let words = |at: usize| programs.iter().map(move |steps| encode(steps[at / 3])[at % 3]);
+        let words = |at: usize| {
+            programs
+                .iter()
+                .map(move |steps| encode(steps[at / 3])[at % 3])
+        };
         let code = (0..3 * length).flat_map(words);
-        let code = Vec::from_iter(code.chain([0; 3 * PROGRAMS as usize]));
+        let code = Vec::from_iter(code.chain([0; 4 * 3 * PROGRAMS as usize]));
         let code = bench.application.buffer(&code);
         bench.time_kernel(rows, &kernel, 1, &[&code, &indices_buffer])
     };
@@ -67,7 +81,8 @@ fn time_opcodes(bench: &Bench, rows: &Rows, programs: &[Vec<Step>], indices: &[u
     let expected = rows.values.chunks(3).zip(indices).map(|(inputs, &index)| {
         let mut r = inputs.to_vec();
         r.resize(REGISTERS, 0.0);
-        for &(opcode, Instruction { d, a, b, c, .. }) in &programs[index as usize][..CHECKED_STEPS] {
+        for &(opcode, Instruction { d, a, b, c, .. }) in &programs[index as usize][..CHECKED_STEPS]
+        {
             r[d.index()] = operations[opcode].apply([r[a.index()], b.value(&r), c.value(&r)]);
         }
         r[0]
@@ -82,5 +97,9 @@ fn encode((opcode, instruction): Step) -> [u32; 3] {
         Operand::Literal(value) => (value.to_bits(), 0),
     });
     let [a, d] = [instruction.a, instruction.d].map(|register| u32::from(register.0));
-    [b, c, opcode as u32 | has_b << 8 | has_c << 9 | a << 16 | d << 24]
+    [
+        b,
+        c,
+        opcode as u32 | has_b << 8 | has_c << 9 | a << 16 | d << 24,
+    ]
 }

@@ -1,5 +1,5 @@
 // An opcode interpreter with a program for each lane, built like the engine's: registers in
-// workgroup memory, programs side by side, and the next step fetched early.
+// workgroup memory, programs side by side, and, as suits it best, steps fetched four early.
 //
 // A step is three words, `PROGRAMS` apart: `b`, `c`, and
 // `opcode | b is a register << 8 | c is a register << 9 | a << 16 | d << 24`.
@@ -35,13 +35,17 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_inde
         r[i * THREADS + thread] = inputs[i * COLUMN + lane];
     }
     var at = indices[lane];
-    var next = fetch(at);
-    // The last step is there only to be fetched.
-    for (var left = arrayLength(&code) / (3u * PROGRAMS); left > 1u; left--) {
-        let words = next;
-        at += 3u * PROGRAMS;
-        next = fetch(at);
-        execute(words, thread);
+    let step = 3u * PROGRAMS;
+    var next = array(fetch(at), fetch(at + step), fetch(at + 2u * step), fetch(at + 3u * step));
+    // The last four steps are there only to be fetched.
+    for (var left = arrayLength(&code) / step; left > 4u; left -= 4u) {
+        let now = next;
+        at += 4u * step;
+        next = array(fetch(at), fetch(at + step), fetch(at + 2u * step), fetch(at + 3u * step));
+        execute(now[0], thread);
+        execute(now[1], thread);
+        execute(now[2], thread);
+        execute(now[3], thread);
     }
     outputs[lane] = r[thread];
 }

@@ -9,7 +9,7 @@ use wgpu::BufferUsages;
 
 use super::batch::start_of;
 use super::interpreter::encoding::Encoded;
-use super::interpreter::Interpreter;
+use super::interpreter::{Interpreter, THREADS};
 use super::pipeline::Pipeline;
 use super::{Batch, Gpu, GpuError};
 use crate::Mode;
@@ -116,7 +116,7 @@ impl Upload {
         for (index, &(_, first_step, lanes)) in dispatches.iter().enumerate() {
             let offsets = [index * OFFSET_ALIGNMENT, first_step * STEP_BYTES].map(|at| at as u32);
             pass.set_bind_group(0, &bind_group, &offsets[..=usize::from(is_shared)]);
-            pass.dispatch_workgroups((lanes as u32).div_ceil(self.interpreter.threads()), 1, 1);
+            pass.dispatch_workgroups((lanes as u32).div_ceil(THREADS), 1, 1);
         }
         Ok(())
     }
@@ -131,7 +131,7 @@ impl Upload {
 
     /// The lanes in one dispatch: as many as the limits allow, but the same in each.
     fn span(&self, gpu: &Gpu, lanes: usize) -> Result<usize, GpuError> {
-        let threads = self.interpreter.threads() as usize;
+        let threads = THREADS as usize;
         gpu.check_size("one thread's registers", self.scratch_per_lane())?;
         let scratch = SCRATCH_BYTES.min(gpu.largest_binding());
         let work = self.steps.clamp(1, self.piece) * self.interpreter.rows_per_lane();

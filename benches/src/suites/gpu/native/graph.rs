@@ -72,14 +72,20 @@ impl Graph {
     }
 
     fn operands(&self, value: Value, operation: Operation) -> Option<[Value; 3]> {
-        let Value::Node(index) = value else { return None };
+        let Value::Node(index) = value else {
+            return None;
+        };
         let node = self.nodes[index];
         (node.operation == operation).then_some(node.operands)
     }
 
     /// Also drops ones and zeros, merges constant factors, and contracts a product into a sum.
     pub fn fma(&mut self, a: Value, b: Value, c: Value) -> Value {
-        let (a, b) = if a.constant().is_some() { (b, a) } else { (a, b) };
+        let (a, b) = if a.constant().is_some() {
+            (b, a)
+        } else {
+            (a, b)
+        };
         let product = |value| match self.operands(value, Operation::FMA)? {
             [x, y, Value::ZERO] => Some((x, y, y.constant())),
             _ => None,

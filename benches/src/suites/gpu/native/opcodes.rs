@@ -29,7 +29,15 @@ pub struct Opcodes {
 impl Opcodes {
     pub fn new(graph: &Graph) -> Result<Self> {
         let (program, tags) = as_instructions(graph)?;
-        let plan = |forwarding, fast_slots| Plan::new(&program, Rules { forwarding, fast_slots });
+        let plan = |forwarding, fast_slots| {
+            Plan::new(
+                &program,
+                Rules {
+                    forwarding,
+                    fast_slots,
+                },
+            )
+        };
         let small = plan(Forwarding::Factor, 0);
         // The engine's own sizes.
         let (plan, fast_slots) = match small.slots {
@@ -37,7 +45,11 @@ impl Opcodes {
             17..=32 => (plan(Forwarding::AddendAndGuard, 6), 6),
             _ => (plan(Forwarding::AddendAndGuard, 4), 4),
         };
-        Ok(Self { plan, tags, fast_slots })
+        Ok(Self {
+            plan,
+            tags,
+            fast_slots,
+        })
     }
 
     pub fn time(&self, bench: &Bench, rows: &Rows) -> Result<f64> {
@@ -83,7 +95,11 @@ impl Opcodes {
         let mut text = wgsl_header(rows, 4) + &wgsl_switch(&Vec::from_iter(Operation::all()));
         let has_slow = slow_slots > 0 || self.fast_slots < 8;
         _ = writeln!(text, "const HAS_SLOW = {has_slow};");
-        for (name, number) in FLAGS.into_iter().zip((0..).map(|bit| 1 << bit)).chain(constants) {
+        for (name, number) in FLAGS
+            .into_iter()
+            .zip((0..).map(|bit| 1 << bit))
+            .chain(constants)
+        {
             _ = writeln!(text, "const {name} = {number}u;");
         }
         text + include_str!("opcodes.wgsl") + &self.main()
@@ -105,7 +121,10 @@ impl Opcodes {
         for (index, steps) in self.plan.steps.chunks(WINDOW).enumerate() {
             let (code, binding, count) = (format!("code{index}"), index + 2, steps.len());
             let kind = format!("array<vec4u, {}>", WINDOW + 1);
-            _ = writeln!(bindings, "@group(0) @binding({binding}) var<uniform> {code}: {kind};");
+            _ = writeln!(
+                bindings,
+                "@group(0) @binding({binding}) var<uniform> {code}: {kind};"
+            );
             _ = writeln!(
                 body,
                 "next = {code}[0]; for (var i = 0u; i < {count}u; i += 2u) {{
@@ -135,7 +154,9 @@ fn as_instructions(graph: &Graph) -> Result<(Program, Vec<u32>)> {
     for (register, &output) in graph.outputs.iter().enumerate() {
         // An output is made in its register if the input there is no longer needed, and else copied.
         let is_free_after = |index: usize| {
-            let mut later = graph.nodes[index + 1..].iter().flat_map(|node| &node.operands);
+            let mut later = graph.nodes[index + 1..]
+                .iter()
+                .flat_map(|node| &node.operands);
             let input = Value::Input(register);
             !later.any(|&value| value == input) && !graph.outputs.contains(&input)
         };
@@ -146,7 +167,10 @@ fn as_instructions(graph: &Graph) -> Result<(Program, Vec<u32>)> {
             Value::Input(index) if index == register => {}
             _ => {
                 let operands = [Value::ZERO, Value::ZERO, output];
-                nodes.push(Node { operation: Operation::FMA, operands });
+                nodes.push(Node {
+                    operation: Operation::FMA,
+                    operands,
+                });
                 homes.push(register);
             }
         }
@@ -166,7 +190,13 @@ fn as_instructions(graph: &Graph) -> Result<(Program, Vec<u32>)> {
         let is_swapped = is_swapped && b.register().is_some();
         let (a, b) = if is_swapped { (b, a) } else { (a, b) };
         let (d, a) = (register(home), a.register().unwrap_or(register(zero)));
-        code.push(Instruction { d, a, b, c, guard: Operand::ALWAYS });
+        code.push(Instruction {
+            d,
+            a,
+            b,
+            c,
+            guard: Operand::ALWAYS,
+        });
         tags.push((node.operation.0 as u32) << 16 | (u32::from(is_swapped) * SWAPPED));
     }
     let signature = Signature::scalars("", graph.inputs, graph.outputs.len());

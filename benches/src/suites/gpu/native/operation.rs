@@ -7,7 +7,9 @@ type Entry = (&'static str, &'static str, fn(f32, f32, f32) -> f32);
 
 const TABLE: &[Entry] = &[
     ("fma", "fma(A, B, C)", f32::mul_add),
-    ("select", "select(C, B, A > Value())", |a, b, c| if a > 0.0 { b } else { c }),
+    ("select", "select(C, B, A > Value())", |a, b, c| {
+        if a > 0.0 { b } else { c }
+    }),
     ("min", "min(A, B)", |a, b, _| a.min(b)),
     ("max", "max(A, B)", |a, b, _| a.max(b)),
     ("sqrt", "sqrt(A)", |a, _, _| a.sqrt()),
@@ -19,7 +21,9 @@ const TABLE: &[Entry] = &[
     ("fract", "fract(A)", |a, _, _| a - a.floor()),
     ("round", "round(A)", |a, _, _| a.round_ties_even()),
     ("trunc", "trunc(A)", |a, _, _| a.trunc()),
-    ("mod", "A - B * floor(A / B)", |a, b, _| a - b * (a / b).floor()),
+    ("mod", "A - B * floor(A / B)", |a, b, _| {
+        a - b * (a / b).floor()
+    }),
     ("sin", "sin(A)", |a, _, _| a.sin()),
     ("cos", "cos(A)", |a, _, _| a.cos()),
     ("atan2", "atan2(A, B)", |a, b, _| a.atan2(b)),
@@ -72,7 +76,11 @@ pub fn wgsl_switch(operations: &[Operation]) -> String {
     let mut text = "fn operate(opcode: u32, a: Value, b: Value, c: Value) -> Value {\n".to_owned();
     text += "var x: Value; switch opcode {\n";
     for (opcode, operation) in operations.iter().enumerate() {
-        _ = writeln!(text, "case {opcode}u: {{ x = {}; }}", operation.wgsl(["a", "b", "c"]));
+        _ = writeln!(
+            text,
+            "case {opcode}u: {{ x = {}; }}",
+            operation.wgsl(["a", "b", "c"])
+        );
     }
     text + "default: {} } return x; }\n"
 }

@@ -13,7 +13,9 @@ use super::{Graph, Operation, Value};
 pub fn translate(source: &str) -> Result<Graph> {
     let mut db = Database::without_files();
     let file = db.set_text("main.sl", source);
-    let entry = file.entry(&db, None).map_err(|error| anyhow!(error.message))?;
+    let entry = file
+        .entry(&db, None)
+        .map_err(|error| anyhow!(error.message))?;
     let (module, symbol) = entry.module(&db).ok().context("it does not compile")?;
     let inputs = module.get(symbol).context("no entry")?.signature().inputs();
     let mut graph = Graph::new(inputs);
@@ -22,7 +24,12 @@ pub fn translate(source: &str) -> Result<Graph> {
     Ok(graph.finished(&outputs))
 }
 
-fn inline(module: &Module, graph: &mut Graph, symbol: &str, arguments: &[Value]) -> Result<Vec<Value>> {
+fn inline(
+    module: &Module,
+    graph: &mut Graph,
+    symbol: &str,
+    arguments: &[Value],
+) -> Result<Vec<Value>> {
     let mut call = Call {
         module,
         graph,
@@ -36,7 +43,8 @@ fn inline(module: &Module, graph: &mut Graph, symbol: &str, arguments: &[Value])
     for line in text.lines().skip(1) {
         let words = line.split([' ', ',', '(', ')', '"']);
         let words = Vec::from_iter(words.filter(|word| !["", "loose", "}"].contains(word)));
-        call.line(&words).with_context(|| format!("in `{line}` of {symbol}"))?;
+        call.line(&words)
+            .with_context(|| format!("in `{line}` of {symbol}"))?;
     }
     call.results.context("it never returns")
 }
@@ -74,7 +82,10 @@ impl<'a> Call<'a> {
                 self.results = Some(zip(values, earlier).map(choose).collect());
             }
             _ => {
-                let equals = words.iter().position(|&word| word == "=").context("no `=`")?;
+                let equals = words
+                    .iter()
+                    .position(|&word| word == "=")
+                    .context("no `=`")?;
                 for (name, value) in zip(&words[..equals], self.compute(&words[equals + 1..])?) {
                     self.values.insert(name[1..].parse()?, value);
                 }
@@ -85,7 +96,10 @@ impl<'a> Call<'a> {
 
     fn leave(&mut self, target: &'a str, taken: Value) {
         if taken != Value::ZERO {
-            self.edges.entry(target).or_default().push((self.block, taken));
+            self.edges
+                .entry(target)
+                .or_default()
+                .push((self.block, taken));
         }
     }
 
@@ -106,7 +120,11 @@ impl<'a> Call<'a> {
 
     fn value(&self, word: &str) -> Result<Value> {
         match word.strip_prefix('%') {
-            Some(number) => self.values.get(&number.parse()?).copied().context("no value"),
+            Some(number) => self
+                .values
+                .get(&number.parse()?)
+                .copied()
+                .context("no value"),
             None => Ok(word.parse::<f32>()?.into()),
         }
     }

@@ -12,7 +12,7 @@
 use fmag_bytecode::Program;
 use fmag_vm::plan::{Plan, Source, Step};
 
-use super::{Interpreter, UNROLL};
+use super::{Interpreter, THREADS, UNROLL};
 use crate::Mode;
 
 const WORDS: usize = 4;
@@ -66,8 +66,8 @@ impl Encoded {
             side_by_side if side_by_side <= 4 * total => (plans.len(), side_by_side),
             _ => (1, total),
         };
-        // The interpreters fetch one step past the end.
-        let mut code = vec![0; (size + stride) * WORDS];
+        // One step more, since a buffer cannot be empty.
+        let mut code = vec![0; (size + 1) * WORDS];
         let mut table = vec![0; plans.len()];
         let mut start = 0;
         for (index, plan) in plans.iter().enumerate() {
@@ -120,7 +120,10 @@ fn is_scattered(plan: &Plan, fast_slots: u32) -> bool {
     let is_slow = |source: &Source| matches!(*source, Source::Slot(slot) if slot >= fast_slots);
     let touches = plan.steps.iter().flat_map(|step| {
         let guard = step.guard.map(|guard| [guard.condition, guard.fallback]);
-        let others = guard.into_iter().flatten().chain(step.store.map(Source::Slot));
+        let others = guard
+            .into_iter()
+            .flatten()
+            .chain(step.store.map(Source::Slot));
         [step.a, step.b, step.c].into_iter().chain(others)
     });
     touches.filter(is_slow).count() > plan.steps.len() * 5 / 4
@@ -135,7 +138,7 @@ fn encode(step: &Step, interpreter: Interpreter) -> [u32; WORDS] {
             (Source::Slot(slot), Mode::PerLane) => (slot, flag),
             (Source::Slot(slot), Mode::Shared) => match slot.checked_sub(interpreter.fast_slots) {
                 Some(slow) => (slow, flag << SLOW_SHIFT),
-                None => (slot * interpreter.threads(), flag),
+                None => (slot * THREADS, flag),
             },
         };
         flags |= flag;
@@ -156,7 +159,12 @@ fn encode(step: &Step, interpreter: Interpreter) -> [u32; WORDS] {
         Mode::Shared => [b, c, flags | guard << 16, d | a << 16],
         Mode::PerLane => {
             let bytes = |shift| [flags, guard, a, d].map(|field: u32| (field >> shift) as u8);
-            [b, c, u32::from_le_bytes(bytes(0)), u32::from_le_bytes(bytes(8))]
+            [
+                b,
+                c,
+                u32::from_le_bytes(bytes(0)),
+                u32::from_le_bytes(bytes(8)),
+            ]
         }
     }
 }

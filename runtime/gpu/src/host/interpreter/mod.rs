@@ -13,6 +13,9 @@ use fmag_vm::plan::{Forwarding, Rules};
 
 use crate::Mode;
 
+/// The threads in a workgroup.
+pub const THREADS: u32 = 64;
+
 /// The steps in one turn of an interpreter's loop. Programs are padded to whole turns.
 pub const UNROLL: usize = 4;
 
@@ -85,17 +88,11 @@ impl Interpreter {
     /// An interpreter of the same capacity with more fast slots. It has fewer threads in flight,
     /// so that their slow slots fit the cache, which suits a program that uses those all the time.
     pub fn roomier(self) -> Option<Self> {
-        let is_roomier = |other: &Self| other.slow == self.slow && other.fast_slots > self.fast_slots;
-        Self::all(self.mode).filter(|_| self.slow != Slow::None).find(is_roomier)
-    }
-
-    /// The threads in a workgroup. Per lane there are as many as 16 KiB of workgroup memory allow:
-    /// they start together, so each finds the code in the cache that another has filled.
-    pub fn threads(self) -> u32 {
-        match self.mode {
-            Mode::Shared => 64,
-            Mode::PerLane => (4096 / self.fast_slots).min(256),
-        }
+        let is_roomier =
+            |other: &Self| other.slow == self.slow && other.fast_slots > self.fast_slots;
+        Self::all(self.mode)
+            .filter(|_| self.slow != Slow::None)
+            .find(is_roomier)
     }
 
     /// Whether the slow slots are in the scratch buffer.
@@ -137,7 +134,7 @@ impl Interpreter {
         let has_slow = self.slow != Slow::None;
         let mut text = format!("alias Value = {value};\nconst HAS_SLOW = {has_slow};\n");
         let sizes = [
-            ("THREADS", self.threads()),
+            ("THREADS", THREADS),
             ("FAST_SLOTS", self.fast_slots),
             ("SLOW_SLOTS", slow_slots),
             ("WINDOW_STEPS", window_steps as u32),

@@ -30,10 +30,9 @@ fn execute(words: vec4u) {
     let c = operand(words.y, has(words, C));
     let result = fma(load(slot_in(words, 2u)), b, c);
     let is_taken = (load(slot_in(words, 1u)) > 0.0) | !has(words, GUARDED);
-    // Not storing is cheaper than loading the fallback.
-    if is_taken & has(words, STORE) {
-        store(slot_in(words, 3u), result);
-    }
+    // Storing under an `if` would save a load, but it runs at little over half the speed.
+    let d = slot_in(words, 3u);
+    store(d, select(load(d), result, is_taken & has(words, STORE)));
 }
 
 fn run() {
@@ -52,18 +51,12 @@ fn run() {
     let done = min(dispatch.first_step, all_steps);
     let steps = min(dispatch.steps, all_steps - done);
     var at = table[record + RECORD_START] + done * step;
-    // Each step is fetched while the one before it runs.
-    var first = fetch(at);
     for (var i = 0u; i < steps; i += 4u) {
-        let second = fetch(at + step);
-        execute(first);
-        let third = fetch(at + 2u * step);
-        execute(second);
-        let fourth = fetch(at + 3u * step);
-        execute(third);
+        execute(fetch(at));
+        execute(fetch(at + step));
+        execute(fetch(at + 2u * step));
+        execute(fetch(at + 3u * step));
         at += 4u * step;
-        first = fetch(at);
-        execute(fourth);
     }
     end(record, 0.0);
 }
