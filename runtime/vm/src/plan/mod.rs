@@ -84,8 +84,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// Plans `program`, in time proportional to its length. Without fast slots, input `i` starts
-    /// in slot `i`.
+    /// Plans `program`, in time proportional to its length.
     pub fn new(program: &Program, rules: Rules) -> Self {
         let (mut plan, lives) = variables::plan(program, rules.forwarding);
         let (slots, count) = slots::assign(&lives, rules.fast_slots);

@@ -1,112 +1,78 @@
-//! A plan encoded for the kernel, which has one loop for each mix of operand kinds.
+//! A plan encoded for the kernels.
 
 use fmag_bytecode::Program;
 
+use super::form::{Form, HOLDING, Kind, PLAIN};
 use crate::plan::{Forwarding, Plan, Rules, Source, Step};
 
-/// Where the kernel finds an operand.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    Previous,
-    Slot,
-    Literal,
-}
-
-use Kind::{Literal, Previous, Slot};
-
-/// The kinds of `a` and `b`, in the order that a plan keeps.
-const FACTORS: [(Kind, Kind); 5] = [
-    (Previous, Previous),
-    (Previous, Slot),
-    (Previous, Literal),
-    (Slot, Slot),
-    (Slot, Literal),
-];
-
-const ADDENDS: [Kind; 3] = [Previous, Slot, Literal];
-
-/// The kinds of the guard and the fallback.
-const GUARDS: [Option<(Kind, Kind)>; 5] = [
-    None,
-    Some((Previous, Previous)),
-    Some((Previous, Slot)),
-    Some((Slot, Previous)),
-    Some((Slot, Slot)),
-];
-
-/// One mix of operand kinds.
-#[derive(Clone, Copy)]
-pub struct Form {
-    pub factors: (Kind, Kind),
-    pub addend: Kind,
-    pub guard: Option<(Kind, Kind)>,
-}
-
-impl Form {
-    pub const fn numbered(number: u8) -> Self {
-        let number = number as usize;
-        Self {
-            factors: FACTORS[number % FACTORS.len()],
-            addend: ADDENDS[number / FACTORS.len() % ADDENDS.len()],
-            guard: GUARDS[number / FACTORS.len() / ADDENDS.len()],
-        }
-    }
-
-    fn number(self) -> u8 {
-        fn position<T: PartialEq>(table: &[T], entry: T) -> usize {
-            let found = table.iter().position(|other| *other == entry);
-            found.expect("a plan makes only the listed forms")
-        }
-        let rest = position(&GUARDS, self.guard) * ADDENDS.len() + position(&ADDENDS, self.addend);
-        (rest * FACTORS.len() + position(&FACTORS, self.factors)) as u8
-    }
-}
+/// Slot 0 is the one that a kernel can hold in machine registers.
+const RULES: Rules = Rules {
+    forwarding: Forwarding::Everything,
+    fast_slots: 1,
+};
 
 /// A step. Each operand is a slot or the bits of a literal, as its form says.
 #[derive(Clone, Copy, Debug)]
 pub struct Operation {
+    /// Its number among the [`PLAIN`] forms.
     pub form: u8,
     pub stores: bool,
-    pub d: u16,
-    pub a: u16,
-    pub guard: u16,
-    pub fallback: u16,
+    /// Its number among the [`HOLDING`] forms, with its target.
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
+    pub holding_form: u16,
+    pub d: u32,
+    pub a: u32,
     pub b: u32,
     pub c: u32,
+    pub guard: u32,
+    pub fallback: u32,
 }
 
 impl Operation {
     fn new(step: &Step) -> Self {
-        let split = |source| match source {
-            Source::Previous => (Previous, 0),
-            Source::Slot(slot) => (Slot, slot),
-            Source::Literal(value) => (Literal, f32::to_bits(value)),
+        let word = |source| match source {
+            Source::Previous => 0,
+            Source::Slot(slot) => slot,
+            Source::Literal(value) => f32::to_bits(value),
         };
-        let [a, b, c] = [step.a, step.b, step.c].map(split);
-        let guard = (step.guard).map(|guard| (split(guard.condition), split(guard.fallback)));
-        let form = Form {
-            factors: (a.0, b.0),
-            addend: c.0,
-            guard: guard.map(|(condition, fallback)| (condition.0, fallback.0)),
+        let kind = |source, first_slot| match source {
+            Source::Previous => Kind::Previous,
+            Source::Slot(0) => first_slot,
+            Source::Slot(_) => Kind::Slot,
+            Source::Literal(_) => Kind::Literal,
         };
+        let (a, b) = match (step.a, step.b) {
+            (held @ Source::Slot(0), other @ Source::Slot(_)) => (other, held),
+            in_order => in_order,
+        };
+        let form = |first_slot| {
+            let kind = |source| kind(source, first_slot);
+            Form {
+                factors: (kind(a), kind(b)),
+                addend: kind(step.c),
+                guard: (step.guard).map(|guard| (kind(guard.condition), kind(guard.fallback))),
+            }
+        };
+        let d = step.store.map_or(Source::Previous, Source::Slot);
         Self {
-            form: form.number(),
+            form: PLAIN.number(form(Kind::Slot)) as u8,
             stores: step.store.is_some(),
-            d: step.store.unwrap_or(0) as u16,
-            a: a.1 as u16,
-            guard: guard.map_or(0, |(condition, _)| condition.1 as u16),
-            fallback: guard.map_or(0, |(_, fallback)| fallback.1 as u16),
-            b: b.1,
-            c: c.1,
+            holding_form: HOLDING.number_with_target(form(Kind::Held), kind(d, Kind::Held)) as u16,
+            d: word(d),
+            a: word(a),
+            b: word(b),
+            c: word(step.c),
+            guard: step.guard.map_or(0, |guard| word(guard.condition)),
+            fallback: step.guard.map_or(0, |guard| word(guard.fallback)),
         }
     }
 }
 
-/// One program. Every slot that it names is below `slots`, which the kernel relies on.
+/// One program. Slot 0 and every slot that it names are below `slots`, which the kernels rely on.
 #[derive(Clone, Debug)]
 pub struct Code {
     pub operations: Vec<Operation>,
-    pub inputs: usize,
+    pub inputs: Vec<u32>,
     pub zeros: Vec<u32>,
     pub outputs: Vec<u32>,
     pub slots: usize,
@@ -114,19 +80,94 @@ pub struct Code {
 
 impl Code {
     pub fn new(program: &Program) -> Self {
-        let plan = Plan::new(
-            program,
-            Rules {
-                forwarding: Forwarding::Everything,
-                fast_slots: 0,
-            },
-        );
+        let plan = Plan::new(program, RULES);
         Self {
             operations: plan.steps.iter().map(Operation::new).collect(),
-            inputs: program.inputs(),
+            inputs: plan.inputs,
             zeros: plan.zeros,
             outputs: plan.outputs,
-            slots: plan.slots as usize,
+            slots: plan.slots.max(1) as usize,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{File, InstructionSet, Kernels};
+    use super::*;
+    use crate::plan::Guard;
+    use crate::{random, same_bits};
+
+    const SLOTS: u32 = 7;
+
+    /// A step of this form, on a different slot for each operand.
+    fn step(form: Form, target: Kind) -> Step {
+        let source = |kind, slot| match kind {
+            Kind::Previous => Source::Previous,
+            Kind::Slot => Source::Slot(slot),
+            Kind::Literal => Source::Literal(slot as f32 / 7.0),
+            Kind::Held => Source::Slot(0),
+        };
+        Step {
+            a: source(form.factors.0, 1),
+            b: source(form.factors.1, 2),
+            c: source(form.addend, 3),
+            guard: form.guard.map(|(guard, fallback)| Guard {
+                condition: source(guard, 4),
+                fallback: source(fallback, 5),
+            }),
+            store: (target != Kind::Previous).then_some(if target == Kind::Held { 0 } else { 5 }),
+        }
+    }
+
+    fn execute(step: &Step, slots: &mut [f32], previous: f32) -> f32 {
+        let value = |source| match source {
+            Source::Previous => previous,
+            Source::Slot(slot) => slots[slot as usize],
+            Source::Literal(value) => value,
+        };
+        let result = match step.guard {
+            Some(guard) if value(guard.condition) <= 0.0 || value(guard.condition).is_nan() => {
+                value(guard.fallback)
+            }
+            _ => value(step.a).mul_add(value(step.b), value(step.c)),
+        };
+        step.store.inspect(|&slot| slots[slot as usize] = result);
+        result
+    }
+
+    #[test]
+    fn every_kernel_runs_every_form() {
+        const ROWS: usize = 230;
+        let inputs = random::wild_inputs(1, ROWS * SLOTS as usize);
+        // The last slot is the previous result on its way in and out.
+        let copy = |a, store| Step {
+            a,
+            b: Source::Literal(1.0),
+            c: Source::Literal(-0.0),
+            guard: None,
+            store,
+        };
+        let [load, save] = [copy(Source::Slot(6), None), copy(Source::Previous, Some(6))];
+        let forms = (0..HOLDING.count()).map(|number| HOLDING.numbered(number));
+        for step in forms.flat_map(|form| HOLDING.places.iter().map(move |&to| step(form, to))) {
+            let mut expected = inputs.clone();
+            for slots in expected.chunks_mut(SLOTS as usize) {
+                slots[6] = execute(&step, slots, slots[6]);
+            }
+            let code = Code {
+                operations: [load, step, save].iter().map(Operation::new).collect(),
+                inputs: (0..SLOTS).collect(),
+                zeros: Vec::new(),
+                outputs: (0..SLOTS).collect(),
+                slots: SLOTS as usize,
+            };
+            for kernels in InstructionSet::available().filter_map(Kernels::new) {
+                let mut found = vec![0.0; inputs.len()];
+                kernels.run(&code, ROWS, &inputs, &mut found, &mut File::default());
+                let agrees = found.iter().zip(&expected).all(|(&a, &b)| same_bits(a, b));
+                assert!(agrees, "{}: {step:?}", kernels.set);
+            }
         }
     }
 }

@@ -31,26 +31,29 @@ pub struct Kernels {
     narrow: Function,
 }
 
-macro_rules! kernels {
-    ($set:ident, $vector:ty, $wide:literal, $narrow:literal $(, $features:literal)?) => {{
+/// A [`Function`] on tiles of `$count` vectors.
+macro_rules! function {
+    ($vector:ty, $count:expr, $run_tile:path $(, $features:literal)?) => {{
         $(#[target_feature(enable = $features)])?
-        unsafe fn run<const N: usize>(
-            code: &Code,
-            rows: usize,
-            inputs: &[f32],
-            outputs: &mut [f32],
-            file: &mut File,
-        ) {
-            // SAFETY: callers have checked the processor.
-            unsafe { kernel::run::<$vector, N>(code, rows, inputs, outputs, file) }
+        unsafe fn run(code: &Code, rows: usize, inputs: &[f32], outputs: &mut [f32], file: &mut File) {
+            kernel::run::<$vector, { $count }>(code, rows, inputs, outputs, file, |operations, file| {
+                // SAFETY: callers have checked the processor, and `kernel::run` makes the file.
+                unsafe { $run_tile(operations, file) }
+            })
         }
+        run
+    }};
+}
+
+macro_rules! kernels {
+    ($set:ident, $vector:ty, $wide:expr, $run_wide:path $(, $features:literal)?) => {
         Kernels {
             set: InstructionSet::$set,
             lanes: $wide * <$vector as super::vector::Vector>::LANES,
-            wide: run::<$wide>,
-            narrow: run::<$narrow>,
+            wide: function!($vector, $wide, $run_wide $(, $features)?),
+            narrow: function!($vector, 1, kernel::run_tile $(, $features)?),
         }
-    }};
+    };
 }
 
 impl InstructionSet {
@@ -80,21 +83,33 @@ impl Kernels {
             InstructionSet::Avx512 if is_x86_feature_detected!("avx512f") => Some(kernels!(
                 Avx512,
                 std::arch::x86_64::__m512,
-                16,
-                1,
+                super::form::HOLDING_VECTORS,
+                super::holding::run_tile,
                 "avx512f"
             )),
             #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx2
                 if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma") =>
             {
-                Some(kernels!(Avx2, std::arch::x86_64::__m256, 12, 1, "avx2,fma"))
+                Some(kernels!(
+                    Avx2,
+                    std::arch::x86_64::__m256,
+                    12,
+                    kernel::run_tile,
+                    "avx2,fma"
+                ))
             }
             #[cfg(target_arch = "aarch64")]
-            InstructionSet::Neon if std::arch::is_aarch64_feature_detected!("neon") => Some(
-                kernels!(Neon, std::arch::aarch64::float32x4_t, 16, 1, "neon"),
-            ),
-            InstructionSet::Portable => Some(kernels!(Portable, f32, 8, 8)),
+            InstructionSet::Neon if std::arch::is_aarch64_feature_detected!("neon") => {
+                Some(kernels!(
+                    Neon,
+                    std::arch::aarch64::float32x4_t,
+                    16,
+                    kernel::run_tile,
+                    "neon"
+                ))
+            }
+            InstructionSet::Portable => Some(kernels!(Portable, f32, 8, kernel::run_tile)),
             _ => None,
         }
     }

@@ -4,7 +4,8 @@
 //! touches no memory. `N` is as large as the machine's registers allow, which spreads the cost of
 //! picking each operation's loop over the most lanes.
 
-use super::code::{Code, Form, Kind, Operation};
+use super::code::{Code, Operation};
+use super::form::{Kind, PLAIN};
 use super::transpose::{columns_to_rows, rows_to_columns};
 use super::vector::Vector;
 
@@ -24,39 +25,38 @@ impl File {
     }
 }
 
-/// Runs `rows` rows, a tile at a time.
-///
-/// # Safety
-/// The processor must have `V`'s instruction set.
+/// Runs `rows` rows, giving `run_tile` an aligned file with a tile for each of the code's slots.
 #[inline(always)]
-pub unsafe fn run<V: Vector, const N: usize>(
+pub fn run<V: Vector, const N: usize>(
     code: &Code,
     rows: usize,
     inputs: &[f32],
     outputs: &mut [f32],
     file: &mut File,
+    run_tile: impl Fn(&[Operation], *mut [V; N]),
 ) {
     let lanes = N * V::LANES;
     let file = file.aligned(code.slots * lanes);
-    let (width_in, width_out) = (code.inputs, code.outputs.len());
+    let (width_in, width_out) = (code.inputs.len(), code.outputs.len());
     for first in (0..rows).step_by(lanes) {
         let count = lanes.min(rows - first);
         let inputs = &inputs[first * width_in..][..count * width_in];
-        rows_to_columns(inputs, width_in, file, lanes);
+        rows_to_columns(inputs, &code.inputs, file, lanes);
         for &slot in &code.zeros {
             file[slot as usize * lanes..][..lanes].fill(0.0);
         }
-        // SAFETY: the file is aligned and has a tile for each of the code's slots.
-        unsafe { run_tile::<V, N>(&code.operations, file.as_mut_ptr().cast()) };
+        run_tile(&code.operations, file.as_mut_ptr().cast());
         let outputs = &mut outputs[first * width_out..][..count * width_out];
         columns_to_rows(file, lanes, &code.outputs, outputs);
     }
 }
 
 /// # Safety
-/// As for [`run`], and `file` must hold every slot that the operations name.
+/// The processor must have `V`'s instruction set, and `file` must be aligned and hold every slot
+/// that the operations name.
 #[inline(always)]
-unsafe fn run_tile<V: Vector, const N: usize>(operations: &[Operation], file: *mut [V; N]) {
+pub unsafe fn run_tile<V: Vector, const N: usize>(operations: &[Operation], file: *mut [V; N]) {
+    const { assert!(PLAIN.count() == 75) };
     // SAFETY: the caller's promises cover the vectors and the slots. The list holds the number of
     // every form.
     unsafe {
@@ -78,7 +78,7 @@ unsafe fn run_tile<V: Vector, const N: usize>(operations: &[Operation], file: *m
                 60 61 62 63 64 65 66 67 68 69 70 71 72 73 74
             );
             if operation.stores {
-                let target = file.add(operation.d.into()).cast::<V>();
+                let target = file.add(operation.d as usize).cast::<V>();
                 for (i, &vector) in x.iter().enumerate() {
                     target.add(i).write(vector);
                 }
@@ -97,7 +97,7 @@ unsafe fn apply<V: Vector, const N: usize, const FORM: u8>(
     x: &mut [V; N],
     file: *mut [V; N],
 ) {
-    let form = const { Form::numbered(FORM) };
+    let form = const { PLAIN.numbered(FORM as usize) };
     // SAFETY: the caller's promises cover the vectors and the slots.
     unsafe {
         for (i, x) in x.iter_mut().enumerate() {
@@ -105,13 +105,15 @@ unsafe fn apply<V: Vector, const N: usize, const FORM: u8>(
                 ($kind:expr, $word:expr) => {
                     match $kind {
                         Kind::Previous => *x,
-                        Kind::Slot => file.add($word as usize).cast::<V>().add(i).read(),
+                        Kind::Slot | Kind::Held => {
+                            file.add($word as usize).cast::<V>().add(i).read()
+                        }
                         Kind::Literal => V::splat(f32::from_bits($word)),
                     }
                 };
             }
             let value = V::fma(
-                read!(form.factors.0, u32::from(operation.a)),
+                read!(form.factors.0, operation.a),
                 read!(form.factors.1, operation.b),
                 read!(form.addend, operation.c),
             );
@@ -119,8 +121,8 @@ unsafe fn apply<V: Vector, const N: usize, const FORM: u8>(
                 None => value,
                 Some((guard, fallback)) => V::select(
                     value,
-                    read!(fallback, u32::from(operation.fallback)),
-                    read!(guard, u32::from(operation.guard)),
+                    read!(fallback, operation.fallback),
+                    read!(guard, operation.guard),
                 ),
             };
         }

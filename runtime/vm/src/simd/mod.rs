@@ -1,7 +1,12 @@
 //! The SIMD engine: it splits a batch among threads, and each runs tiles through a kernel.
 
 mod code;
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+mod form;
 mod grouping;
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code, reason = "it is a kernel in assembly")]
+mod holding;
 #[allow(unsafe_code, reason = "it calls the kernel that the processor has")]
 mod instruction_set;
 #[allow(unsafe_code, reason = "it runs intrinsics on slots checked beforehand")]

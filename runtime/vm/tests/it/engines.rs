@@ -1,6 +1,6 @@
-use fmag_bytecode::Program;
+use fmag_bytecode::{MAX_REGISTERS, Program};
 use fmag_vm::random::{self, Size};
-use fmag_vm::{Engine, InstructionSet, Reference, Simd, same_bits};
+use fmag_vm::{Engine, InstructionSet, Reference, SetError, Simd, same_bits};
 
 fn size(inputs: usize, outputs: usize, registers: usize, instructions: usize) -> Size {
     Size {
@@ -66,4 +66,40 @@ fn each_row_runs_its_own_program() {
         let indices: Vec<u32> = (0..rows).map(|_| rng.u32(..count as u32)).collect();
         check(&programs, Some(&indices), rows, count);
     }
+}
+
+#[test]
+fn wide_rows_and_huge_register_files_run() {
+    for (width, rows) in [(5, 451), (8, 226), (13, 30), (MAX_REGISTERS, 30)] {
+        let program = random::wild_program(1, size(width, width - 1, width, 2000));
+        check(&[program], None, rows, 1);
+    }
+}
+
+#[test]
+fn bad_batches_are_refused_and_leave_the_outputs() {
+    let programs = [1, 2].map(|seed| random::program(seed, size(2, 1, 4, 9)));
+    let (reference, simd) = (Reference::per_lane(&programs), Simd::per_lane(&programs));
+    for engine in [&reference.unwrap() as &dyn Engine, &simd.unwrap()] {
+        let outputs = &mut [7.0; 2];
+        let refusals = [
+            engine.run(&[0.0; 3], outputs),
+            engine.run(&[0.0; 6], outputs),
+            engine.run_per_lane(&[0], &[0.0; 4], outputs),
+            engine.run_per_lane(&[1, 2], &[0.0; 4], outputs),
+        ];
+        assert_eq!(
+            refusals.map(|refusal| refusal.unwrap_err().to_string()),
+            [
+                "3 input values are not a whole number of rows of 2",
+                "expected room for 3 output values, but got room for 2",
+                "expected 2 input values, but got 4",
+                "row 1 asks for program 2, but there are only 2 programs",
+            ]
+        );
+        assert_eq!(*outputs, [7.0; 2]);
+    }
+    let other = random::program(1, size(3, 1, 4, 9));
+    let refusal = Simd::per_lane(&[programs[0].clone(), other]);
+    assert!(matches!(refusal, Err(SetError::Mismatch { index: 1, .. })));
 }
