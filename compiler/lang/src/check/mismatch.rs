@@ -1,7 +1,7 @@
 //! Written types, and values that do not have the type that their place needs.
 
 use super::{Checker, Report};
-use crate::syntax::{ExpressionId, ExpressionKind as E, Name, Tokens, TypeName};
+use crate::syntax::{ExpressionId, ExpressionKind as E, ItemKind, Name, Tokens, TypeName};
 use crate::{Code, Diagnostic, Type, habits};
 
 impl<'db> Checker<'_, 'db> {
@@ -33,6 +33,11 @@ impl<'db> Checker<'_, 'db> {
     }
 
     pub(super) fn unknown_type(&mut self, name: &Name) {
+        // A `struct` of this name has had its error.
+        if self.has_item(&name.text, ItemKind::Invalid) {
+            self.result.is_sound = false;
+            return;
+        }
         let (text, place) = (name.text.as_str(), self.at(name.tokens));
         let error = Diagnostic::new(
             Code::UnknownType,

@@ -51,11 +51,10 @@ impl<'db> Checker<'_, 'db> {
     /// Reports a name of a value or of a function, once for all of its uses in the item.
     pub(super) fn unknown_name(&mut self, code: Code, name: &'db str, tokens: Tokens) -> Type {
         let place = self.at(tokens);
-        let mut items = self.scope.lookup(name).into_iter().flatten();
         let is_explained = self.tree.unread.contains(name)
             || code == Code::UnknownName && self.tree.unread.contains("")
             || self.scope.is_incomplete() && !self.expired.contains_key(name)
-            || items.any(|item| item.kind(self.db) == ItemKind::Invalid);
+            || self.has_item(name, ItemKind::Invalid);
         let earlier = self
             .unknown
             .get(name)
@@ -138,7 +137,7 @@ impl<'db> Checker<'_, 'db> {
         )
     }
 
-    fn has_item(&self, name: &str, kind: ItemKind) -> bool {
+    pub(super) fn has_item(&self, name: &str, kind: ItemKind) -> bool {
         let mut items = self.scope.lookup(name).into_iter().flatten();
         items.any(|item| item.kind(self.db) == kind)
     }

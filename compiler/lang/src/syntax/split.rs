@@ -67,10 +67,10 @@ pub(crate) fn split_again(
     poll: &dyn Fn(),
 ) -> Vec<Piece> {
     let (prefix, suffix) = common_ends(text.as_bytes(), old_text.as_bytes());
-    // Where a piece ends depends on what follows, so the last one before the edit is cut again.
+    // Where a piece ends depends on what follows, so the last two before the edit are cut again.
     let restart = old
         .partition_point(|piece| piece.span.end < prefix)
-        .checked_sub(1);
+        .checked_sub(2);
     let mut pieces = old[..restart.unwrap_or(0)].to_vec();
     let (from, mut gap) = match restart.map(|index| old[index]) {
         Some(Piece {
@@ -215,13 +215,18 @@ impl Open {
     fn ends_before(&self, token: Token, gap: &Gap, text: &str) -> bool {
         let is_outdented = !gap.is_inside_line && gap.indent <= self.piece.first.1;
         let is_outside = self.braces == 0;
+        let following = || text[token.span.end..].trim_start();
         match (self.stage, token.kind) {
             (Stage::Attributes, _) => false,
             (Stage::Directive, _) => !gap.is_inside_line,
-            (_, T::Fn) => is_outside || is_outdented || gap.is_inside_line,
+            (_, T::Fn) => {
+                is_outside && self.parens == 0
+                    || is_outdented
+                    || gap.is_inside_line && following().starts_with(char::is_alphabetic)
+            }
             (_, T::Const | T::Import) => is_outdented || is_outside && self.parens == 0,
             (Stage::Complete, T::At | T::UnclosedComment) => true,
-            (_, T::At) => is_outdented && !text[token.span.end..].trim_start().starts_with("range"),
+            (_, T::At) => is_outdented && !following().starts_with("range"),
             (Stage::Complete, T::CloseBrace) => false,
             (Stage::Complete, _) if self.piece.kind == ItemKind::Function => {
                 is_outdented && is_outside

@@ -114,6 +114,9 @@ impl Reader<'_> {
     }
 
     fn no_operand(&mut self) {
+        // A keyword that was declared as a name has had its error.
+        self.is_broken |=
+            self.peek().is_some_and(T::is_keyword) && self.tree.unread.contains(self.word(self.at));
         let span = self.token_span(self.at);
         let error = match self.peek() {
             Some(T::If) if !self.starts_line(self.at) => {

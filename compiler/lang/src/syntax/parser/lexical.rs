@@ -1,6 +1,7 @@
 //! The tokens that the grammar sees, and the errors that single tokens have.
 
 use fmag_bytecode::text::{confusable, describe};
+use rustc_hash::FxHashSet;
 
 use crate::limits::{MAX_DIAGNOSTICS, MAX_TOKENS, POLL_INTERVAL};
 use crate::syntax::token::lex;
@@ -16,6 +17,8 @@ pub(super) struct Lexed {
     pub diagnostics: Vec<Diagnostic<Span>>,
     /// Whether the end of the item is missing, for a reason that has been reported.
     pub is_cut_short: bool,
+    /// The names beyond ASCII that have been reported.
+    foreign_words: FxHashSet<String>,
 }
 
 pub(super) fn scan(text: &str, poll: &dyn Fn()) -> Lexed {
@@ -163,7 +166,9 @@ impl Lexed {
     }
 
     fn foreign_word(&mut self, token: Token, word: &str) {
-        if let Some((offset, letter)) = word.char_indices().find(|(_, c)| !c.is_ascii()) {
+        if !self.foreign_words.insert(word.into()) {
+            self.faults.push(self.kinds.len() as u32);
+        } else if let Some((offset, letter)) = word.char_indices().find(|(_, c)| !c.is_ascii()) {
             let span = Span::new(0, letter.len_utf8()).shifted(token.span.start + offset);
             let error = unexpected(span, letter);
             self.fault(match letter {

@@ -71,6 +71,9 @@ impl Reader<'_> {
         loop {
             match self.peek() {
                 Some(T::Minus | T::Bang) => self.operators.push(Waiting::Prefix(self.at)),
+                Some(T::Plus) if self.kind(self.at + 1) == Some(T::Plus) => {
+                    self.fail(self.unexpected("an expression"))
+                }
                 Some(T::Plus) => {
                     let span = self.token_span(self.at);
                     let error =

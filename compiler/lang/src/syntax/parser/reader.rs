@@ -185,6 +185,7 @@ impl<'a> Reader<'a> {
             let is_reserved = self.peek().is_some_and(T::is_keyword) && !self.starts_line(start);
             if is_reserved && !self.sees(T::In) && self.kind(start + 1) != Some(T::Name) {
                 self.fail(error.hint("a keyword cannot be a name: choose another"));
+                self.tree.unread.insert(self.word(start).into());
                 self.at += 1;
             } else {
                 self.fail(error);

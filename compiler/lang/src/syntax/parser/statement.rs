@@ -54,21 +54,28 @@ fn statement<'a>(expression: &Expression<'a>) -> Statement<'a> {
 
 /// The block of an `if` or a `for`, or the one statement that C would take for it.
 fn body(statement: Statement<'_>) -> Statement<'_> {
-    let enter = step(|reader| {
+    let enter = when(|reader| {
         let has_fine_header = !reader.is_troubled();
-        reader.enter_block(reader.at);
+        if has_fine_header {
+            reader.enter_block(reader.at);
+        }
         has_fine_header
     });
-    let bare = enter.then(statement.clone().or_not());
-    let bare = bare.build(|reader, (has_fine_header, statement), start| {
-        if has_fine_header {
-            reader.refuse_bare_body(start);
-        }
+    let bare = enter.ignore_then(statement.clone().or_not());
+    let bare = bare.build(|reader, statement, start| {
+        reader.refuse_bare_body(start);
         reader.leave_block();
         reader.add_statement(S::Block(statement.into_iter().collect()), start, true)
     });
+    // After a broken header there is no telling where a body starts.
+    let lost = step(|reader| {
+        let start = reader.at;
+        reader.skip_statement();
+        reader.mark_unread(reader.since(start));
+        reader.add_statement(S::Block([].into()), start, true)
+    });
     step(Reader::skip_to_block)
-        .ignore_then(block_of(statement, true).or(bare))
+        .ignore_then(choice((block_of(statement, true), bare, lost)))
         .boxed()
 }
 

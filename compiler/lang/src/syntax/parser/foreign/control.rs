@@ -4,6 +4,8 @@ use super::Reader;
 use crate::syntax::{LocalId, LocalKind, Name, TokenKind as T, Tokens};
 use crate::{Code, Diagnostic, habits};
 
+const COUNTS: &str = "a `for` loop counts through a range";
+
 impl Reader<'_> {
     /// Reports and skips a `switch`, a `++x;`, or a statement with a misspelt keyword.
     pub fn foreign_statement(&mut self) -> bool {
@@ -48,23 +50,51 @@ impl Reader<'_> {
 
     /// Reports and skips the header of a `while` or of a `for` in C's style, and gives its index.
     pub fn foreign_loop(&mut self) -> Option<LocalId> {
-        let name = if self.rest().starts_with(&[T::For, T::OpenParen]) {
-            self.parenthesized_for()
-        } else if self.sees_word(&["while", "loop", "do"]) && self.header_length().is_some() {
-            let error = self.habit(
-                Code::ForeignControl,
-                format!("there is no `{}` loop", self.word(self.at)),
-            );
-            let hint =
-                "loop to a fixed count and leave early: `for i in 0..16 { if done { break; } … }`";
-            let note = "the machine has no jumps, so loops are unrolled and need a known length";
-            self.fail(error.label("only `for` loops exist").note(note).hint(hint));
-            self.at += 1;
-            self.name_of(self.since(self.at))
-        } else {
-            return None;
+        let name = match self.rest() {
+            [T::For, T::OpenParen, ..] => self.parenthesized_for(),
+            [T::For, T::Name, T::Equal, ..]
+            | [T::For, T::Name | T::Let | T::Var, T::Name, T::Equal, ..] => self.bare_for(),
+            [_, T::Name | T::OpenParen | T::Bang | T::True, ..] if self.sees_word(&["while"]) => {
+                self.open_ended_loop()
+            }
+            [_, T::OpenBrace, ..] if self.sees_word(&["loop", "do"]) => self.open_ended_loop(),
+            _ => return None,
         };
         Some(self.add_local(name, LocalKind::LoopIndex))
+    }
+
+    fn open_ended_loop(&mut self) -> Name {
+        let message = format!(
+            "there is no `{}`: every loop is a `for`",
+            self.word(self.at)
+        );
+        let hint =
+            "loop to a fixed count and leave early: `for i in 0..16 { if done { break; } … }`";
+        let note = "the machine has no jumps, so loops are unrolled and need a known length";
+        let error = self
+            .habit(Code::ForeignControl, message)
+            .label("not a keyword");
+        self.fail(error.note(note).hint(hint));
+        self.at += 1;
+        self.name_of(self.since(self.at))
+    }
+
+    /// `for i = 0; i < 4; i++`
+    fn bare_for(&mut self) -> Name {
+        let error = self
+            .habit(Code::ForeignControl, COUNTS)
+            .label("this is the style of C");
+        self.fail(error.hint("write `for i in 0..4 { … }`"));
+        let index = self.at
+            + if self.kind(self.at + 2) == Some(T::Equal) {
+                1
+            } else {
+                2
+            };
+        let is_past = |kind: &T| matches!(kind, T::OpenBrace | T::CloseBrace | T::For);
+        self.at += 1;
+        self.at += self.rest().iter().take_while(|kind| !is_past(kind)).count() as u32;
+        self.name_of(Tokens::one(index))
     }
 
     fn parenthesized_for(&mut self) -> Name {
@@ -103,11 +133,7 @@ impl Reader<'_> {
             })
         };
         let span = self.span(Tokens::new(open, end));
-        let error = Diagnostic::new(
-            Code::ForeignControl,
-            span,
-            "a `for` loop counts through a range",
-        );
+        let error = Diagnostic::new(Code::ForeignControl, span, COUNTS);
         let error = error.label("this is the style of C");
         self.fail(match counted() {
             Some(range) => error.fix(format!("write `for {range}`"), [(span, &*range)]),

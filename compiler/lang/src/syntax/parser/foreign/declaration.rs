@@ -3,7 +3,7 @@
 use super::{Reader, our_type};
 use crate::syntax::parser::recovery::starts_statement;
 use crate::syntax::{LocalKind, Name, TokenKind as T, Tokens, TypeName};
-use crate::{Code, Diagnostic, Span};
+use crate::{Code, Diagnostic, Span, habits};
 
 impl Reader<'_> {
     /// Reports `let mut`, and stops before the `mut`.
@@ -26,6 +26,7 @@ impl Reader<'_> {
             [T::Const, ..] => (1, "`const` is only for the top level"),
             [T::Name, T::Name, T::Equal | T::Semicolon | T::Comma, ..]
                 if our_type(self.word(self.at)).is_some()
+                    || habits::missing_feature(self.word(self.at)).is_some()
                     || self.sees_word(&["auto", "val", "local"]) =>
             {
                 (

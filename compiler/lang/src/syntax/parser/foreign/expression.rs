@@ -23,6 +23,19 @@ impl Reader<'_> {
 .habit(Code::Tuple, "there are no numbered fields")
 .label("not a component")
 .hint("take a tuple apart with `let (a, b) = …`; a vector has `.x`, `.y` and so on"),
+[T::Plus, T::Plus, ..] | [T::Minus, T::Minus, ..] => self
+.habit(Code::ForeignOperator, format!("there is no `{0}{0}`", self.word(self.at)))
+.label("not an operator")
+.hint(format!("write `{}= 1` as a statement of its own", self.word(self.at))),
+[T::Comma, T::Number, ..] if wanted == "`;`" && self.kind(self.at - 1) == Some(T::Number) => {
+    self.expected(wanted).fix("write a decimal point", [(span, ".")])
+}
+[T::Name | T::Number | T::OpenParen, ..] if self.follows_cast() => {
+    let cast = self.span_up_to(self.at - 3, self.at);
+    Diagnostic::new(Code::ForeignOperator, cast, "there are no casts")
+        .label("every number is an `f32` already")
+        .fix("remove the cast", [(cast, "")])
+}
 [T::Colon, T::Colon, ..] => self
                 .habit(Code::ForeignOperator, "there is no `::`")
                 .label("names have no paths")
@@ -36,6 +49,14 @@ impl Reader<'_> {
                 .fix("remove it", [(span, "")]),
             _ => self.expected(wanted),
         }
+    }
+
+    /// Whether the last tokens were like `(float)`.
+    fn follows_cast(&self) -> bool {
+        self.at >= 3
+            && self.kind(self.at - 3) == Some(T::OpenParen)
+            && self.kind(self.at - 1) == Some(T::CloseParen)
+            && our_type(self.word(self.at - 2)).is_some()
     }
 
     /// Reports a binary operator that we lack, and gives one to read it as.
