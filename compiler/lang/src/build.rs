@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use fmag_bytecode::Program;
-use fmag_ir::{CompileError, Compiled, Module};
+use fmag_ir::{CompileError, Compiled, Limit, Module};
 use rustc_hash::FxHashMap;
 
 use crate::constants::Pending;
-use crate::lower::{self, Lowered};
+use crate::lower::{self, Lowered, Tally};
 use crate::{Db, Diagnostic, Header, Item, Node, graph, report};
 
 /// How code is generated.
@@ -185,8 +185,11 @@ fn link_lowered<'db>(
         module: Module::new(),
         functions: Functions::default(),
     };
-    let mut broken = None;
+    let (mut broken, mut tally) = (None, Tally::default());
     let walk = graph::walk([root], |item| {
+        if tally.excess().is_some() {
+            return Vec::new().into_iter();
+        }
         let Some(lowered) = lowered(item) else {
             broken.get_or_insert(item);
             return Vec::new().into_iter();
@@ -196,9 +199,20 @@ fn link_lowered<'db>(
             .0
             .insert(lowered.function.symbol().into(), item);
         linked.module.add(lowered.function.clone());
+        tally.add(&lowered);
         let callees: Vec<_> = lowered.calls.iter().map(|&(callee, _)| callee).collect();
         callees.into_iter()
     });
+    if tally.excess().is_some() {
+        let error = CompileError::TooLarge {
+            limit: Limit::Instructions,
+            at: Vec::new(),
+        };
+        return Err(Failure {
+            item: root,
+            cause: Cause::Refused(Box::new(error), linked.functions),
+        });
+    }
     match broken.or(walk.cycles.first().map(|cycle| cycle[0])) {
         Some(item) => Err(Failure::in_source(item)),
         None => Ok(linked),

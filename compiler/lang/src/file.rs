@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use crate::disk::Unreadable;
+use crate::limits::MAX_ITEMS;
 use crate::names::{self, Import, Scope};
 use crate::syntax::{Piece, split_again};
-use crate::{Built, Db, Diagnostic, Item, Options, Source, entry, report};
+use crate::{Built, Db, Diagnostic, Item, Options, Source, Span, entry, report};
 
 pub use input::File;
 
@@ -63,7 +64,7 @@ impl LastSplit {
             .as_ref()
             .map_or(("", &[][..]), |(source, pieces)| (source.text(), pieces));
         let pieces = split_again(source.text(), old_text, old, poll);
-        *last = Some((source.clone(), pieces.clone()));
+        *last = (pieces.len() <= MAX_ITEMS).then(|| (source.clone(), pieces.clone()));
         pieces
     }
 }
@@ -86,7 +87,12 @@ impl File {
 
     /// The functions, constants and imports, in source order.
     pub fn items(self, db: &dyn Db) -> &[Item<'_>] {
-        outline(db, self)
+        outline(db, self).as_deref().unwrap_or_default()
+    }
+
+    /// The first item past the limit. A file that has one counts as having no items.
+    pub(crate) fn excess_item(self, db: &dyn Db) -> Option<Span> {
+        outline(db, self).as_ref().err().copied()
     }
 
     /// The last item that starts at or before an offset. Half-typed text may end before it.
@@ -152,18 +158,24 @@ impl File {
     }
 }
 
-#[salsa::tracked(returns(deref))]
-fn outline<'db>(db: &'db dyn Db, file: File) -> Vec<Item<'db>> {
+#[salsa::tracked]
+fn outline<'db>(db: &'db dyn Db, file: File) -> Result<Vec<Item<'db>>, Span> {
     let (source, poll) = (file.source(db), || db.unwind_if_revision_cancelled());
-    let (text, pieces) = (
-        source.text(),
-        file.last_split(db).split(source, &poll).into_iter(),
-    );
-    pieces
-        .map(|piece| {
-            let name = text[piece.name.range()].into();
-            let own = text[piece.span.range()].into();
-            Item::new(db, file, piece.kind, name, own, piece.span, piece.name)
-        })
-        .collect()
+    let (text, pieces) = (source.text(), file.last_split(db).split(source, &poll));
+    if let Some(excess) = pieces.get(MAX_ITEMS) {
+        return Err(excess.span);
+    }
+    let item = |piece: Piece| {
+        let (name, own) = (&text[piece.name.range()], &text[piece.span.range()]);
+        Item::new(
+            db,
+            file,
+            piece.kind,
+            name.into(),
+            own.into(),
+            piece.span,
+            piece.name,
+        )
+    };
+    Ok(pieces.into_iter().map(item).collect())
 }

@@ -9,16 +9,20 @@ pub const MAX_NESTING: usize = 4096;
 /// The longest chain of files that import one another.
 pub const MAX_IMPORT_DEPTH: usize = 256;
 
-/// The most loop iterations in one function, and the most operations once its loops are unrolled.
+/// The most loop iterations in one function, and the most operations once loops are unrolled:
+/// in one function, in all those of one file, and in all those of one program.
 pub const MAX_UNROLLED: usize = 1 << 22;
 
 /// The most diagnostics that are reported for one file.
 pub const MAX_DIAGNOSTICS: usize = 1000;
 
+/// The most functions, constants and imports in one file.
+pub const MAX_ITEMS: usize = 1 << 18;
+
 /// The most tokens in one function or constant.
 pub const MAX_TOKENS: usize = 6 << 20;
 
-/// The most expressions and statements that unrolling one function may visit.
+/// The most expressions and statements that unrolling may visit, counted in the same ways.
 pub const MAX_UNROLLING_STEPS: usize = 1 << 25;
 
 /// How many steps a long loop takes between two looks at whether it is cancelled.

@@ -33,9 +33,33 @@ pub(crate) struct Lowered<'db> {
     pub function: Arc<Function>,
     /// Each function that it calls, and how often.
     pub calls: Vec<(Item<'db>, usize)>,
-    /// The operations that it has itself.
-    pub operations: usize,
+    pub work: Tally,
     pub warnings: Vec<Diagnostic<Place<'db>>>,
+}
+
+/// The work of lowering, which is limited for one function and for many together.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(crate) struct Tally {
+    /// Those of the functions themselves, with a call as one.
+    pub operations: usize,
+    visited: usize,
+}
+
+impl Tally {
+    /// Counts a function, and names the limit that is passed, if any.
+    pub fn add(&mut self, lowered: &Lowered) -> Option<String> {
+        self.operations += lowered.work.operations;
+        self.visited += lowered.work.visited;
+        self.excess()
+    }
+
+    pub fn excess(&self) -> Option<String> {
+        if self.operations > MAX_UNROLLED {
+            return Some(format!("{MAX_UNROLLED} instructions after unrolling"));
+        }
+        (self.visited > MAX_UNROLLING_STEPS)
+            .then(|| format!("{MAX_UNROLLING_STEPS} steps of unrolling"))
+    }
 }
 
 /// Why an item could not be lowered.
@@ -131,9 +155,8 @@ struct Lowerer<'a, 'db> {
     /// What each function that is run now needs.
     modules: FxHashMap<Item<'db>, Module>,
     warnings: Vec<Diagnostic<Place<'db>>>,
-    operations: usize,
     iterations: usize,
-    visited: usize,
+    work: Tally,
 }
 
 impl<'a, 'db> Lowerer<'a, 'db> {
@@ -164,9 +187,8 @@ impl<'a, 'db> Lowerer<'a, 'db> {
             call_indices: FxHashMap::default(),
             modules: FxHashMap::default(),
             warnings: Vec::new(),
-            operations: 0,
             iterations: 0,
-            visited: 0,
+            work: Tally::default(),
         })
     }
 
@@ -203,7 +225,7 @@ impl<'a, 'db> Lowerer<'a, 'db> {
                     .map_err(|error| refusal(place, &error))?,
             ),
             calls: self.calls,
-            operations: self.operations,
+            work: self.work,
             warnings: self.warnings,
         })
     }
@@ -226,24 +248,25 @@ impl<'a, 'db> Lowerer<'a, 'db> {
         &mut self,
         add: impl FnOnce(&mut FunctionBuilder) -> Result<T, BuildError>,
     ) -> Outcome<'db, T> {
-        self.operations += 1;
-        if self.operations > MAX_UNROLLED {
-            return Err(self.too_large(&format!("{MAX_UNROLLED} instructions after unrolling")));
-        }
+        self.work.operations += 1;
+        self.stay_within_limits()?;
         add(&mut self.builder).map_err(|error| self.refused(&error))
     }
 
     /// Counts work that may build nothing, and is where a long loop notices cancellation.
     fn visit(&mut self, steps: usize) -> Outcome<'db> {
-        let before = self.visited;
-        self.visited += steps;
-        if before / POLL_INTERVAL != self.visited / POLL_INTERVAL {
+        let before = self.work.visited;
+        self.work.visited += steps;
+        if before / POLL_INTERVAL != self.work.visited / POLL_INTERVAL {
             self.db.unwind_if_revision_cancelled();
-            if self.visited > MAX_UNROLLING_STEPS {
-                return Err(self.too_large(&format!("{MAX_UNROLLING_STEPS} steps of unrolling")));
-            }
         }
-        Ok(())
+        self.stay_within_limits()
+    }
+
+    fn stay_within_limits(&self) -> Outcome<'db> {
+        self.work
+            .excess()
+            .map_or(Ok(()), |limit| Err(self.too_large(&limit)))
     }
 
     fn too_large(&self, limit: &str) -> Stop<'db> {

@@ -1,8 +1,9 @@
 //! Operations on single numbers, which are folded where every operand is known.
 
-use fmag_ir::{BuildError, FunctionBuilder, Value};
+use fmag_ir::{BuildError, CompileError, FunctionBuilder, Value};
 
 use super::{Lowerer, Outcome, Stop};
+use crate::build::Cause;
 use crate::syntax::BinaryOperator as B;
 use crate::{Code, Diagnostic, Intrinsic, Item, build};
 
@@ -215,12 +216,29 @@ impl<'db> Lowerer<'_, 'db> {
         Ok(())
     }
 
+    fn cannot_run(&self, error: &CompileError) -> Stop<'db> {
+        let tokens = self
+            .node
+            .map(|node| node.tokens(self.tree))
+            .unwrap_or_default();
+        let message = format!("cannot compute this call: {error}");
+        Diagnostic::new(Code::Limit, self.item.place(tokens), message)
+            .label("run while compiling")
+            .into()
+    }
+
     /// Runs a function now, in strict math.
     fn run(&mut self, callee: Item<'db>, arguments: &[Scalar]) -> Outcome<'db> {
         self.visit(STEPS_OF_A_CALL)?;
         let inputs: Option<Vec<_>> = arguments.iter().map(|it| it.known()).collect();
         if !self.modules.contains_key(&callee) {
-            let linked = build::link(self.db, callee, self.pending).map_err(|_| Stop::Unsound)?;
+            let linked =
+                build::link(self.db, callee, self.pending).map_err(|failure| {
+                    match failure.cause {
+                        Cause::Refused(error, _) => self.cannot_run(&error),
+                        _ => Stop::Unsound,
+                    }
+                })?;
             self.modules.insert(callee, linked.module);
         }
         let (module, symbol) = (&self.modules[&callee], build::symbol(self.db, callee));
@@ -230,15 +248,7 @@ impl<'db> Lowerer<'_, 'db> {
             &inputs.ok_or(Stop::Unsound)?,
             &fmag_ir::Options::default(),
         );
-        let outputs = outputs.map_err(|error| {
-            let tokens = self
-                .node
-                .map(|node| node.tokens(self.tree))
-                .unwrap_or_default();
-            let message = format!("cannot compute this call: {error}");
-            Diagnostic::new(Code::Limit, self.item.place(tokens), message)
-                .label("run while compiling")
-        })?;
+        let outputs = outputs.map_err(|error| self.cannot_run(&error))?;
         self.stack.extend(outputs.into_iter().map(Scalar::Known));
         Ok(())
     }

@@ -121,7 +121,9 @@ fn imported_names<'db>(db: &'db dyn Db, file: File) -> Imported<'db> {
     let is_offered = |item: &Item| !(item.file(db).is_library(db) && is_private(item.name(db)));
     Imported {
         names: Names::of(db, items.copied().filter(is_offered)),
-        is_incomplete: imports.iter().any(|import| import.file().is_none()),
+        is_incomplete: imports
+            .iter()
+            .any(|import| import.file().is_none_or(|it| it.excess_item(db).is_some())),
     }
 }
 

@@ -8,8 +8,8 @@ pub(crate) use cost::refusal;
 
 use crate::disk::Unreadable;
 use crate::item::{Place, parse};
-use crate::limits::MAX_DIAGNOSTICS;
-use crate::lower::{self, Stop};
+use crate::limits::{MAX_DIAGNOSTICS, MAX_ITEMS};
+use crate::lower::{self, Stop, Tally};
 use crate::syntax::ItemKind;
 use crate::{Built, Code, Db, Diagnostic, File, Item, Options, Span, constants};
 
@@ -22,6 +22,16 @@ pub(crate) fn file_diagnostics(
     options: Option<Options>,
 ) -> Vec<Diagnostic> {
     let source = file.source(db);
+    if let Some(excess) = file.excess_item(db) {
+        let message =
+            format!("the file is over the limit of {MAX_ITEMS} functions, constants and imports");
+        let error = Diagnostic::new(Code::Limit, source.locate(excess), message);
+        return vec![
+            error
+                .label("this is one too many")
+                .hint("split it into several files"),
+        ];
+    }
     let mut all = Vec::new();
     let mut reports = Vec::from_iter(unreadable(db, file));
     reports.extend(
@@ -65,11 +75,20 @@ fn unreadable<'db>(db: &'db dyn Db, file: File) -> Option<Report<'db>> {
 
 /// Adds the errors that only show when values are computed and code is made.
 fn code_errors<'db>(db: &'db dyn Db, file: File, options: Options, reports: &mut Vec<Report<'db>>) {
+    let mut tally = Tally::default();
     for &item in file.items(db) {
         let stop = match item.kind(db) {
             ItemKind::Function => {
                 let lowered = lower::lower(db, item).as_ref();
                 reports.extend(lowered.iter().flat_map(|it| it.warnings.iter().cloned()));
+                if let Some(limit) = lowered.ok().and_then(|it| tally.add(it)) {
+                    let message = format!(
+                        "together, the functions of this file are over the limit of {limit}"
+                    );
+                    let error = Diagnostic::new(Code::Limit, item.name_place(db), message)
+                        .label("the limit is passed here");
+                    return reports.push(error.hint("use fewer iterations, or split the file"));
+                }
                 lowered.err()
             }
             ItemKind::Constant => constants::constant_value(db, item).as_ref().err(),

@@ -18,9 +18,11 @@ pub use tree::*;
 
 /// Whether `text` has no syntax errors. Names and types are not looked at.
 pub fn is_well_formed(text: &str) -> bool {
-    split(text, &|| {}).iter().all(|piece| {
-        !parse_item(&text[piece.span.range()], &|| {})
-            .tree
-            .has_errors
-    })
+    let pieces = split(text, &|| {});
+    pieces.len() <= crate::limits::MAX_ITEMS
+        && pieces.iter().all(|piece| {
+            !parse_item(&text[piece.span.range()], &|| {})
+                .tree
+                .has_errors
+        })
 }

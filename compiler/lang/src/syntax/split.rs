@@ -7,7 +7,7 @@
 use super::token::lex;
 use super::{Token, TokenKind as T};
 use crate::Span;
-use crate::limits::POLL_INTERVAL;
+use crate::limits::{MAX_ITEMS, POLL_INTERVAL};
 use crate::source::mark_length;
 
 /// What an item declares.
@@ -54,7 +54,8 @@ impl Piece {
     }
 }
 
-/// `poll` is called now and then, and may unwind to cancel.
+/// It may stop once it has more than [`MAX_ITEMS`]. `poll` is called now and then, and may unwind
+/// to cancel.
 pub(crate) fn split(text: &str, poll: &dyn Fn()) -> Vec<Piece> {
     split_again(text, "", &[], poll)
 }
@@ -95,6 +96,9 @@ pub(crate) fn split_again(
     for (index, token) in lex(text, from).enumerate() {
         if index % POLL_INTERVAL == 0 {
             poll();
+        }
+        if pieces.len() > MAX_ITEMS {
+            return pieces;
         }
         if token.kind.is_trivia() {
             gap.add(token, text);

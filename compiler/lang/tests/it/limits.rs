@@ -2,7 +2,9 @@
 
 use std::fmt::Write;
 
-use fmag_lang::limits::{MAX_DIAGNOSTICS, MAX_IMPORT_DEPTH, MAX_NESTING, MAX_SOURCE_BYTES};
+use fmag_lang::limits::{
+    MAX_DIAGNOSTICS, MAX_IMPORT_DEPTH, MAX_ITEMS, MAX_NESTING, MAX_SOURCE_BYTES,
+};
 use fmag_lang::{Compiler, Database, Options};
 
 use crate::{check, codes, render};
@@ -149,6 +151,21 @@ fn calls_that_double_60_times_are_refused() {
         &(text + "const _C = f60(1);"),
         "instructions after inlining",
     );
+}
+
+#[test]
+fn many_large_functions_are_refused_together() {
+    // Running a call counts for many steps, so this is the quickest way to the limit.
+    let body = "var y = 0; for i in 0..8000 { y = f32x2(x)[floor(0)]; }";
+    let functions = repeated(100, |i| {
+        format!("fn f{i}(x: f32) -> f32 {{ {body} return y; }}\n")
+    });
+    assert_refused(&functions, "together, the functions of this file");
+}
+
+#[test]
+fn too_many_items_are_refused() {
+    assert_refused(&"fn ".repeat(MAX_ITEMS + 1), "limit of 262144 functions");
 }
 
 #[test]

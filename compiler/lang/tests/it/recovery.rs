@@ -3,6 +3,7 @@
 use fmag_lang::syntax::{Token, TokenKind, is_well_formed, tokenize};
 use fmag_lang::{Database, Options};
 
+use crate::ui::cases;
 use crate::{TOUR, check, render};
 
 fn tokens() -> Vec<Token> {
@@ -59,25 +60,29 @@ fn a_half_typed_function_costs_its_neighbours_nothing() {
 /// Also shows that a database which has seen many edits agrees with a fresh one.
 #[test]
 fn random_edits_give_a_program_or_an_error() {
-    let extra = "while do switch elif ^ ++ # \" /* “ − \u{200b} é vec3 <f32> float mut as :: ..= \n\n 1e99 [ ] fn const import @fast";
-    let mut words: Vec<_> = tokens()
+    let mut texts: Vec<_> = cases()
         .iter()
-        .map(|token| &TOUR[token.span.range()])
+        .map(|path| std::fs::read_to_string(path).unwrap())
         .collect();
-    words.extend(extra.split(' '));
+    texts.retain(|text| !text.contains("import \"."));
+    texts.extend(std::iter::repeat_n(TOUR.into(), texts.len() / 3));
+    let split = |text| {
+        tokenize(text)
+            .map(move |token| &text[token.span.range()])
+            .collect::<Vec<_>>()
+    };
+    let words: Vec<_> = texts.iter().flat_map(|text| split(text)).collect();
     let mut random = fastrand::Rng::with_seed(7);
     let mut db = Database::without_files();
-    for round in 0..600 {
-        let mut parts: Vec<_> = tokenize(TOUR)
-            .map(|token| &TOUR[token.span.range()])
-            .collect();
+    for round in 0..1000 {
+        let mut parts = split(&texts[random.usize(..texts.len())]);
         for _ in 0..random.usize(1..8) {
-            let at = random.usize(..parts.len());
+            let at = random.usize(..=parts.len());
             let end = parts.len().min(at + random.usize(..4));
             parts.splice(
                 at..end,
                 (0..random.usize(..3))
-                    .flat_map(|_| [words[random.usize(..words.len())], " "])
+                    .map(|_| words[random.usize(..words.len())])
                     .collect::<Vec<_>>(),
             );
         }

@@ -10,7 +10,7 @@ use crate::{check, render};
 
 const FOLDER: &str = "../../tests/ui/";
 
-fn cases() -> Vec<PathBuf> {
+pub fn cases() -> Vec<PathBuf> {
     let paths = fs::read_dir(FOLDER)
         .unwrap()
         .map(|entry| entry.unwrap().path());
@@ -18,7 +18,9 @@ fn cases() -> Vec<PathBuf> {
         path.extension()
             .is_some_and(|it| it == "sl" || it == "fasm")
     };
-    paths.filter(is_case).collect()
+    let mut cases: Vec<_> = paths.filter(is_case).collect();
+    cases.sort();
+    cases
 }
 
 /// A case may start with `// entry: NAME` or `// max-registers: N`.
