@@ -27,7 +27,7 @@ use clap::Parser;
 /// Wherever a program is taken it may be source (.sl), assembly (.fasm) or bytecode (.fmag), and
 /// `-` is standard input.
 #[derive(Parser)]
-#[command(name = "fmagc", version)]
+#[command(name = "fmagc", version, args_override_self = true)]
 struct Cli {
     #[command(subcommand)]
     command: commands::Command,

@@ -13,6 +13,7 @@ use fmag_table::Destination;
 use same_file::Handle;
 
 use crate::failure::{is_closed_pipe, usage};
+use crate::form::Form;
 use crate::input::is_standard;
 
 /// Writes results to stdout. A closed pipe is no error, so the exit code still tells of the work.
@@ -68,12 +69,15 @@ impl Output {
         Ok(Self { name, sink })
     }
 
-    /// Refuses to go on if bytes that are not text would land on a terminal.
+    /// Refuses to go on if bytes that are not text would land on a terminal or in source.
     pub fn binary(self) -> Result<Self> {
-        match self.is_terminal() {
-            true => usage("the output is not text; name a file with `-o`, or redirect it"),
-            false => Ok(self),
+        if self.is_terminal() {
+            return usage("the output is not text; name a file with `-o`, or redirect it");
         }
+        if Form::of_name(self.name.as_ref()) == Some(Form::Source) {
+            return usage(format!("{}: the output is not source", self.failure()));
+        }
+        Ok(self)
     }
 
     pub fn is_terminal(&self) -> bool {
@@ -131,9 +135,13 @@ impl Destination for Output {
 
 impl Sink {
     fn open(path: &Path) -> io::Result<Self> {
-        // With stdout sent to a file, `/dev/stdout` is a link to that file, which must stay.
         if is_standard(path) || path == "/dev/stdout" {
             return Ok(Self::Stdout(io::stdout()));
+        }
+        // These may be links to a file that the shell holds open, which must not be replaced.
+        let descriptors = ["/dev/stderr", "/dev/fd", "/proc/self/fd"];
+        if descriptors.iter().any(|start| path.starts_with(start)) {
+            return OpenOptions::new().append(true).open(path).map(Self::Stream);
         }
         let names_a_folder = path.to_string_lossy().ends_with(std::path::is_separator);
         match fs::metadata(path) {

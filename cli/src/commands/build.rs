@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::ValueHint;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use fmag_bytecode::disassemble;
@@ -40,7 +40,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FORM", value_enum)]
     emit: Option<Emit>,
 
-    /// Write the IR as it is after this pass [default: the last]
+    /// Write the IR as it is after this pass [default: orient, the last before registers]
     #[arg(long, value_name = "PASS", value_parser = pass())]
     after: Option<Pass>,
 
@@ -119,10 +119,7 @@ fn translate(arguments: &Arguments, emit: Emit) -> Result<(Vec<u8>, Vec<PathBuf>
     let source = compile.open_source(file, "--emit ir")?;
     let item = source.build()?.item();
     let (module, symbol) = item.module(&source.db).map_err(|_| Reported)?;
-    let pass = arguments
-        .after
-        .or(Pass::ALL.last().copied())
-        .context("there are no passes")?;
+    let pass = arguments.after.unwrap_or(Pass::Orient);
     let text = fmag_ir::dump(&module, symbol, &compile.options().into(), pass)?;
     Ok((text.into_bytes(), source.files()))
 }

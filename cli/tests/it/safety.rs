@@ -130,6 +130,24 @@ fn pipes_are_written_to_and_not_replaced() {
 }
 
 #[test]
+fn an_open_descriptor_keeps_its_file() {
+    let sandbox = sandbox();
+    sandbox
+        .shell("$0 disasm scale.fasm -o /dev/fd/3 3>>out.csv")
+        .ok();
+    assert_eq!(sandbox.text("out.csv"), format!("old{SCALE}"));
+}
+
+#[test]
+fn bytecode_does_not_replace_source() {
+    let sandbox = Sandbox::with(&[("scale.fasm", SCALE), ("other.sl", "old")]);
+    sandbox
+        .run("asm scale.fasm -o other.sl")
+        .fails(2, &["not source"]);
+    assert_eq!(sandbox.text("other.sl"), "old");
+}
+
+#[test]
 fn a_closed_pipe_is_quiet() {
     let sandbox = sandbox();
     sandbox.write("grey.fasm", ".def grey, 2, 1");

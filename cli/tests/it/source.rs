@@ -66,7 +66,7 @@ fn options_reach_the_compiler() {
         "main.sl",
         "fn affine(x: f32) -> f32 { return (x * 3 + 1) * 1; }",
     );
-    assert_eq!([length("--fast-math"), length("")], [1, 2]);
+    assert_eq!([length("--fast-math --fast-math"), length("")], [1, 2]);
     assert!(length("-O0") > 2);
     project()
         .run("build main.sl --max-registers 1")
