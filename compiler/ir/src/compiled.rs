@@ -26,8 +26,6 @@ pub enum Held {
     Input(usize),
     /// The result of the instruction with this index.
     Result(usize),
-    /// The zero that it started with, which later instructions use to load constants.
-    Zero,
 }
 
 /// The point of a program at which the most registers are live.
@@ -77,15 +75,16 @@ impl Compiled {
     /// The registers that are live once `executed` instructions have run, and their contents.
     pub fn live_after(&self, executed: usize) -> Vec<(Register, Held)> {
         let program = &self.program;
-        let mut held: Vec<_> = (0..program.inputs()).map(Held::Input).collect();
-        held.resize(program.registers(), Held::Zero);
+        let mut held: Vec<_> = (0..program.inputs()).map(Held::Input).map(Some).collect();
+        held.resize(program.registers(), None);
         for (index, instruction) in program.code().iter().enumerate().take(executed) {
-            held[instruction.d.index()] = Held::Result(index);
+            held[instruction.d.index()] = Some(Held::Result(index));
         }
         let registers = (0..=u16::MAX).map(Register).zip(held);
         let is_live = program.live_after(executed);
         registers
             .filter(|(register, _)| is_live[register.index()])
+            .filter_map(|(register, held)| Some((register, held?)))
             .collect()
     }
 }

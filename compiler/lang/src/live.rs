@@ -39,7 +39,6 @@ impl<'db> Built<'db> {
         let quote = |node: Node| format!("`{}`", abridge(item.quote(db, node.tokens(tree))));
         let describe = |held| match held {
             Held::Input(index) => format!("`{}`", inputs[index].0.name),
-            Held::Zero => "a zero for loading constants".into(),
             Held::Result(instruction) => match self.origin(instruction)[..] {
                 [] => "a result".into(),
                 [(_, made), _, ..] if Some(made) == node => format!("the work of {}", quote(made)),

@@ -21,15 +21,17 @@ impl Program {
 
     /// For each instruction, how many registers hold a value after it that is still needed.
     ///
-    /// A register that is read while it still holds its first zero is live from the start.
+    /// A register that still holds its first zero does not count: code borrows such zeros only
+    /// from registers that it needs later anyway.
     pub fn pressure(&self) -> Vec<u32> {
-        let mut live = self.live_at_end();
-        let mut count = self.outputs() as u32;
+        let filled = self.filled_after();
+        let mut live = self.live_after(self.code().len());
+        let mut count = live.iter().copied().map(u32::from).sum();
         let mut pressure = vec![0; self.code().len()];
-        for (step, slot) in self.code().iter().zip(&mut pressure).rev() {
-            *slot = count;
+        for (index, step) in self.code().iter().enumerate().rev() {
+            pressure[index] = count;
             count -= u32::from(std::mem::take(&mut live[step.d.index()]));
-            for read in step.reads() {
+            for read in step.reads().filter(|read| filled[read.index()] <= index) {
                 count += u32::from(!std::mem::replace(&mut live[read.index()], true));
             }
         }
@@ -37,21 +39,30 @@ impl Program {
     }
 
     /// For each register, whether it holds a needed value once `executed` instructions have run.
+    /// As in [`Self::pressure`], its first zero does not count.
     pub fn live_after(&self, executed: usize) -> Vec<bool> {
-        let mut live = self.live_at_end();
+        let mut live = vec![true; self.outputs()];
+        live.resize(self.registers(), false);
         for step in self.code().iter().skip(executed).rev() {
             live[step.d.index()] = false;
             for read in step.reads() {
                 live[read.index()] = true;
             }
         }
-        live
+        let pairs = live.into_iter().zip(self.filled_after());
+        pairs
+            .map(|(is_live, filled)| is_live && filled <= executed)
+            .collect()
     }
 
-    fn live_at_end(&self) -> Vec<bool> {
-        let outputs = self.outputs();
-        (0..self.registers())
-            .map(|register| register < outputs)
-            .collect()
+    /// For each register, how many instructions run before it holds an input or a result.
+    fn filled_after(&self) -> Vec<usize> {
+        let mut filled = vec![0; self.inputs()];
+        filled.resize(self.registers(), usize::MAX);
+        for (index, step) in self.code().iter().enumerate() {
+            let first = &mut filled[step.d.index()];
+            *first = (index + 1).min(*first);
+        }
+        filled
     }
 }

@@ -44,6 +44,15 @@ fn pressure_counts_the_values_still_needed() {
 }
 
 #[test]
+fn a_first_zero_is_not_live() {
+    let code = "%r0 = fmag %r0, 2, 0, 1\n%r1 = fmag %r2, 0, 5, %r0\n%r0 = fmag %r0, %r1, 0, 1";
+    let program = program(1, 1, code);
+    assert_eq!(program.pressure(), [1, 2, 1]);
+    assert_eq!(program.live_after(0), [true, false, false]);
+    assert_eq!(program.live_after(2), [true, true, false]);
+}
+
+#[test]
 fn estimates_follow_the_interpreter_size() {
     let figures = |registers| {
         let estimates = Estimates::new(registers, 0);
