@@ -269,7 +269,7 @@ impl<'a> Judge<'a> {
         let (options, started) = (self.options, Instant::now());
         let go_on = |done| {
             if effort == Effort::Screen {
-                return !options.is_stopped();
+                return !self.has_used(1.0);
             }
             options.report(Progress::Verifying { done });
             self.may_verify(started)

@@ -109,7 +109,7 @@ pub(crate) fn check(
     let engine = Simd::new(program).with_threads(1);
     let pieces = plan(sampler, effort);
     let length = program.code().len() + problem.start.as_ref().map_or(0, |s| s.code().len());
-    let batch = (WORK_PER_BATCH / PIECE / (length + 32)).max(32);
+    let batch = (WORK_PER_BATCH / PIECE / (length + 32)).max(8);
     let mut total = check_exact_values(problem, &engine);
     for (index, some) in pieces.chunks(batch).enumerate() {
         let done = (index * batch) as f64 / pieces.len() as f64;
