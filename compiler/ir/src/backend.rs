@@ -52,7 +52,7 @@ impl<'g> Backend<'g> {
     }
 
     /// The best attempt within `max_registers`, or else the one with the fewest registers.
-    pub fn run(&self, options: &Options) -> Result<Attempt, Overflow> {
+    pub fn run(&mut self, options: &Options) -> Result<Attempt, Overflow> {
         let limit = options.max_registers.unwrap_or(Limit::Registers.value());
         let mut best: Result<Attempt, Overflow> = self.attempt(0, self.schedules[0].clone(), limit);
         for (index, schedule) in self.schedules.iter().enumerate().skip(1) {
@@ -90,7 +90,13 @@ impl<'g> Backend<'g> {
     }
 
     /// Fits the program in `limit` registers, or in as few more as a bisection finds.
-    fn squeeze(&self, mut fewest: Attempt, limit: usize) -> Attempt {
+    fn squeeze(&mut self, mut fewest: Attempt, limit: usize) -> Attempt {
+        // Running a reader early frees a value that may have been the cheaper one to make again.
+        for order in schedule::base_orders(self.graph) {
+            if !self.schedules.contains(&order) {
+                self.schedules.push(order);
+            }
+        }
         let most_added = 1000 + 16 * self.graph.nodes.len();
         if let Some(fitted) = self.fit(limit, most_added) {
             return fitted;

@@ -122,7 +122,7 @@ impl<'r> Run<'r> {
             limit,
             at: origins.owned_chain(origin),
         };
-        let backend = Backend::new(&graph, self.options, self.poll);
+        let mut backend = Backend::new(&graph, self.options, self.poll);
         let attempt = backend.run(self.options);
         let attempt = attempt.map_err(|Overflow(origin)| too_large(Limit::Registers, origin))?;
         self.after(Pass::Schedule, || backend.scheduled(&attempt));

@@ -1,8 +1,7 @@
 //! Range analysis along control flow: each value's interval, narrowed by the conditions that
 //! hold where it is used.
 
-use rustc_hash::FxHashMap;
-
+use super::equals::Equals;
 use super::interval::{FmaRanges, Range};
 use crate::graph::Graph;
 use crate::op::{Fma, Id, Op};
@@ -12,8 +11,6 @@ use crate::passes::order::canonical;
 const LOOKUP_DEPTH: usize = 48;
 /// How many parts of a compound condition are looked into.
 const CONDITION_PARTS: usize = 12;
-/// How many expressions are remembered for recognizing equal values.
-const NUMBERED_EXPRESSIONS: usize = 1 << 16;
 
 /// What is known at one point of the program: a path to the root of a tree of facts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,7 +34,7 @@ struct Known {
 #[derive(Default)]
 pub(crate) struct Analysis {
     known: Vec<Known>,
-    numbers: FxHashMap<Op, Id>,
+    equals: Equals,
     facts: Vec<Fact>,
 }
 
@@ -48,16 +45,17 @@ pub(crate) struct Outcomes {
 }
 
 impl Analysis {
-    /// Records the next node of the graph.
-    pub fn push(&mut self, op: Op, range: Range) {
+    /// Records the node that the graph gets next. As `Op::Given`, it equals no other.
+    pub fn push(&mut self, graph: &Graph, op: Op, range: Range) {
         let id = Id::of_node(self.known.len());
-        if self.numbers.len() >= NUMBERED_EXPRESSIONS {
-            self.numbers.clear();
-        }
-        let number = match canonical(op.map(|operand| self.number(operand))) {
-            Op::Given => id,
-            Op::Fma(fma) if fma.copied().is_some() && !fma.a.is_constant() => fma.a,
-            key => *self.numbers.entry(key).or_insert(id),
+        let number = |id: Id| id.node().map_or(id, |index| self.known[index].number);
+        let key = |op: Op| (canonical(op.map(number)), false);
+        let number = match key(op) {
+            (Op::Given, _) => id,
+            (Op::Fma(fma), _) if fma.copied().is_some() && !fma.a.is_constant() => fma.a,
+            new => self
+                .equals
+                .first(new, id, |earlier| key(graph.nodes[earlier].op)),
         };
         self.known.push(Known {
             range,

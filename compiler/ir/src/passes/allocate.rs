@@ -13,7 +13,7 @@ use fmag_bytecode::{Instruction, Operand, Register};
 use self::file::{Content, RegisterFile};
 use crate::Limit;
 use crate::analysis::magnitude::Magnitudes;
-use crate::graph::Graph;
+use crate::graph::{Graph, Node};
 use crate::op::{Fma, Id, Op};
 use crate::origin::Origin;
 
@@ -70,13 +70,10 @@ pub(crate) fn run(graph: &Graph, limit: usize) -> Result<Code, Overflow> {
     };
     let chains = allocator.chains();
     allocator.prepare_file(&chains, limit)?;
-    let last_load = graph
-        .operations()
-        .rev()
-        .find(|(_, node)| loads_constant(node.op));
+    let loads_end = end_of_loads(graph);
     for (index, node) in graph.operations() {
         allocator.origin = node.origin;
-        allocator.file.loads_follow = last_load.is_some_and(|(last, _)| last >= index);
+        allocator.file.loads_follow = index < loads_end;
         allocator.place(index, node.op, chains[index]);
     }
     allocator.origin = Origin::NONE;
@@ -88,13 +85,17 @@ pub(crate) fn run(graph: &Graph, limit: usize) -> Result<Code, Overflow> {
     }
 }
 
-fn loads_constant(op: Op) -> bool {
-    match op {
-        Op::Fma(value) => value.a.is_constant(),
-        Op::Fmag {
-            value, fallback, ..
-        } => value.a.is_constant() || fallback.is_constant() && fallback != Id::ZERO,
-        _ => false,
+/// The first operation from which on a register need not be set aside for loading constants.
+fn end_of_loads(graph: &Graph) -> usize {
+    let end = |(index, node): (usize, &Node)| match (node.op, node.op.fallback()) {
+        (Op::Fma(value) | Op::Fmag { value, .. }, _) if value.a.is_constant() => Some(index + 1),
+        // The last fallback of zero can have that register itself.
+        (_, Some(Id::ZERO)) => Some(index),
+        (_, fallback) => fallback?.is_constant().then_some(index + 1),
+    };
+    match graph.outputs.iter().any(|output| output.is_constant()) {
+        true => graph.nodes.len(),
+        false => graph.operations().rev().find_map(end).unwrap_or(0),
     }
 }
 

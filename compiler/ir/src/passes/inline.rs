@@ -122,7 +122,7 @@ impl<'m> Inliner<'m> {
         let mut analysis = Analysis::default();
         for (parameter, _) in signature.components() {
             let promised = parameter.range.map(|(low, high)| Range::between(low, high));
-            analysis.push(Op::Given, promised.unwrap_or(Range::ANY));
+            analysis.push(&graph, Op::Given, promised.unwrap_or(Range::ANY));
         }
         let symbols = linked.iter().map(|linked| linked.function.symbol.clone());
         Self {
@@ -258,7 +258,7 @@ impl<'m> Inliner<'m> {
         let (number, range) = (self.analysis.number(argument), self.range(argument));
         match self.expanded.get(&(routine, number)) {
             Some(&wider) if wider != range && wider.union(range) == wider => {
-                self.analysis.push(Op::Given, wider);
+                self.analysis.push(&self.graph, Op::Given, wider);
                 *self.passing.last_mut()? = self.graph.push(Op::copy(argument), call);
                 None
             }
@@ -359,7 +359,7 @@ impl<'m> Inliner<'m> {
             None => ranges::decide(op, holds, |id| self.range(id)),
         };
         let origin = self.origin(frame, site);
-        self.analysis.push(op, range);
+        self.analysis.push(&self.graph, op, range);
         let node = self.graph.push_node(Node { op, loose, origin });
         self.findings.extend(simpler.map(|op| Finding { node, op }));
         node
@@ -373,7 +373,7 @@ impl<'m> Inliner<'m> {
         if range == known || !range.has_numbers() || value.is_constant() {
             return value;
         }
-        self.analysis.push(Op::copy(value), range);
+        self.analysis.push(&self.graph, Op::copy(value), range);
         self.graph.push(Op::copy(value), origin)
     }
 

@@ -7,8 +7,7 @@
 
 mod base;
 
-use self::base::base_orders;
-pub(crate) use self::base::{append_cone, register_needs};
+pub(crate) use self::base::{append_cone, base_orders, register_needs};
 use crate::graph::Graph;
 use crate::op::Id;
 

@@ -191,6 +191,37 @@ fn a_shared_divisor_is_inverted_once() {
 }
 
 #[test]
+fn values_that_are_needed_twice_are_made_twice_to_fit() {
+    let each = |term: &dyn Fn(usize) -> String| (0..30).map(term).collect::<String>();
+    let cases = [
+        ("x: f32, y: f32", "", "sin(x * K + y)", 10),
+        // Only `p` has to stay, and none of the inputs.
+        (
+            "a: f32x4, b: f32x4, c: f32x4",
+            "let p = dot(a, b + c);",
+            "p * K + 1",
+            12,
+        ),
+    ];
+    for (parameters, shared, value, limit) in cases {
+        let values = each(&|i| format!("let v{i} = {};", value.replace('K', &format!("{i}.5"))));
+        let (sum, spread) = (
+            each(&|i| format!(" + v{i}")),
+            each(&|i| format!(" + abs(v{i} - m)")),
+        );
+        let source = format!(
+            "fn main({parameters}) -> f32 {{ {shared} {values} let m = 0{sum}; return 0{spread}; }}"
+        );
+        let free = build(&source, Options::default());
+        let fitted = build(&source, Options::default().with_max_registers(Some(limit)));
+        assert!(free.registers() > 16 && fitted.registers() <= limit);
+        assert!(fitted.code().len() < 3 * free.code().len());
+        let run = |program| fmag_vm::evaluate(program, &vec![0.3; free.inputs()]).unwrap();
+        assert_eq!(run(&fitted), run(&free));
+    }
+}
+
+#[test]
 fn a_loop_with_break_keeps_few_values() {
     let source = "fn main(c: f32x2) -> f32 {
         var z = c;

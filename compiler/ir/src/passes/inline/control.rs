@@ -136,7 +136,7 @@ impl Inliner<'_> {
                     arguments.push(value);
                 }
             }
-            self.analysis.push(Op::Given, range);
+            self.analysis.push(&self.graph, Op::Given, range);
             self.passing.push(self.graph.push(Op::Given, frame.call));
             self.blocks[block].phis += 1;
         }

@@ -3,7 +3,7 @@
 use crate::graph::Graph;
 
 /// The source order, the same with values made as late as is free, and depth-first orders.
-pub(super) fn base_orders(graph: &Graph) -> Vec<Vec<u32>> {
+pub(crate) fn base_orders(graph: &Graph) -> Vec<Vec<u32>> {
     let needs = register_needs(graph);
     let outputs = || graph.outputs.iter().filter_map(|id| id.node());
     let mut bases = vec![
