@@ -30,8 +30,7 @@ pub struct Backend {
 
 impl Backend {
     /// Also starts the tasks that publish diagnostics and watch the disk.
-    pub fn start(client: Client) -> Self {
-        let session = Arc::default();
+    pub fn start(client: Client, session: Arc<Session>) -> Self {
         tokio::spawn(Publisher::run(client.clone(), Arc::clone(&session)));
         let backend = Self { client, session };
         tokio::spawn(backend.clone().poll_disk());

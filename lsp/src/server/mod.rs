@@ -14,6 +14,7 @@ mod structure;
 mod transport;
 
 use std::io::{Read, Write};
+use std::sync::Arc;
 use std::sync::mpsc::sync_channel;
 use std::time::Duration;
 use std::{io, thread};
@@ -22,6 +23,7 @@ use tokio::sync::oneshot;
 use tower_lsp::{LspService, Server};
 
 use backend::Backend;
+use session::Session;
 
 const PIPE_BYTES: usize = 1 << 20;
 
@@ -61,8 +63,10 @@ fn serve_boxed(input: Box<dyn Read + Send>, output: Box<dyn Write + Send>) -> io
     let writer = thread::Builder::new()
         .spawn(move || transport::forward_output(from_server, output, &wrote, &handle))?;
 
+    let session = Arc::new(Session::default());
     let was_orderly = runtime.block_on(async {
-        let (service, socket) = LspService::build(Backend::start)
+        let start = |client| Backend::start(client, Arc::clone(&session));
+        let (service, socket) = LspService::build(start)
             .custom_method(transport::MALFORMED, Backend::malformed)
             .custom_method(transport::LENSES, Backend::lenses)
             .custom_method("fmag/function", Backend::function)
@@ -82,6 +86,7 @@ fn serve_boxed(input: Box<dyn Read + Send>, output: Box<dyn Write + Send>) -> io
         was_orderly.unwrap_or(false)
     });
     runtime.shutdown_background();
+    session.workspace().scratch.remove();
     let _ = writer.join();
     Ok(was_orderly)
 }

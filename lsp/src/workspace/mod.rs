@@ -52,10 +52,10 @@ enum Role {
 pub struct Workspace {
     pub abilities: Abilities,
     pub settings: Settings,
+    pub scratch: Arc<Scratch>,
     db: Database,
     documents: Arc<HashMap<Url, Document>>,
     folders: Arc<Vec<PathBuf>>,
-    scratch: Arc<Scratch>,
     stamps: Stamps,
     serial: u64,
 }

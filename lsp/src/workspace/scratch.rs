@@ -47,6 +47,13 @@ impl Scratch {
         uri(&path)
     }
 
+    /// Work that is still running may hold on to this, so the end cannot wait for its drop.
+    pub fn remove(&self) {
+        if let Some(folder) = self.0.get() {
+            let _ = fs::remove_dir_all(folder.path());
+        }
+    }
+
     fn folder(&self) -> io::Result<&Path> {
         if let Some(folder) = self.0.get() {
             return Ok(folder.path());

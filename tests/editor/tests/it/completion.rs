@@ -36,7 +36,7 @@ fn names_in_scope() {
         "inner own late pair __min return",
     );
     check(
-        "fn f(x: f32) -> f32 { for i in 0..4 { let a = i; r$0",
+        "fn f(x: f32) -> f32 { for i in 0..4 { let a = i; $0",
         "x i a let return break",
         "import",
     );

@@ -59,6 +59,21 @@ fn exit_exits_while_the_input_is_still_open() {
 }
 
 #[test]
+fn an_exit_removes_the_copy_of_the_library() {
+    let mut editor = editor("fn main(x: f32) -> f32 { return sin(x); }");
+    let found = editor.ask_at("definition", "a.sl", "sin");
+    let copy = url::Url::parse(string(&found[0]["uri"]))
+        .unwrap()
+        .to_file_path()
+        .unwrap();
+    assert!(copy.exists());
+    editor.server.request("shutdown", Value::Null);
+    editor.server.notify("exit", Value::Null);
+    assert_eq!(exit_code(&mut editor.server), Some(0));
+    assert!(!copy.exists());
+}
+
+#[test]
 fn the_end_of_input_exits_even_in_the_middle_of_work() {
     let mut editor = editor(&doubling(20));
     editor

@@ -15,7 +15,9 @@ use fmag_editor_tests::{Connection, Editor};
 use serde_json::{Value, json};
 
 fn process() -> Connection {
-    Connection::spawn(&mut Command::new(env!("CARGO_BIN_EXE_fmag-test-server")))
+    let mut server = Command::new(env!("CARGO_BIN_EXE_fmag-test-server"));
+    // A test ends by killing its server, which then cannot remove its temporary folder.
+    Connection::spawn(server.env("TMPDIR", env!("CARGO_TARGET_TMPDIR")))
 }
 
 /// An editor that can do everything, with `a.sl` open.

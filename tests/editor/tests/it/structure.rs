@@ -183,3 +183,18 @@ fn formatting_is_that_of_the_command_line() {
     assert_eq!(format(&formatted), None);
     assert_eq!(format("fn  main(x:f32)->f32{return x*; }"), None);
 }
+
+#[test]
+fn the_grammar_of_the_extension_has_the_words_of_the_language() {
+    let grammar = include_str!("../../../../editors/vscode/syntaxes/sl.tmLanguage.json");
+    let grammar: Value = serde_json::from_str(grammar).unwrap();
+    let patterns = list(&grammar["patterns"])
+        .iter()
+        .filter_map(|pattern| pattern["match"].as_str());
+    let lists = patterns.filter_map(|pattern| pattern.strip_prefix(r"\b(")?.strip_suffix(r")\b"));
+    let mut found: Vec<_> = lists.flat_map(|words| words.split('|')).collect();
+    let mut words = [fmag_lang::syntax::KEYWORDS, &fmag_lang::Type::NAMES].concat();
+    found.sort_unstable();
+    words.sort_unstable();
+    assert_eq!(found, words);
+}
