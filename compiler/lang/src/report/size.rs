@@ -7,60 +7,46 @@ use super::{Report, cost};
 use crate::lower::{Tally, lower};
 use crate::{Db, File, Item, Options, graph};
 
-/// Counts the operations that inlining could give, and compiles only where they are too many.
-/// The count takes in branches that will be removed, so the code generator has the last word.
+/// Compiles only the outermost functions that may be too large. The estimate takes in branches
+/// that will be removed, so the code generator has the last word.
 pub(super) fn first_too_large<'db>(
     db: &'db dyn Db,
     file: File,
     options: Options,
 ) -> Option<Report<'db>> {
-    let functions = || {
-        file.items(db)
-            .iter()
-            .copied()
-            .filter(|item| item.is_function(db))
-    };
-    let (mut tally, mut lowered) = (Tally::default(), FxHashMap::default());
-    let walk = graph::walk(functions(), |item| {
-        // Imported files may hold any amount of code.
-        let own = tally
-            .excess()
-            .is_none()
-            .then(|| lower(db, item).as_ref().ok());
-        if let Some(own) = own {
-            own.inspect(|it| drop(tally.add(it)));
-            lowered.insert(item, own);
-        }
-        own.flatten()
-            .into_iter()
-            .flat_map(|it| &it.calls)
-            .map(|call| call.0)
-    });
-    let mut sizes: FxHashMap<Item, usize> = FxHashMap::default();
-    for item in walk.order {
-        let inlined = |&(callee, count): &(Item, usize)| {
-            sizes.get(&callee).unwrap_or(&0).saturating_mul(count)
-        };
-        let size = match lowered.get(&item) {
-            Some(Some(own)) => own
-                .calls
-                .iter()
-                .map(inlined)
-                .fold(own.work.operations, usize::saturating_add),
-            Some(None) => 0,
-            None => usize::MAX,
-        };
-        sizes.insert(item, size);
-    }
-    if sizes.values().all(|&size| size <= MAX_INSTRUCTIONS) {
-        return None;
-    }
-    let is_large = |item: &Item| sizes.get(item).is_some_and(|&size| size > MAX_INSTRUCTIONS);
-    let called: FxHashSet<_> = functions()
-        .filter(is_large)
-        .flat_map(|item| item.uses_in_file(db))
-        .collect();
-    let mut outermost = functions().filter(|item| is_large(item) && !called.contains(item));
+    let mut large = file.items(db).to_vec();
+    large.retain(|item| item.is_function(db));
+    let sizes = inlined_sizes(db, &large);
+    large.retain(|item| sizes[item] > MAX_INSTRUCTIONS);
+    let called: FxHashSet<_> = large.iter().flat_map(|it| it.uses_in_file(db)).collect();
+    let mut outermost = large.iter().filter(|item| !called.contains(item));
     let options = options.with_max_registers(None);
     outermost.find_map(|item| cost::refusal(db, item.compile(db, options).err()?))
+}
+
+/// The most operations that inlining could give for each function, and for all that they call.
+fn inlined_sizes<'db>(db: &'db dyn Db, functions: &[Item<'db>]) -> FxHashMap<Item<'db>, usize> {
+    let (mut tally, mut sizes) = (Tally::default(), FxHashMap::default());
+    let mut calls: FxHashMap<Item, &[(Item, usize)]> = FxHashMap::default();
+    let walk = graph::walk(functions.iter().copied(), |item| {
+        // Imported files may hold any amount of code, which need not all be lowered.
+        let (size, own) = if tally.excess().is_some() {
+            (usize::MAX, &[][..])
+        } else if let Ok(lowered) = lower(db, item) {
+            tally.add(lowered);
+            (lowered.work.operations, &lowered.calls[..])
+        } else {
+            (0, &[][..])
+        };
+        sizes.insert(item, size);
+        calls.insert(item, own);
+        own.iter().map(|&(callee, _)| callee)
+    });
+    for item in walk.order {
+        let inlined = calls[&item]
+            .iter()
+            .map(|(callee, count)| sizes[callee].saturating_mul(*count));
+        sizes.insert(item, inlined.fold(sizes[&item], usize::saturating_add));
+    }
+    sizes
 }
