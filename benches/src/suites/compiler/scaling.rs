@@ -11,6 +11,9 @@ use super::{Usage, run_process};
 
 const MOST_GROWTH: f64 = 12.0;
 
+/// Makes a source of about that many lines.
+type Shape = fn(usize) -> String;
+
 fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
     (0..count).map(|index| line(index) + "\n").collect()
 }
@@ -56,7 +59,7 @@ fn main(x: f32) -> f32 {{ return f0(x); }}\n"
 pub fn run(settings: &Settings, fmagc: &Path, folder: &Path) -> Result<()> {
     let columns = ["Shape", "Lines", "Time", "Growth", "Peak memory", "Growth"];
     heading("Ten times the source", &columns);
-    let shapes: [(&str, fn(usize) -> String, usize); 4] = [
+    let shapes: [(&str, Shape, usize); 4] = [
         ("wide", wide, 10_000),
         ("deep", deep, 10_000),
         ("branching", branching, 5_000),

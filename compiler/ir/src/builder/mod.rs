@@ -1,6 +1,7 @@
-//! The public SSA builder: handles, blocks and calls.
+//! The public SSA builder: blocks, calls and the checks on handles.
 
 mod arithmetic;
+mod handles;
 mod verify;
 
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -8,55 +9,12 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use fmag_bytecode::{Signature, ValidationError};
 use rustc_hash::FxHashMap;
 
+pub use self::handles::{Block, Value};
 use crate::function::{Exit, Function, Kind, MathMode, Site, Statement};
 use crate::op::{Constants, Id};
 
 /// The most statements in one function. Inlining has its own, lower limit.
 const MAX_STATEMENTS: usize = 1 << 24;
-
-/// One `f32` in the function that a builder is making.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Value {
-    builder: u32,
-    id: Id,
-}
-
-/// A basic block in the function that a builder is making.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Block {
-    builder: u32,
-    index: u32,
-}
-
-impl Value {
-    /// The handle as a number, which is never zero.
-    pub fn to_bits(self) -> u64 {
-        u64::from(self.builder) << 32 | u64::from(self.id.0)
-    }
-
-    /// The handle for a number from [`Self::to_bits`]. Builders refuse any other.
-    pub fn from_bits(bits: u64) -> Self {
-        Self {
-            builder: (bits >> 32) as u32,
-            id: Id(bits as u32),
-        }
-    }
-}
-
-impl Block {
-    /// The handle as a number, which is never zero.
-    pub fn to_bits(self) -> u64 {
-        u64::from(self.builder) << 32 | u64::from(self.index)
-    }
-
-    /// The handle for a number from [`Self::to_bits`]. Builders refuse any other.
-    pub fn from_bits(bits: u64) -> Self {
-        Self {
-            builder: (bits >> 32) as u32,
-            index: bits as u32,
-        }
-    }
-}
 
 /// A misuse of the builder. Blocks are numbered in the order of their making, from 0.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

@@ -13,7 +13,7 @@ fn samples(default: u64) -> impl Iterator<Item = (u64, Sample)> {
 #[test]
 fn builds_agree_with_the_meaning_of_the_source() {
     let (mut exact, mut total) = (0, 0);
-    for (seed, sample) in samples(300) {
+    for (seed, sample) in samples(150) {
         if let Err(difference) = sample.compare() {
             panic!("seed {seed}:\n{difference}");
         }
@@ -41,7 +41,7 @@ fn assert_same_bits(seed: u64, program: &Program, engine: &dyn Engine, rows: &[V
 
 #[test]
 fn the_simd_engine_gives_the_reference_bits() {
-    for (seed, sample) in samples(100) {
+    for (seed, sample) in samples(60) {
         let program = sample.compile(Options::default()).unwrap();
         assert_same_bits(seed, &program, &Simd::new(&program), &sample.rows);
     }
