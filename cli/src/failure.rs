@@ -1,4 +1,4 @@
-//! How a command fails. Any error but the three here is bad input, and is printed as it is.
+//! How a command fails. Any error but those named here is bad input, and is printed as it is.
 
 use std::io;
 use std::process::ExitCode;
@@ -51,6 +51,10 @@ pub fn for_each<T>(
     items: &[T],
     mut work: impl FnMut(&T) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
-    let errors = items.iter().filter_map(|item| work(item).err());
-    unless_fine(errors.map(|error| report(&error)).count() == 0)
+    let mut is_fine = true;
+    for error in items.iter().filter_map(|item| work(item).err()) {
+        report(&error);
+        is_fine = false;
+    }
+    unless_fine(is_fine)
 }

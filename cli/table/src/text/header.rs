@@ -12,11 +12,13 @@ pub(super) enum Match {
     Twice(usize, usize),
 }
 
+type Spelling = fn(&str) -> String;
+
 /// Finds each name among the cells: as it is written, or else in another case or punctuation.
 pub(super) fn find(names: &[String], cells: &[&str]) -> Vec<Match> {
     let mut matches = vec![Match::Missing; names.len()];
     let mut is_taken = vec![false; cells.len()];
-    let spellings: [(fn(&str) -> String, fn(&str) -> String); 3] = [
+    let spellings: [(Spelling, Spelling); 3] = [
         (str::to_owned, str::to_owned),
         (loose, loose),
         (as_colour, loose),
