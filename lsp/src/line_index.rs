@@ -55,29 +55,28 @@ pub struct LineIndex {
 
 impl LineIndex {
     pub fn new(text: &str, encoding: Encoding) -> Self {
-        let (mut lines, mut wide) = (Vec::new(), Vec::new());
-        let (mut line_start, mut saved) = (0, 0);
-        for (offset, &byte) in text.as_bytes().iter().enumerate() {
-            match byte {
-                b'\n' if text[..offset].ends_with('\r') => line_start = offset + 1,
-                b'\n' | b'\r' => {
-                    lines.push(line_start..offset);
-                    line_start = offset + 1;
-                }
-                0xC0.. => {
-                    let character = text[offset..].chars().next().unwrap_or_default();
-                    let mark = |bytes, saved| Mark {
-                        bytes,
-                        units: bytes - saved,
-                    };
-                    let start = mark(offset, saved);
-                    saved += character.len_utf8() - encoding.units(character);
-                    wide.push((start, mark(offset + character.len_utf8(), saved)));
-                }
-                _ => {}
+        let (mut lines, mut line_start) = (Vec::new(), 0);
+        for ending in memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()) {
+            if !(text[..ending].ends_with('\r') && text[ending..].starts_with('\n')) {
+                lines.push(line_start..ending);
             }
+            line_start = ending + 1;
         }
         lines.push(line_start..text.len());
+
+        let (mut wide, mut saved) = (Vec::new(), 0);
+        for line in lines.iter().filter(|&line| !text[line.clone()].is_ascii()) {
+            let characters = text[line.clone()].char_indices();
+            for (offset, character) in characters.filter(|(_, it)| !it.is_ascii()) {
+                let mark = |bytes, saved| Mark {
+                    bytes,
+                    units: bytes - saved,
+                };
+                let start = mark(line.start + offset, saved);
+                saved += character.len_utf8() - encoding.units(character);
+                wide.push((start, mark(start.bytes + character.len_utf8(), saved)));
+            }
+        }
         Self { lines, wide }
     }
 

@@ -113,7 +113,7 @@ fn choose<'a>(
 }
 
 fn describe(page: &Page, function: Function) -> Value {
-    let parameters = function.parameters().into_iter().map(|parameter| {
+    let parameters = function.parameters().iter().map(|parameter| {
         json!({ "name": parameter.name, "width": parameter.width, "range": parameter.range })
     });
     json!({
