@@ -63,25 +63,34 @@ fn measure(scene: &Scene, rounds: usize) -> (Vec<f64>, Vec<f64>) {
     let (mut cold, mut warm) = (Vec::new(), Vec::new());
     for _ in 0..rounds {
         let mut editor = Editor::new(Connection::in_process(), json!({ "capabilities": {} }));
-        cold.push(once(|| {
-            editor.open(FILE, &scene.text);
-            look(&mut editor, scene)
+        cold.push(time(&mut editor, scene, |editor| {
+            editor.open(FILE, &scene.text)
         }));
         for digit in 1..=9 {
-            warm.push(once(|| {
-                editor.edit(FILE, scene.digit..scene.digit + 1, &digit.to_string());
-                look(&mut editor, scene)
+            let bytes = scene.digit..scene.digit + 1;
+            warm.push(time(&mut editor, scene, |editor| {
+                editor.edit(FILE, bytes, &digit.to_string())
             }));
         }
     }
     (cold, warm)
 }
 
-/// Asks what an editor asks after a key, and waits for all of it.
-///
-/// The lenses are returned so that freeing them is not timed.
-fn look(editor: &mut Editor, scene: &Scene) -> Value {
-    let hover = editor.at(FILE, &format!("fn $0{}(", scene.function));
+/// The seconds from a change to the last answer. The client frees the answers after that.
+fn time(editor: &mut Editor, scene: &Scene, change: impl FnOnce(&mut Editor)) -> f64 {
+    let name = format!("fn {}(", scene.function);
+    let line = scene.text.lines().position(|line| line.starts_with(&name));
+    let mut hover = editor.document(FILE);
+    hover["position"] = json!({ "line": line, "character": "fn ".len() });
+    let mut answers = None;
+    once(|| {
+        change(editor);
+        answers.replace(look(editor, scene, hover))
+    })
+}
+
+/// Asks what an editor asks after a key, and waits for all of it. Returns the lenses.
+fn look(editor: &mut Editor, scene: &Scene, hover: Value) -> Value {
     let hover = editor.server.ask("textDocument/hover", hover);
     let lenses = editor.ask_about("codeLens", FILE);
     let visible = lenses
