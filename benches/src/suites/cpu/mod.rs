@@ -10,6 +10,9 @@ use fmag_bench::{Settings, row};
 use fmag_bytecode::Program;
 use fmag_vm::{Engine, Reference, Simd};
 
+/// A multiple of every kernel's tile.
+const WHOLE_TILES: usize = 1344;
+
 pub fn run(settings: &Settings) -> Result<()> {
     let mut programs = Vec::new();
     for workload in Workload::all(settings)? {
@@ -65,31 +68,28 @@ impl<E: Engine> Job<E> {
 
 fn measure(settings: &Settings, name: &str, program: &Program) {
     let length = program.code().len();
-    let rows_for = |work: usize| (work / length.max(16)).next_multiple_of(1024);
-    let simd = |threads, work| {
-        Job::new(
-            Simd::new(program).with_threads(threads),
-            program,
-            rows_for(work),
-        )
+    let rows_for = |work: usize| work / length.max(16) + 1;
+    let simd = |threads, rows: usize| {
+        let engine = Simd::new(program).with_threads(threads);
+        Job::new(engine, program, rows.next_multiple_of(WHOLE_TILES))
     };
-    let mut reference = Job::new(
-        Reference::new(program),
-        program,
-        (1 << 18) / length.max(16) + 1,
-    );
-    // A batch small enough to stay in cache, and a large one to share.
-    let mut cached = simd(1, 1 << 19);
-    let [mut one, mut two] = [1, 2].map(|threads| simd(threads, settings.size(1 << 28, 1 << 16)));
+    let mut reference = Job::new(Reference::new(program), program, rows_for(1 << 18));
+    // A batch small enough to stay in cache, repeated until the vector units have woken.
+    let mut cached = simd(1, rows_for(1 << 23).min(4 * WHOLE_TILES));
+    let repeats = rows_for(1 << 24).div_ceil(cached.rows);
     let (set, mut fmas) = (cached.engine.instruction_set(), 0);
     let [slow, fast, peak] = race(
         settings.size(200, 1),
-        [&mut || reference.run(), &mut || cached.run(), &mut || {
-            fmas = peak::spin(set, 50_000)
-        }],
+        [
+            &mut || reference.run(),
+            &mut || (0..repeats).for_each(|_| cached.run()),
+            &mut || fmas = peak::spin(set, 200_000),
+        ],
     );
-    let [alone, shared] = race(settings.size(15, 1), [&mut || one.run(), &mut || two.run()]);
-    let row_time = fast / cached.rows as f64;
+    let large = rows_for(settings.size(1 << 29, 1 << 16)).min(1 << 23);
+    let [mut one, mut two] = [1, 2].map(|threads| simd(threads, large));
+    let [alone, shared] = race(settings.size(9, 1), [&mut || one.run(), &mut || two.run()]);
+    let row_time = fast / (repeats * cached.rows) as f64;
     let percent = 100.0 * (length as f64 / row_time) / (fmas as f64 / peak);
     row!(
         name,

@@ -16,7 +16,9 @@ macro_rules! chains {
             let factor = black_box($splat(0.5));
             let mut chains = black_box([factor; CHAINS]);
             for _ in 0..turns {
-                chains = chains.map(|x| $fma(x, factor, factor));
+                for x in &mut chains {
+                    *x = $fma(*x, factor, factor);
+                }
             }
             turns * size_of_val(&black_box(chains)) / size_of::<f32>()
         }
