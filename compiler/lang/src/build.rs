@@ -219,22 +219,48 @@ fn link_lowered<'db>(
     }
 }
 
+/// A function with the options to compile it with.
+#[salsa::tracked]
+pub(crate) struct Request<'db> {
+    #[returns(copy)]
+    item: Item<'db>,
+    #[returns(copy)]
+    options: Options,
+}
+
+/// Salsa keeps the key of a query with two arguments for good, and its result with it. So the
+/// requests that an editor makes on every key belong to the item, and go when it is renamed.
+pub(crate) fn request<'db>(db: &'db dyn Db, item: Item<'db>, options: Options) -> Request<'db> {
+    match options.with_fast_math(false) == Options::default() {
+        true => usual_requests(db, item)[usize::from(options.fast_math)],
+        false => *unusual_request(db, item, options),
+    }
+}
+
+#[salsa::tracked]
+fn usual_requests<'db>(db: &'db dyn Db, item: Item<'db>) -> Vec<Request<'db>> {
+    let request = |fast| Request::new(db, item, Options::default().with_fast_math(fast));
+    vec![request(false), request(true)]
+}
+
+#[salsa::tracked]
+fn unusual_request<'db>(db: &'db dyn Db, item: Item<'db>, options: Options) -> Request<'db> {
+    Request::new(db, item, options)
+}
+
 #[salsa::tracked]
 pub(crate) fn compile<'db>(
     db: &'db dyn Db,
-    item: Item<'db>,
-    options: Options,
+    request: Request<'db>,
 ) -> Result<Built<'db>, Failure<'db>> {
+    let (item, options) = (request.item(db), request.options(db));
     generate(db, item, link(db, item, &Pending::default())?, options)
 }
 
 /// The same program, with the range of each local. Only an editor pays for those.
 #[salsa::tracked]
-pub(crate) fn compile_observed<'db>(
-    db: &'db dyn Db,
-    item: Item<'db>,
-    options: Options,
-) -> Option<Built<'db>> {
+pub(crate) fn compile_observed<'db>(db: &'db dyn Db, request: Request<'db>) -> Option<Built<'db>> {
+    let (item, options) = (request.item(db), request.options(db));
     let pending = Pending::default();
     let lowered = |other| {
         if other == item {

@@ -126,7 +126,7 @@ impl<'db> Item<'db> {
         db: &'db dyn Db,
         options: Options,
     ) -> Result<&'db Built<'db>, &'db Failure<'db>> {
-        build::compile(db, self, options).as_ref()
+        build::compile(db, build::request(db, self, options)).as_ref()
     }
 
     /// What the function's `@budget` allows. Both bounds are `None` if it has none.
@@ -142,7 +142,8 @@ impl<'db> Item<'db> {
     /// The node is the local's declaration, or a name that reads it or assigns to it. The answer
     /// is `None` if the function does not compile or no path reaches the node.
     pub fn ranges_at(self, db: &'db dyn Db, node: Node, options: Options) -> Option<&'db [Range]> {
-        let built = build::compile_observed(db, self, options.with_max_registers(None)).as_ref()?;
+        let request = build::request(db, self, options.with_max_registers(None));
+        let built = build::compile_observed(db, request).as_ref()?;
         built.compiled().observed(node.site())
     }
 
