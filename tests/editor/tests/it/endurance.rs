@@ -134,6 +134,8 @@ fn ask(editor: &mut Editor, method: &str, name: &str, near: usize) -> String {
 }
 
 fn portable(editor: &Editor, answer: &Value) -> String {
+    let mut answer = answer.clone();
+    answer.sort_all_objects();
     let answer = answer.to_string().replace(&editor.uri(""), "");
     // Each server has a folder of its own for the library.
     let parts = answer
@@ -168,7 +170,9 @@ fn compare_with_a_fresh_server(veteran: &mut Editor, rng: &mut Rng) {
         );
         let (expected, folder) = (portable(&fresh, &expected), veteran.uri(""));
         veteran.diagnostics_when(name, |all| {
-            json!(all).to_string().replace(&folder, "") == expected
+            let mut all = json!(all);
+            all.sort_all_objects();
+            all.to_string().replace(&folder, "") == expected
         });
     }
 }

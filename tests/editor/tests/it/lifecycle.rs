@@ -16,13 +16,14 @@ fn exit_code(server: &mut Connection) -> Option<i32> {
 #[test]
 fn capabilities() {
     let editor = editor(SOURCE);
-    let names: Vec<_> = editor
+    let mut names: Vec<_> = editor
         .capabilities
         .as_object()
         .unwrap()
         .keys()
         .cloned()
         .collect();
+    names.sort();
     expect![[r#"
         codeActionProvider
         codeLensProvider
