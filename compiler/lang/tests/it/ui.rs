@@ -126,7 +126,7 @@ fn short_and_json_forms_count_columns_in_characters() {
     let error = &check("/* é */ fn main(radius: f32) -> f32 {\r\n\t/* ü */ return raduis; }")[0];
     expect!["main.sl:2:17: error[E0101]: cannot find `raduis` in this scope"]
         .assert_eq(&error.short());
-    let mut json: serde_json::Value = error.json().to_string().parse().unwrap();
+    let mut json: serde_json::Value = error.json().parse().unwrap();
     json.sort_all_objects();
     expect![[r#"{"code":"E0101","column":17,"end":63,"end_column":23,"end_line":2,"file":"main.sl","hints":[{"edits":[{"column":17,"end":63,"end_column":23,"end_line":2,"file":"main.sl","line":2,"replacement":"radius","start":57}],"message":"did you mean `radius`?"}],"label":"unknown name","line":2,"message":"cannot find `raduis` in this scope","notes":[],"related":[],"severity":"error","start":57}"#]].assert_eq(&json.to_string());
     assert!(error.human(true).contains('\x1b') && !error.human(false).contains('\x1b'));
