@@ -81,7 +81,10 @@ pub fn run(settings: &Settings, fmagc: &Path, folder: &Path) -> Result<()> {
         fs::write(folder.join("a.wgsl"), wgsl(&source))?;
         let rivals: [(&OsStr, &[&str]); 3] = [
             (fmagc.as_ref(), &["build", "a.sl", "-o", "a.fmag"]),
-            ("glslang".as_ref(), &["-V", "a.comp", "-o", "a.spv"]),
+            (
+                "glslang".as_ref(),
+                &["-V", "--quiet", "a.comp", "-o", "a.spv"],
+            ),
             ("naga".as_ref(), &["a.wgsl", "b.spv"]),
         ];
         let mut fastest = [f64::INFINITY; 3];
