@@ -5,7 +5,7 @@ use fmag_bytecode::Signature;
 use crate::op::{Constants, Id, Op};
 use crate::origin::Origin;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Node {
     pub op: Op,
     /// Whether fast math may rearrange the operation.
@@ -126,10 +126,7 @@ impl Graph {
         }
         for (index, node) in self.operations().rev() {
             if readers[index] > 0 {
-                node.op
-                    .reads()
-                    .into_iter()
-                    .for_each(|read| readers[read] += 1);
+                node.op.for_each_read(|read| readers[read] += 1);
             }
         }
         readers
@@ -144,9 +141,7 @@ impl Graph {
     pub fn last_reads(&self) -> Vec<u32> {
         let mut last = vec![0; self.nodes.len()];
         for (index, node) in self.operations() {
-            for read in node.op.operands().filter_map(Id::node) {
-                last[read] = index as u32;
-            }
+            node.op.for_each_read(|read| last[read] = index as u32);
         }
         for output in self.outputs.iter().filter_map(|id| id.node()) {
             last[output] = self.nodes.len() as u32;

@@ -1,5 +1,7 @@
 //! The arithmetic that built functions and the optimizer's graphs have in common.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 /// An operand: an operation's index, or an entry of the constant pool.
@@ -41,14 +43,15 @@ impl Id {
 #[derive(Clone, Debug)]
 pub(crate) struct Constants {
     values: Vec<f32>,
-    ids: FxHashMap<u32, Id>,
+    /// Shared between clones until one adds a number, since every pass makes a clone.
+    ids: Arc<FxHashMap<u32, Id>>,
 }
 
 impl Default for Constants {
     fn default() -> Self {
         Self {
             values: vec![0.0, 1.0, -1.0],
-            ids: FxHashMap::default(),
+            ids: Arc::default(),
         }
     }
 }
@@ -72,10 +75,13 @@ impl Constants {
             _ if value.is_nan() => f32::NAN,
             _ => value,
         };
-        *self.ids.entry(value.to_bits()).or_insert_with(|| {
-            self.values.push(value);
-            Id(CONSTANT_TAG | (self.values.len() - 1) as u32)
-        })
+        if let Some(&id) = self.ids.get(&value.to_bits()) {
+            return id;
+        }
+        let id = Id(CONSTANT_TAG | self.values.len() as u32);
+        self.values.push(value);
+        Arc::make_mut(&mut self.ids).insert(value.to_bits(), id);
+        id
     }
 
     /// The number that `id` names, if it is a constant.
@@ -227,17 +233,36 @@ impl Op {
     /// The operations that this one reads, each once.
     #[inline]
     pub fn reads(self) -> Reads {
-        // This is the compiler's hottest code, so it avoids branches that depend on the operands.
-        let (slots, _) = self.slots();
         let mut reads = Reads::default();
-        for (position, &id) in slots.iter().enumerate() {
-            let is_repeat = slots[..position]
-                .iter()
-                .fold(false, |seen, &other| seen | (other == id));
-            reads.nodes[reads.count] = id.0 as usize;
-            reads.count += usize::from(!id.is_constant() & !is_repeat);
-        }
+        self.for_each_read(|read| {
+            reads.nodes[reads.count] = read;
+            reads.count += 1;
+        });
         reads
+    }
+
+    /// Calls `visit` on each of [`Self::reads`], without the cost of listing them.
+    #[inline(always)]
+    pub fn for_each_read(self, mut visit: impl FnMut(usize)) {
+        // This is the compiler's hottest code, and written out it stays in machine registers.
+        let ([a, b, c, fallback, guard], count) = self.slots();
+        let is_new =
+            |id: Id, earlier: &[Id]| !id.is_constant() && earlier.iter().all(|&it| it != id);
+        if is_new(a, &[]) {
+            visit(a.index());
+        }
+        if is_new(b, &[a]) {
+            visit(b.index());
+        }
+        if is_new(c, &[a, b]) {
+            visit(c.index());
+        }
+        if count > 3 && is_new(fallback, &[a, b, c]) {
+            visit(fallback.index());
+        }
+        if count > 3 && is_new(guard, &[a, b, c, fallback]) {
+            visit(guard.index());
+        }
     }
 
     /// The same operation on other operands.
@@ -262,8 +287,14 @@ impl Op {
     }
 
     /// The result by the machine's own arithmetic, if `known` has every operand.
-    #[inline]
+    #[inline(always)]
     pub fn evaluate(self, known: impl Fn(Id) -> Option<f32>) -> Option<f32> {
+        // Most operations end here, without a call.
+        known(self.slots().0[0])?;
+        self.evaluate_fully(known)
+    }
+
+    fn evaluate_fully(self, known: impl Fn(Id) -> Option<f32>) -> Option<f32> {
         let fmag = |Fma { a, b, c }: Fma, fallback: Id, guard: Id| {
             let (a, b, c) = (known(a)?, known(b)?, known(c)?);
             Some(fmag_bytecode::fmag(

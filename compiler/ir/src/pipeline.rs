@@ -161,19 +161,14 @@ impl<'r> Run<'r> {
         self.optional(Pass::Fold, &mut graph, |graph| *graph = fold::run(graph));
         self.optional(Pass::Order, &mut graph, order::run);
         self.optional(Pass::Cse, &mut graph, |graph| *graph = cse::run(graph));
-        // The passes that make new operations can make equal ones.
-        self.optional(Pass::Peel, &mut graph, |graph| {
-            *graph = cse::run(&peel::run(graph))
-        });
+        self.optional(Pass::Peel, &mut graph, |graph| rewrite(graph, peel::run));
         self.optional(Pass::Extrema, &mut graph, extrema::run);
         self.optional(Pass::FastMath, &mut graph, |graph| {
             if graph.nodes.iter().any(|node| node.loose) {
-                *graph = cse::run(&fast_math::run(graph));
+                rewrite(graph, fast_math::run);
             }
         });
-        self.optional(Pass::Fuse, &mut graph, |graph| {
-            *graph = cse::run(&fuse::run(graph))
-        });
+        self.optional(Pass::Fuse, &mut graph, |graph| rewrite(graph, fuse::run));
         graph = dce::run(&graph);
         self.after(Pass::Dce, || &graph);
         legalize::run(&mut graph);
@@ -194,4 +189,13 @@ impl<'r> Run<'r> {
             self.dump = Some(program().to_string());
         }
     }
+}
+
+/// Runs a pass that makes new operations, and merges those that turn out equal.
+fn rewrite(graph: &mut Graph, pass: fn(&Graph) -> Graph) {
+    let new = pass(graph);
+    *graph = match new.nodes == graph.nodes {
+        true => new,
+        false => cse::run(&new),
+    };
 }

@@ -10,6 +10,9 @@ use crate::op::{Id, Op};
 
 const LISTED_READERS: usize = 3;
 
+/// How many values are given room at a time.
+const GROWTH: usize = 256;
+
 /// An operation, and a flag that must agree too.
 pub(crate) type Key = (Op, bool);
 
@@ -25,10 +28,11 @@ impl Equals {
     /// the key of an earlier id.
     #[inline]
     pub fn first(&mut self, key: Key, id: Id, key_of: impl Fn(usize) -> Key) -> Id {
-        let latest = key.0.operands().filter_map(Id::node).max().unwrap_or(0);
+        let mut latest = 0;
+        key.0.for_each_read(|read| latest = latest.max(read));
         if self.listed.len() <= latest {
             self.listed
-                .resize(id.index() + 1, [Id::ZERO; LISTED_READERS]);
+                .resize(id.index() + GROWTH, [Id::ZERO; LISTED_READERS]);
         }
         for place in &mut self.listed[latest] {
             match place.node() {

@@ -21,19 +21,28 @@ impl Magnitudes {
     pub fn catch_up(&mut self, graph: &Graph) {
         for node in &graph.nodes[self.0.len()..] {
             let size = |id| self.get(graph, id);
-            let fma = |Fma { a, b, c }: Fma| or_infinite(size(a).mul_add(size(b), size(c)));
-            self.0.push(match node.op {
-                Op::Given => f32::INFINITY,
-                Op::Fma(value) => fma(value),
+            let (size_so_far, other) = match node.op {
+                Op::Given => (f32::INFINITY, Id::ZERO),
+                Op::Fma(value) => (self.of_fma(graph, value), Id::ZERO),
                 Op::Fmag {
                     value, fallback, ..
-                } => fma(value).max(size(fallback)),
-                Op::Min(a, b) | Op::Max(a, b) => size(a).max(size(b)),
-                Op::Abs(a) => size(a),
-            });
+                } => (self.of_fma(graph, value), fallback),
+                Op::Min(a, b) | Op::Max(a, b) => (size(a), b),
+                Op::Abs(a) => (size(a), Id::ZERO),
+            };
+            self.0.push(size_so_far.max(size(other)));
         }
     }
 
+    #[inline(always)]
+    fn of_fma(&self, graph: &Graph, Fma { a, b, c }: Fma) -> f32 {
+        match self.get(graph, a) {
+            f32::INFINITY => f32::INFINITY,
+            a => or_infinite(a.mul_add(self.get(graph, b), self.get(graph, c))),
+        }
+    }
+
+    #[inline(always)]
     pub fn get(&self, graph: &Graph, id: Id) -> f32 {
         match graph.constant(id) {
             Some(value) => or_infinite(value.abs()),

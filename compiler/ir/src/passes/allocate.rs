@@ -55,11 +55,13 @@ struct Allocator<'g> {
 /// `limit` bounds only the registers that are a matter of choice.
 pub(crate) fn run(graph: &Graph, limit: usize) -> Result<Code, Overflow> {
     let last_reads = graph.last_reads();
+    let mut homes = Vec::with_capacity(graph.nodes.len());
+    homes.extend(0..graph.inputs());
     let mut allocator = Allocator {
         graph,
         sizes: Magnitudes::of(graph),
         file: RegisterFile::default(),
-        homes: (0..graph.inputs()).collect(),
+        homes,
         origin: Origin::NONE,
         code: Code {
             instructions: Vec::with_capacity(graph.nodes.len()),
@@ -137,12 +139,7 @@ impl Allocator<'_> {
             let is_copied = node.op.fallback().is_some() && self.overwritten(index).is_none();
             peak = peak.max(live + usize::from(is_copied));
             live += 1;
-            live -= node
-                .op
-                .reads()
-                .into_iter()
-                .filter(|&read| self.dies(read, index))
-                .count();
+            (node.op).for_each_read(|read| live -= usize::from(self.dies(read, index)));
             peak = peak.max(live);
             live -= usize::from(!self.is_read(index));
             if peak > Limit::Registers.value() {
@@ -234,11 +231,11 @@ impl Allocator<'_> {
     }
 
     fn release_operands(&mut self, index: usize, overwritten: Option<usize>) {
-        for read in self.graph.nodes[index].op.reads() {
+        self.graph.nodes[index].op.for_each_read(|read| {
             if self.dies(read, index) && Some(read) != overwritten {
                 self.file.release(self.homes[read]);
             }
-        }
+        });
     }
 
     /// Puts a value in a register, unless it is the zero that is there already.

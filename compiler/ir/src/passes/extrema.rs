@@ -8,6 +8,13 @@ use crate::graph::Graph;
 use crate::op::{Fma, Id, Op};
 
 pub(crate) fn run(graph: &mut Graph) {
+    if !graph
+        .nodes
+        .iter()
+        .any(|node| may_be_extremum(graph, node.op))
+    {
+        return;
+    }
     let readers = graph.readers();
     let sizes = Magnitudes::of(graph);
     for index in graph.inputs()..graph.nodes.len() {
@@ -37,6 +44,15 @@ pub(crate) fn run(graph: &mut Graph) {
             continue;
         };
     }
+}
+
+/// Whether `op` is a select whose guard is made of its arms.
+fn may_be_extremum(graph: &Graph, op: Op) -> bool {
+    op.as_select().is_some_and(|(then, otherwise, guard)| {
+        guard == then
+            || is_difference(graph, guard, then, otherwise)
+            || is_difference(graph, guard, otherwise, then)
+    })
 }
 
 fn is_difference(graph: &Graph, id: Id, left: Id, right: Id) -> bool {

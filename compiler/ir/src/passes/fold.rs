@@ -19,6 +19,7 @@ pub(crate) fn push(graph: &mut Graph, op: Op, origin: Origin) -> Id {
     push_node(graph, Node { op, loose, origin })
 }
 
+#[inline(always)]
 pub(crate) fn push_node(graph: &mut Graph, mut node: Node) -> Id {
     node.op = simplify(graph, node.op);
     copied(node.op).unwrap_or_else(|| graph.push_node(node))
@@ -29,6 +30,7 @@ pub(crate) fn copied(op: Op) -> Option<Id> {
 }
 
 /// The simplest equal operation. That is a copy if the value exists already.
+#[inline(always)]
 pub(crate) fn simplify(graph: &mut Graph, op: Op) -> Op {
     if let Some(value) = op.evaluate(|id| graph.constant(id)) {
         return Op::copy(graph.constants.intern(value));
@@ -49,6 +51,7 @@ pub(crate) fn simplify(graph: &mut Graph, op: Op) -> Op {
     }
 }
 
+#[inline(always)]
 fn simplify_fmag(graph: &mut Graph, value: Fma, fallback: Id, mut guard: Id) -> Op {
     let value = simplify_fma(graph, value);
     let arms_agree = value.copied() == Some(fallback)
@@ -71,6 +74,7 @@ fn simplify_fmag(graph: &mut Graph, value: Fma, fallback: Id, mut guard: Id) -> 
     }
 }
 
+#[inline(always)]
 pub(crate) fn simplify_fma(graph: &mut Graph, fma: Fma) -> Fma {
     let Fma { a, b, c } = fma;
     match (graph.constant(a), graph.constant(b), graph.constant(c)) {

@@ -98,22 +98,16 @@ fn possible_homes(
     last_reads: &[u32],
     dies: impl Fn(Id, usize) -> bool,
 ) -> Vec<Registers> {
-    let mut homes: Vec<_> = (0..graph.inputs()).map(only).collect();
+    let mut homes = Vec::with_capacity(graph.nodes.len());
+    homes.extend((0..graph.inputs()).map(only));
     let read_inputs = (0..graph.inputs()).filter(|&input| last_reads[input] > 0);
     let mut occupied = read_inputs.fold(0, |set, input| set | only(input));
     for (index, node) in graph.operations() {
-        for read in node
-            .op
-            .reads()
-            .into_iter()
-            .filter(|&read| read < graph.inputs())
-        {
-            occupied &= if dies(Id::of_node(read), index) {
-                !only(read)
-            } else {
-                !0
-            };
-        }
+        node.op.for_each_read(|read| {
+            if read < graph.inputs() && dies(Id::of_node(read), index) {
+                occupied &= !only(read);
+            }
+        });
         let inherited = |id: Id| dies(id, index).then(|| homes[id.index()]);
         let inherited = match node.op {
             Op::Min(a, b) | Op::Max(a, b) => inherited(a)

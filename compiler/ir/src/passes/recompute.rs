@@ -8,7 +8,7 @@
 mod agenda;
 
 use self::agenda::{Agenda, Time};
-use super::schedule::{append_cone, register_needs};
+use super::schedule::{append_cones, register_needs};
 use crate::Limit;
 use crate::graph::Graph;
 use crate::op::Op;
@@ -115,11 +115,16 @@ impl<'g> Planner<'g> {
     fn queue_missing_operands(&mut self, node: usize) -> Option<()> {
         self.visit += 1;
         let mut recipe = Vec::new();
-        let take = |node: usize| {
-            !self.is_resident[node]
-                && std::mem::replace(&mut self.visited[node], self.visit) != self.visit
-        };
-        append_cone(self.graph, &self.needs, node, take, &mut recipe);
+        let is_resident = |node: usize| self.is_resident[node];
+        let marks = (&mut self.visited[..], self.visit);
+        append_cones(
+            self.graph,
+            &self.needs,
+            [node],
+            is_resident,
+            marks,
+            &mut recipe,
+        );
         recipe.pop();
         let is_possible = recipe
             .iter()

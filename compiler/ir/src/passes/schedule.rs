@@ -7,7 +7,7 @@
 
 mod base;
 
-pub(crate) use self::base::{append_cone, base_orders, register_needs};
+pub(crate) use self::base::{append_cones, base_orders, register_needs};
 use crate::graph::Graph;
 use crate::op::Id;
 
@@ -41,20 +41,17 @@ impl Links {
     fn new(graph: &Graph) -> Self {
         let mut starts = vec![0; graph.nodes.len() + 2];
         for (_, node) in graph.operations() {
-            node.op
-                .reads()
-                .into_iter()
-                .for_each(|read| starts[read + 2] += 1);
+            node.op.for_each_read(|read| starts[read + 2] += 1);
         }
         for index in 1..starts.len() {
             starts[index] += starts[index - 1];
         }
         let mut readers = vec![0; starts[starts.len() - 1] as usize];
         for (index, node) in graph.operations() {
-            for read in node.op.reads() {
+            node.op.for_each_read(|read| {
                 readers[starts[read + 1] as usize] = index as u32;
                 starts[read + 1] += 1;
-            }
+            });
         }
         let fallback = |index: usize| graph.nodes[index].op.fallback().and_then(Id::node);
         let mut overwrites: Vec<_> = (0..graph.nodes.len())
@@ -191,7 +188,7 @@ impl<'g> Scheduler<'g> {
     fn emit(&mut self, node: usize) {
         self.is_done[node] = true;
         self.order.push(node as u32);
-        for read in self.graph.nodes[node].op.reads() {
+        self.graph.nodes[node].op.for_each_read(|read| {
             self.unread[read] -= 1;
             if self.unread[read] == 1 {
                 let last = self
@@ -200,7 +197,7 @@ impl<'g> Scheduler<'g> {
                     .find(|&reader| !self.is_done[reader]);
                 self.woken.extend(last);
             }
-        }
+        });
         for reader in self.links.readers(node) {
             self.missing[reader] -= 1;
             if self.missing[reader] == 0 {

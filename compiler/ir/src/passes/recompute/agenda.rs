@@ -63,7 +63,7 @@ impl<'g> Agenda<'g> {
         for &node in nodes.iter().rev() {
             let time = self.pending.len() as Time;
             self.pending.push(node);
-            for read in self.graph.nodes[node as usize].op.reads() {
+            self.graph.nodes[node as usize].op.for_each_read(|read| {
                 let last_time = self.upcoming(read).map_or(time, |later| later.last_time);
                 let later = self.next_use[read].replace(self.uses.len() as u32);
                 self.uses.push(Use {
@@ -71,16 +71,16 @@ impl<'g> Agenda<'g> {
                     last_time,
                     later,
                 });
-            }
+            });
         }
     }
 
     /// Strikes off the next operation, which is `node`.
     pub fn pop(&mut self, node: usize) {
         self.pending.pop();
-        for read in self.graph.nodes[node].op.reads() {
+        self.graph.nodes[node].op.for_each_read(|read| {
             self.next_use[read] = self.upcoming(read).and_then(|current| current.later);
-        }
+        });
     }
 
     /// Whether the operation at `time` is part of the recomputation that is under way.

@@ -1,5 +1,7 @@
 //! The orders that scheduling starts from.
 
+use std::cmp::Reverse;
+
 use crate::graph::Graph;
 
 /// The source order, the same with values made as late as is free, and depth-first orders.
@@ -42,39 +44,51 @@ fn anchors(graph: &Graph) -> impl Iterator<Item = usize> {
 
 /// For each node, the registers that it would need as a tree (Sethi and Ullman), and its height.
 pub(crate) fn register_needs(graph: &Graph) -> Vec<(u32, u32)> {
-    let mut needs = vec![(0, 0); graph.inputs()];
+    let mut needs: Vec<(u32, u32)> = Vec::with_capacity(graph.nodes.len());
+    needs.resize(graph.inputs(), (0, 0));
     for (_, node) in graph.operations() {
-        let mut reads = node.op.reads();
-        reads.sort_unstable_by_key(|&read| std::cmp::Reverse(needs[read]));
-        let computed = reads.iter().filter(|&&read| read >= graph.inputs());
-        let (need, height) = computed
-            .zip(0..)
-            .fold((1, 0), |(need, height), (&read, held)| {
-                (need.max(needs[read].0 + held), height.max(needs[read].1))
-            });
+        let (mut held, mut count, mut height) = ([0; 5], 0, 0);
+        node.op.for_each_read(|read| {
+            if read >= graph.inputs() {
+                (held[count], height) = (needs[read].0, height.max(needs[read].1));
+                count += 1;
+            }
+        });
+        // Each operand is made while the needier ones wait in registers.
+        let held = &held[..count];
+        let with_rivals = |&need: &u32| need + held.iter().filter(|&&it| it >= need).count() as u32;
+        let need = held.iter().map(with_rivals).fold(2, u32::max) - 1;
         needs.push((need, height + 1));
     }
     needs
 }
 
-/// Appends `root` after those of its ancestors that `take` grants, the neediest operand first.
-/// `take` must grant a node only once.
-pub(crate) fn append_cone(
+/// Appends each of the `roots` after its ancestors, the neediest operand first. It leaves out the
+/// nodes that `is_there` accepts and those whose entry in `marks` is `mark`, and marks the rest.
+pub(crate) fn append_cones(
     graph: &Graph,
     needs: &[(u32, u32)],
-    root: usize,
-    mut take: impl FnMut(usize) -> bool,
+    roots: impl IntoIterator<Item = usize>,
+    is_there: impl Fn(usize) -> bool,
+    (marks, mark): (&mut [u32], u32),
     order: &mut Vec<u32>,
 ) {
-    let mut stack = vec![(root, false)];
-    while let Some((node, is_ready)) = stack.pop() {
-        if is_ready {
-            order.push(node as u32);
-        } else if take(node) {
-            stack.push((node, true));
-            let mut reads = graph.nodes[node].op.reads();
-            reads.sort_unstable_by_key(|&read| (needs[read], std::cmp::Reverse(read)));
-            stack.extend(reads.iter().map(|&read| (read, false)));
+    let mut stack = Vec::new();
+    for root in roots.into_iter().filter(|&root| !is_there(root)) {
+        stack.push((root, false));
+        while let Some((node, is_ready)) = stack.pop() {
+            if is_ready {
+                order.push(node as u32);
+            } else if std::mem::replace(&mut marks[node], mark) != mark {
+                stack.push((node, true));
+                let first = stack.len();
+                graph.nodes[node].op.for_each_read(|read| {
+                    if marks[read] != mark && !is_there(read) {
+                        stack.push((read, false));
+                    }
+                });
+                stack[first..].sort_unstable_by_key(|&(read, _)| (needs[read], Reverse(read)));
+            }
         }
     }
 }
@@ -84,12 +98,9 @@ fn depth_first(
     needs: &[(u32, u32)],
     roots: impl Iterator<Item = usize>,
 ) -> Vec<u32> {
-    let mut seen = vec![false; graph.nodes.len()];
-    seen[..graph.inputs()].fill(true);
-    let mut order = Vec::with_capacity(seen.len());
-    for root in roots {
-        let take = |node: usize| !std::mem::replace(&mut seen[node], true);
-        append_cone(graph, needs, root, take, &mut order);
-    }
+    let mut marks = vec![0; graph.nodes.len()];
+    let mut order = Vec::with_capacity(marks.len());
+    let is_input = |node| node < graph.inputs();
+    append_cones(graph, needs, roots, is_input, (&mut marks, 1), &mut order);
     order
 }
