@@ -1,4 +1,4 @@
-//! Writes the assembly of the kernel in `src/simd/holding.rs`: a routine for each form and target,
+//! Writes the assembly of the kernels in `src/simd/threaded.rs`: a routine for each form and target,
 //! which runs one operation on a tile and jumps to the next operation's routine.
 //!
 //! | Registers | Hold |
@@ -6,9 +6,8 @@
 //! | `rdi`, `rsi` | this operation, and the end of them all |
 //! | `rdx`, `rcx` | the register file, and the table of routines |
 //! | `r8`…`r11`, `rax` | the addresses of `a`, `b`, `c`, the guard, and `d` or the fallback |
-//! | `zmm0`…`zmm13` | the previous result |
-//! | `zmm14`…`zmm27` | slot 0 |
-//! | `zmm28`…`zmm31` | `b`, `c`, zero, and a result that may not be taken |
+//! | the first vectors | the previous result, and with AVX-512 then slot 0 |
+//! | the last four | `b`, `c`, a result that may not be taken, and zero or with AVX2 a mask |
 
 #[allow(dead_code, reason = "the crate uses the rest")]
 #[path = "src/simd/form.rs"]
@@ -17,9 +16,7 @@ mod form;
 use std::path::PathBuf;
 
 use form::Kind::{self, Held, Literal, Previous, Slot};
-use form::{Form, HOLDING, HOLDING_VECTORS};
-
-const VECTOR_BYTES: usize = 64;
+use form::{AVX2_VECTORS, AVX512_VECTORS, Form, Forms, HOLDING, PLAIN, Test};
 
 /// Predicates of `vcmpps`, which is given zero and the guard. The second is true for NaN.
 const LESS: u8 = 17;
@@ -30,131 +27,215 @@ const FIRST_ROUTINE: usize = 2000;
 
 /// Adds a line of assembly.
 macro_rules! emit {
-    ($lines:ident, $($format:tt)*) => { $lines.push(format!($($format)*)) };
+    ($writer:ident, $($format:tt)*) => {{
+        let line = format!($($format)*);
+        $writer.lines.push(line)
+    }};
 }
 
 fn main() -> std::io::Result<()> {
     println!("cargo::rerun-if-changed=src/simd/form.rs");
     let folder = PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets it"));
-    std::fs::write(folder.join("holding.s"), kernel().join("\n"))
-}
-
-fn kernel() -> Vec<String> {
-    let mut lines = Vec::new();
-    let held =
-        (0..HOLDING_VECTORS).map(|i| (operand(Held, i, "", ""), operand(Slot, i, "rdx", "")));
-    for (register, slot) in held.clone() {
-        emit!(lines, "vmovaps {register}, {slot}");
-    }
-    emit!(lines, "vpxord zmm30, zmm30, zmm30\nlea rcx, [rip + 3f]");
-    dispatch(&mut lines);
-    let forms = (0..HOLDING.count()).map(|number| HOLDING.numbered(number));
-    let routines = forms.flat_map(|form| HOLDING.places.iter().map(move |&target| (form, target)));
-    let mut table = Vec::new();
-    for (label, (form, target)) in (FIRST_ROUTINE..).zip(routines) {
-        assert_eq!(HOLDING.number_with_target(form, target), table.len());
-        emit!(table, ".long {label}b - 3b");
-        emit!(lines, ".p2align 4\n{label}:");
-        routine(&mut lines, form, target);
-    }
-    emit!(lines, "2:");
-    for (register, slot) in held {
-        emit!(lines, "vmovaps {slot}, {register}");
-    }
-    emit!(lines, "ret\n.p2align 6\n3:");
-    lines.extend(table);
-    lines
-}
-
-fn dispatch(lines: &mut Vec<String>) {
-    emit!(
-        lines,
-        "cmp rdi, rsi\nje 2f\nmovzx eax, word ptr [rdi + {{form}}]"
-    );
-    emit!(
-        lines,
-        "movsxd rax, dword ptr [rcx + 4 * rax]\nadd rax, rcx\njmp rax"
-    );
-}
-
-fn routine(lines: &mut Vec<String>, form: Form, target: Kind) {
-    let (guard, fallback) = form.guard.unwrap_or((Previous, Previous));
-    // A step that loads its fallback can only store to the same slot.
-    let fifth = if fallback == Slot {
-        (Slot, "fallback")
-    } else {
-        (target, "d")
-    };
-    for ((kind, field), address, literal) in [
-        ((form.factors.0, "a"), "r8", ""),
-        ((form.factors.1, "b"), "r9", "zmm28"),
-        ((form.addend, "c"), "r10", "zmm29"),
-        ((guard, "guard"), "r11", ""),
-        (fifth, "rax", ""),
+    for (name, is_avx512, forms, vectors) in [
+        ("avx512.s", true, HOLDING, AVX512_VECTORS),
+        ("avx2.s", false, PLAIN, AVX2_VECTORS),
     ] {
-        let (word, tile) = (
-            format!("dword ptr [rdi + {{{field}}}]"),
-            VECTOR_BYTES * HOLDING_VECTORS,
-        );
-        let low_half = if address == "rax" {
-            "eax".to_owned()
-        } else {
-            format!("{address}d")
+        let mut writer = Writer {
+            is_avx512,
+            vectors,
+            lines: Vec::new(),
         };
-        match kind {
-            Slot => emit!(lines, "imul {low_half}, {word}, {tile}\nadd {address}, rdx"),
-            Literal => emit!(lines, "vbroadcastss {literal}, {word}"),
-            Previous | Held => {}
+        writer.kernel(&forms);
+        std::fs::write(folder.join(name), writer.lines.join("\n"))?;
+    }
+    Ok(())
+}
+
+/// The last four vector registers.
+#[derive(Clone, Copy)]
+enum Spare {
+    B,
+    C,
+    Result,
+    Zero,
+}
+
+struct Writer {
+    is_avx512: bool,
+    /// The vectors in a tile.
+    vectors: usize,
+    lines: Vec<String>,
+}
+
+impl Writer {
+    fn kernel(&mut self, forms: &Forms) {
+        let held = (0..self.vectors).filter(|_| forms.places.contains(&Held));
+        let held = held.map(|i| [Held, Slot].map(|kind| self.operand(kind, i, "rdx")));
+        let held: Vec<_> = held.collect();
+        for [register, slot] in &held {
+            self.copy(register, slot);
+        }
+        self.clear_zero();
+        emit!(self, "lea rcx, [rip + 3f]");
+        self.dispatch();
+        let mut table = Vec::new();
+        for form in (0..forms.count()).map(|number| forms.numbered(number)) {
+            for &target in forms.places {
+                assert_eq!(forms.number_with_target(form, target), table.len());
+                let label = FIRST_ROUTINE + table.len();
+                table.push(format!(".long {label}b - 3b"));
+                emit!(self, ".p2align 4\n{label}:");
+                self.routine(form, target);
+            }
+        }
+        emit!(self, "2:");
+        for [register, slot] in &held {
+            self.copy(slot, register);
+        }
+        emit!(self, "ret\n.p2align 6\n3:");
+        self.lines.extend(table);
+    }
+
+    fn dispatch(&mut self) {
+        emit!(self, "cmp rdi, rsi\nje 2f");
+        emit!(self, "movzx eax, word ptr [rdi + {{form}}]");
+        emit!(self, "movsxd rax, dword ptr [rcx + 4 * rax]");
+        emit!(self, "add rax, rcx\njmp rax");
+    }
+
+    fn routine(&mut self, form: Form, target: Kind) {
+        let (guard, fallback) = match form.guard {
+            Some((Test::Positive(guard), fallback)) => (guard, fallback),
+            other => (Previous, other.map_or(Previous, |(_, fallback)| fallback)),
+        };
+        // A step that loads its fallback can only store to the same slot.
+        let (fifth, fifth_field) = match fallback {
+            Slot => (Slot, "fallback"),
+            _ => (target, "d"),
+        };
+        for (kind, field, address, low_half, spare) in [
+            (form.factors.0, "a", "r8", "r8d", Spare::B),
+            (form.factors.1, "b", "r9", "r9d", Spare::B),
+            (form.addend, "c", "r10", "r10d", Spare::C),
+            (guard, "guard", "r11", "r11d", Spare::C),
+            (fifth, fifth_field, "rax", "eax", Spare::C),
+        ] {
+            let word = format!("dword ptr [rdi + {{{field}}}]");
+            let tile = self.vector_bytes() * self.vectors;
+            match kind {
+                Slot => emit!(self, "imul {low_half}, {word}, {tile}\nadd {address}, rdx"),
+                Literal => emit!(self, "vbroadcastss {}, {word}", self.spare(spare)),
+                Previous | Held => {}
+            }
+        }
+        for i in 0..self.vectors {
+            self.vector(form, i);
+            self.copy(&self.operand(target, i, "rax"), &self.register(i));
+        }
+        emit!(self, "add rdi, {{size}}");
+        self.dispatch();
+    }
+
+    /// Replaces vector `i` of the previous result with this operation's.
+    fn vector(&mut self, form: Form, i: usize) {
+        let (x, zero) = (self.register(i), self.spare(Spare::Zero));
+        let Some((test, fallback)) = form.guard else {
+            return self.multiply_add(form, i, &x, "");
+        };
+        let (choice, mask) = match test {
+            Test::Min => (format!("vminps {x}"), String::new()),
+            Test::Max => (format!("vmaxps {x}"), String::new()),
+            Test::Positive(guard) if self.is_avx512 => {
+                let guard = self.operand(guard, i, "r11");
+                // A masked multiply-add keeps what its register starts with: perhaps the fallback.
+                if fallback != Slot && fallback == first_in_result(form) {
+                    emit!(self, "vcmpps k1, {zero}, {guard}, {LESS}");
+                    return self.multiply_add(form, i, &x, "{{k1}}");
+                }
+                emit!(self, "vcmpps k1, {zero}, {guard}, {NOT_LESS}");
+                (format!("vblendmps {x}{{{{k1}}}}"), String::new())
+            }
+            Test::Positive(guard) => {
+                let guard = self.operand(guard, i, "r11");
+                self.clear_zero();
+                emit!(self, "vcmpps {zero}, {zero}, {guard}, {NOT_LESS}");
+                (format!("vblendvps {x}"), format!(", {zero}"))
+            }
+        };
+        let result = match fallback {
+            Previous => self.spare(Spare::Result),
+            _ => x,
+        };
+        self.multiply_add(form, i, &result, "");
+        let fallback = self.operand(fallback, i, "rax");
+        emit!(self, "{choice}, {result}, {fallback}{mask}");
+    }
+
+    /// Only the last operand of an instruction can be in memory.
+    fn multiply_add(&mut self, form: Form, i: usize, result: &str, mask: &str) {
+        let [spare_b, spare_c] = [Spare::B, Spare::C].map(|spare| self.spare(spare));
+        let source = |kind, address, literal: &String| match kind {
+            Literal => literal.clone(),
+            _ => self.operand(kind, i, address),
+        };
+        let a = self.operand(form.factors.0, i, "r8");
+        let b = source(form.factors.1, "r9", &spare_b);
+        let c = source(form.addend, "r10", &spare_c);
+        let overwrites_a = first_in_result(form) == form.factors.0;
+        self.copy(result, if overwrites_a { &a } else { &c });
+        match (overwrites_a, form.factors.1 == Slot, form.addend == Slot) {
+            (true, _, false) => emit!(self, "vfmadd132ps {result}{mask}, {c}, {b}"),
+            (true, false, true) => emit!(self, "vfmadd213ps {result}{mask}, {b}, {c}"),
+            (true, true, true) => {
+                self.copy(&spare_c, &c);
+                emit!(self, "vfmadd132ps {result}{mask}, {spare_c}, {b}");
+            }
+            (false, false, _) => emit!(self, "vfmadd231ps {result}{mask}, {b}, {a}"),
+            (false, true, _) => {
+                self.copy(&spare_b, &b);
+                emit!(self, "vfmadd231ps {result}{mask}, {spare_b}, {a}");
+            }
         }
     }
-    for i in 0..HOLDING_VECTORS {
-        vector(lines, form, i);
-        copy(
-            lines,
-            &operand(target, i, "rax", ""),
-            &operand(Previous, i, "", ""),
-        );
-    }
-    emit!(lines, "add rdi, {{size}}");
-    dispatch(lines);
-}
 
-/// Vector `i` of an operand, given the registers of its address and of its literal.
-fn operand(kind: Kind, i: usize, address: &str, literal: &str) -> String {
-    match kind {
-        Previous => format!("zmm{i}"),
-        Held => format!("zmm{}", HOLDING_VECTORS + i),
-        Slot => format!("zmmword ptr [{address} + {}]", VECTOR_BYTES * i),
-        Literal => literal.to_owned(),
+    fn copy(&mut self, to: &str, from: &str) {
+        if to != from {
+            emit!(self, "vmovaps {to}, {from}");
+        }
     }
-}
 
-fn copy(lines: &mut Vec<String>, to: &str, from: &str) {
-    if to != from {
-        emit!(lines, "vmovaps {to}, {from}");
+    fn clear_zero(&mut self) {
+        let zero = self.spare(Spare::Zero);
+        let xor = if self.is_avx512 { "vpxord" } else { "vxorps" };
+        emit!(self, "{xor} {zero}, {zero}, {zero}");
     }
-}
 
-/// Replaces vector `i` of the previous result with this operation's.
-fn vector(lines: &mut Vec<String>, form: Form, i: usize) {
-    let x = operand(Previous, i, "", "");
-    let Some((guard, fallback)) = form.guard else {
-        return multiply_add(lines, form, i, &x, "");
-    };
-    let guard = operand(guard, i, "r11", "");
-    // A masked multiply-add keeps what its register starts with, which may be the fallback.
-    if fallback != Slot && fallback == first_in_result(form) {
-        emit!(lines, "vcmpps k1, zmm30, {guard}, {LESS}");
-        return multiply_add(lines, form, i, &x, "{{k1}}");
+    /// Vector `i` of an operand that is no literal, given the register of its address.
+    fn operand(&self, kind: Kind, i: usize, address: &str) -> String {
+        let offset = self.vector_bytes() * i;
+        match kind {
+            Previous => self.register(i),
+            Held => self.register(self.vectors + i),
+            Slot | Literal => format!("{}word ptr [{address} + {offset}]", self.prefix()),
+        }
     }
-    emit!(lines, "vcmpps k1, zmm30, {guard}, {NOT_LESS}");
-    let result = if fallback == Previous { "zmm31" } else { &x };
-    multiply_add(lines, form, i, result, "");
-    emit!(
-        lines,
-        "vblendmps {x}{{{{k1}}}}, {result}, {}",
-        operand(fallback, i, "rax", "")
-    );
+
+    fn spare(&self, spare: Spare) -> String {
+        let registers = if self.is_avx512 { 32 } else { 16 };
+        self.register(registers - 4 + spare as usize)
+    }
+
+    fn register(&self, number: usize) -> String {
+        format!("{}{number}", self.prefix())
+    }
+
+    fn prefix(&self) -> &'static str {
+        if self.is_avx512 { "zmm" } else { "ymm" }
+    }
+
+    fn vector_bytes(&self) -> usize {
+        if self.is_avx512 { 64 } else { 32 }
+    }
 }
 
 /// A multiply-add overwrites `a` or `c`. It must be the one that is the previous result, if any is.
@@ -163,27 +244,5 @@ fn first_in_result(form: Form) -> Kind {
         Previous
     } else {
         form.factors.0
-    }
-}
-
-/// Only the last operand of an instruction can be in memory.
-fn multiply_add(lines: &mut Vec<String>, form: Form, i: usize, result: &str, mask: &str) {
-    let a = operand(form.factors.0, i, "r8", "");
-    let b = operand(form.factors.1, i, "r9", "zmm28");
-    let c = operand(form.addend, i, "r10", "zmm29");
-    let overwrites_a = first_in_result(form) == form.factors.0;
-    copy(lines, result, if overwrites_a { &a } else { &c });
-    match (overwrites_a, form.factors.1 == Slot, form.addend == Slot) {
-        (true, _, false) => emit!(lines, "vfmadd132ps {result}{mask}, {c}, {b}"),
-        (true, false, true) => emit!(lines, "vfmadd213ps {result}{mask}, {b}, {c}"),
-        (true, true, true) => emit!(
-            lines,
-            "vmovaps zmm29, {c}\nvfmadd132ps {result}{mask}, zmm29, {b}"
-        ),
-        (false, false, _) => emit!(lines, "vfmadd231ps {result}{mask}, {b}, {a}"),
-        (false, true, _) => emit!(
-            lines,
-            "vmovaps zmm28, {b}\nvfmadd231ps {result}{mask}, zmm28, {a}"
-        ),
     }
 }

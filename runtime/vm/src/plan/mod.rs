@@ -6,6 +6,7 @@
 //!
 //! This module is shared with `fmag-gpu` and is not a stable interface.
 
+mod live;
 mod slots;
 mod variables;
 
@@ -18,6 +19,8 @@ pub struct Rules {
     pub forwarding: Forwarding,
     /// The slots below this are faster than the rest, and get as many of the stores as they can.
     pub fast_slots: u32,
+    /// Whether a condition can be an [`Extremum`].
+    pub extrema: bool,
 }
 
 /// Some of a step's operands. Each choice includes those before it.
@@ -44,16 +47,44 @@ pub enum Source {
     Literal(f32),
 }
 
+/// A choice between a step's `fma` and its fallback. The fallback wins a tie, and against NaN.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extremum {
+    /// The lesser.
+    Min,
+    /// The greater.
+    Max,
+}
+
+/// Where a step takes effect.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Condition {
+    /// Where this is above zero.
+    Positive(Source),
+    /// Where its `fma` is chosen.
+    Extremum(Extremum),
+}
+
 /// The condition of a step, and its result where that is false.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Guard {
-    /// The step takes effect where this is above zero.
-    pub condition: Source,
+    /// Where the step takes effect.
+    pub condition: Condition,
     /// If this is a slot and the step stores, it stores to this slot.
     pub fallback: Source,
 }
 
-/// One instruction.
+impl Guard {
+    /// The value that is compared with zero, if any is.
+    pub fn tested(self) -> Option<Source> {
+        match self.condition {
+            Condition::Positive(source) => Some(source),
+            Condition::Extremum(_) => None,
+        }
+    }
+}
+
+/// One instruction, or up to three that come to an extremum.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Step {
     /// The first factor.
@@ -66,6 +97,15 @@ pub struct Step {
     pub guard: Option<Guard>,
     /// The slot that gets the result, unless only the next step needs it.
     pub store: Option<u32>,
+}
+
+impl Step {
+    /// Everything that it reads.
+    pub fn sources(&self) -> impl Iterator<Item = Source> {
+        let guard = self.guard.into_iter();
+        let guard = guard.flat_map(|guard| guard.tested().into_iter().chain([guard.fallback]));
+        [self.a, self.b, self.c].into_iter().chain(guard)
+    }
 }
 
 /// The steps of one program. No slot is read before it is written.
@@ -86,12 +126,17 @@ pub struct Plan {
 impl Plan {
     /// Plans `program`, in time proportional to its length.
     pub fn new(program: &Program, rules: Rules) -> Self {
-        let (mut plan, lives) = variables::plan(program, rules.forwarding);
+        let (mut plan, lives) = variables::plan(program, rules);
         let (slots, count) = slots::assign(&lives, rules.fast_slots);
         let rename = |variable: &mut u32| *variable = slots[*variable as usize];
         for step in &mut plan.steps {
-            let guard = step.guard.iter_mut();
-            let guard = guard.flat_map(|guard| [&mut guard.condition, &mut guard.fallback]);
+            let guard = step.guard.iter_mut().flat_map(|guard| {
+                let tested = match &mut guard.condition {
+                    Condition::Positive(source) => Some(source),
+                    Condition::Extremum(_) => None,
+                };
+                tested.into_iter().chain([&mut guard.fallback])
+            });
             for source in [&mut step.a, &mut step.b, &mut step.c]
                 .into_iter()
                 .chain(guard)

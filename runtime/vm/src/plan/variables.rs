@@ -3,9 +3,10 @@
 //! A variable is a register from one unconditional write to the next, so that a guarded step
 //! writes the variable that it falls back on.
 
-use fmag_bytecode::{Instruction, Operand, Program, Register};
+use fmag_bytecode::{Operand, Program, Register};
 
-use super::{Forwarding, Guard, Plan, Source, Step};
+use super::live::{self, Live};
+use super::{Condition, Forwarding, Guard, Plan, Rules, Source, Step};
 
 /// When a variable needs a slot. Step `i` happens at time `i + 1`, and loads before it stores.
 #[derive(Clone, Copy, Debug)]
@@ -15,9 +16,9 @@ pub struct Life {
 }
 
 /// A plan whose slots are the numbers of variables, and the life of each.
-pub fn plan(program: &Program, forwarding: Forwarding) -> (Plan, Vec<Life>) {
+pub fn plan(program: &Program, rules: Rules) -> (Plan, Vec<Life>) {
     let mut planner = Planner {
-        forwarding,
+        forwarding: rules.forwarding,
         registers: vec![Content::default(); program.registers()],
         lives: Vec::new(),
         zeros: Vec::new(),
@@ -26,8 +27,8 @@ pub fn plan(program: &Program, forwarding: Forwarding) -> (Plan, Vec<Life>) {
     let inputs = (0..program.inputs()).map(|register| planner.variable_of(register));
     let inputs = inputs.collect();
     planner.zeros.clear();
-    for instruction in live_instructions(program) {
-        planner.push(instruction);
+    for live in live::instructions(program, rules.extrema) {
+        planner.push(live);
     }
     let outputs = (0..program.outputs()).map(|register| planner.load(register));
     let plan = Plan {
@@ -38,24 +39,6 @@ pub fn plan(program: &Program, forwarding: Forwarding) -> (Plan, Vec<Life>) {
         slots: planner.lives.len() as u32,
     };
     (plan, planner.lives)
-}
-
-/// The instructions that can take effect and that reach an output, in order.
-fn live_instructions(program: &Program) -> Vec<&Instruction> {
-    let mut needed = vec![false; program.registers()];
-    needed[..program.outputs()].fill(true);
-    let mut live = Vec::new();
-    for instruction in program.code().iter().rev() {
-        let can_run = instruction.is_unconditional() || instruction.guard.register().is_some();
-        if can_run && std::mem::take(&mut needed[instruction.d.index()]) {
-            for read in instruction.reads() {
-                needed[read.index()] = true;
-            }
-            live.push(instruction);
-        }
-    }
-    live.reverse();
-    live
 }
 
 /// What a register holds.
@@ -80,7 +63,8 @@ impl Planner {
         self.steps.len() as u32 + 1
     }
 
-    fn push(&mut self, instruction: &Instruction) {
+    fn push(&mut self, live: Live) {
+        let instruction = live.instruction;
         let (a, b) = match instruction.b {
             Operand::Register(b) if self.is_previous(b) => (b, Operand::Register(instruction.a)),
             b => (instruction.a, b),
@@ -91,7 +75,12 @@ impl Planner {
             b: self.source(b, Forwarding::Everything),
             c: self.source(instruction.c, Forwarding::AddendAndGuard),
             guard: (!instruction.is_unconditional()).then(|| Guard {
-                condition: self.source(instruction.guard, Forwarding::AddendAndGuard),
+                condition: match live.extremum {
+                    Some(extremum) => Condition::Extremum(extremum),
+                    None => Condition::Positive(
+                        self.source(instruction.guard, Forwarding::AddendAndGuard),
+                    ),
+                },
                 fallback: self.source(fallback, Forwarding::Everything),
             }),
             store: None,

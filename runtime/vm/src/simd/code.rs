@@ -2,22 +2,25 @@
 
 use fmag_bytecode::Program;
 
-use super::form::{Form, HOLDING, Kind, PLAIN};
-use crate::plan::{Forwarding, Plan, Rules, Source, Step};
+use super::form::{Form, HOLDING, Kind, PLAIN, Test};
+use crate::plan::{Condition, Extremum, Forwarding, Guard, Plan, Rules, Source, Step};
 
 /// Slot 0 is the one that a kernel can hold in machine registers.
 const RULES: Rules = Rules {
     forwarding: Forwarding::Everything,
     fast_slots: 1,
+    extrema: true,
 };
+
+/// Few enough operations for a processor to learn the jumps between them on the first tile.
+const STAGE_LENGTH: usize = 256;
 
 /// A step. Each operand is a slot or the bits of a literal, as its form says.
 #[derive(Clone, Copy, Debug)]
 pub struct Operation {
-    /// Its number among the [`PLAIN`] forms.
-    pub form: u8,
-    pub stores: bool,
-    /// Its number among the [`HOLDING`] forms, with its target.
+    /// Its number among the [`PLAIN`] forms, with its target: twice the form's, plus 1 to store.
+    pub plain_form: u16,
+    /// The same among the [`HOLDING`] forms.
     #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
     pub holding_form: u16,
     pub d: u32,
@@ -47,22 +50,26 @@ impl Operation {
         };
         let form = |first_slot| {
             let kind = |source| kind(source, first_slot);
+            let test = |condition| match condition {
+                Condition::Positive(source) => Test::Positive(kind(source)),
+                Condition::Extremum(Extremum::Min) => Test::Min,
+                Condition::Extremum(Extremum::Max) => Test::Max,
+            };
             Form {
                 factors: (kind(a), kind(b)),
                 addend: kind(step.c),
-                guard: (step.guard).map(|guard| (kind(guard.condition), kind(guard.fallback))),
+                guard: (step.guard).map(|guard| (test(guard.condition), kind(guard.fallback))),
             }
         };
         let d = step.store.map_or(Source::Previous, Source::Slot);
         Self {
-            form: PLAIN.number(form(Kind::Slot)) as u8,
-            stores: step.store.is_some(),
+            plain_form: PLAIN.number_with_target(form(Kind::Slot), kind(d, Kind::Slot)) as u16,
             holding_form: HOLDING.number_with_target(form(Kind::Held), kind(d, Kind::Held)) as u16,
             d: word(d),
             a: word(a),
             b: word(b),
             c: word(step.c),
-            guard: step.guard.map_or(0, |guard| word(guard.condition)),
+            guard: step.guard.and_then(Guard::tested).map_or(0, word),
             fallback: step.guard.map_or(0, |guard| word(guard.fallback)),
         }
     }
@@ -72,6 +79,9 @@ impl Operation {
 #[derive(Clone, Debug)]
 pub struct Code {
     pub operations: Vec<Operation>,
+    /// Where each stage ends. Several tiles run one stage before the next, so no result is
+    /// forwarded between stages.
+    pub stage_ends: Vec<usize>,
     pub inputs: Vec<u32>,
     pub zeros: Vec<u32>,
     pub outputs: Vec<u32>,
@@ -83,6 +93,7 @@ impl Code {
         let plan = Plan::new(program, RULES);
         Self {
             operations: plan.steps.iter().map(Operation::new).collect(),
+            stage_ends: stage_ends(&plan.steps),
             inputs: plan.inputs,
             zeros: plan.zeros,
             outputs: plan.outputs,
@@ -91,11 +102,22 @@ impl Code {
     }
 }
 
+fn stage_ends(steps: &[Step]) -> Vec<usize> {
+    let mut ends = Vec::new();
+    for (index, step) in steps.iter().enumerate() {
+        let length = index - ends.last().unwrap_or(&0);
+        if length >= STAGE_LENGTH && step.sources().all(|source| source != Source::Previous) {
+            ends.push(index);
+        }
+    }
+    ends.push(steps.len());
+    ends
+}
+
 #[cfg(test)]
 mod tests {
     use super::super::{File, InstructionSet, Kernels};
     use super::*;
-    use crate::plan::Guard;
     use crate::{random, same_bits};
 
     const SLOTS: u32 = 7;
@@ -112,8 +134,12 @@ mod tests {
             a: source(form.factors.0, 1),
             b: source(form.factors.1, 2),
             c: source(form.addend, 3),
-            guard: form.guard.map(|(guard, fallback)| Guard {
-                condition: source(guard, 4),
+            guard: form.guard.map(|(test, fallback)| Guard {
+                condition: match test {
+                    Test::Positive(guard) => Condition::Positive(source(guard, 4)),
+                    Test::Min => Condition::Extremum(Extremum::Min),
+                    Test::Max => Condition::Extremum(Extremum::Max),
+                },
                 fallback: source(fallback, 5),
             }),
             store: (target != Kind::Previous).then_some(if target == Kind::Held { 0 } else { 5 }),
@@ -126,12 +152,16 @@ mod tests {
             Source::Slot(slot) => slots[slot as usize],
             Source::Literal(value) => value,
         };
-        let result = match step.guard {
-            Some(guard) if value(guard.condition) <= 0.0 || value(guard.condition).is_nan() => {
-                value(guard.fallback)
-            }
-            _ => value(step.a).mul_add(value(step.b), value(step.c)),
-        };
+        let fma = value(step.a).mul_add(value(step.b), value(step.c));
+        let result = step.guard.map_or(fma, |guard| {
+            let fallback = value(guard.fallback);
+            let is_taken = match guard.condition {
+                Condition::Positive(source) => value(source) > 0.0,
+                Condition::Extremum(Extremum::Min) => fma < fallback,
+                Condition::Extremum(Extremum::Max) => fma > fallback,
+            };
+            if is_taken { fma } else { fallback }
+        });
         step.store.inspect(|&slot| slots[slot as usize] = result);
         result
     }
@@ -151,12 +181,20 @@ mod tests {
         let [load, save] = [copy(Source::Slot(6), None), copy(Source::Previous, Some(6))];
         let forms = (0..HOLDING.count()).map(|number| HOLDING.numbered(number));
         for step in forms.flat_map(|form| HOLDING.places.iter().map(move |&to| step(form, to))) {
+            if let (Some(Source::Slot(loaded)), Some(stored)) =
+                (step.guard.map(|it| it.fallback), step.store)
+                && loaded != stored
+            {
+                // No plan stores a result elsewhere than it loads the fallback from.
+                continue;
+            }
             let mut expected = inputs.clone();
             for slots in expected.chunks_mut(SLOTS as usize) {
                 slots[6] = execute(&step, slots, slots[6]);
             }
             let code = Code {
                 operations: [load, step, save].iter().map(Operation::new).collect(),
+                stage_ends: vec![3],
                 inputs: (0..SLOTS).collect(),
                 zeros: Vec::new(),
                 outputs: (0..SLOTS).collect(),

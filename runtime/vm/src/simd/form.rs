@@ -15,26 +15,39 @@ pub enum Kind {
 
 use Kind::{Held, Literal, Previous, Slot};
 
+/// How a step chooses between its `fma` and its fallback.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Test {
+    /// By a guard of this kind.
+    Positive(Kind),
+    Min,
+    Max,
+}
+
+use Test::{Max, Min, Positive};
+
 /// The kinds of one step's operands. Of the factors, the first is not a literal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Form {
     pub factors: (Kind, Kind),
     pub addend: Kind,
-    /// The guard and the fallback.
-    pub guard: Option<(Kind, Kind)>,
+    /// The test and the fallback.
+    pub guard: Option<(Test, Kind)>,
 }
 
 /// The forms of one kernel, each with a number.
 pub struct Forms {
     factors: &'static [(Kind, Kind)],
     addends: &'static [Kind],
-    /// The kinds that a guard, a fallback or a result can have.
+    tests: &'static [Test],
+    /// The kinds that a fallback or a result can have.
     pub places: &'static [Kind],
 }
 
 pub const PLAIN: Forms = Forms {
     factors: HOLDING.factors.split_at(5).0,
     addends: &[Previous, Slot, Literal],
+    tests: HOLDING.tests.split_at(4).0,
     places: &[Previous, Slot],
 };
 
@@ -51,15 +64,19 @@ pub const HOLDING: Forms = Forms {
         (Held, Literal),
     ],
     addends: &[Previous, Slot, Literal, Held],
+    tests: &[Min, Max, Positive(Previous), Positive(Slot), Positive(Held)],
     places: &[Previous, Slot, Held],
 };
 
-/// The vectors in a tile of the holding kernel: twice this, and four more, fill the registers.
-pub const HOLDING_VECTORS: usize = 14;
+/// The vectors in an AVX-512 tile: twice this, and four more, fill the registers.
+pub const AVX512_VECTORS: usize = 14;
+
+/// The vectors in an AVX2 tile: these and four more fill the registers.
+pub const AVX2_VECTORS: usize = 12;
 
 impl Forms {
     pub const fn count(&self) -> usize {
-        self.factors.len() * self.addends.len() * (1 + self.places.len().pow(2))
+        self.factors.len() * self.addends.len() * (1 + self.tests.len() * self.places.len())
     }
 
     pub const fn numbered(&self, number: usize) -> Form {
@@ -68,15 +85,15 @@ impl Forms {
             factors: self.factors[number % self.factors.len()],
             addend: self.addends[rest % self.addends.len()],
             guard: match (rest / self.addends.len()).checked_sub(1) {
-                Some(pair) => Some((places[pair / places.len()], places[pair % places.len()])),
+                Some(pair) => Some((self.tests[pair / places.len()], places[pair % places.len()])),
                 None => None,
             },
         }
     }
 
-    pub fn number(&self, form: Form) -> usize {
-        let guard = form.guard.map_or(0, |(guard, fallback)| {
-            1 + position(self.places, guard) * self.places.len() + position(self.places, fallback)
+    fn number(&self, form: Form) -> usize {
+        let guard = form.guard.map_or(0, |(test, fallback)| {
+            1 + position(self.tests, test) * self.places.len() + position(self.places, fallback)
         });
         let rest = guard * self.addends.len() + position(self.addends, form.addend);
         rest * self.factors.len() + position(self.factors, form.factors)

@@ -1,6 +1,6 @@
 //! A program for each lane: rows are sorted by program, so that each tile runs only one.
 
-use super::{File, Simd};
+use super::{File, Simd, TILES_TOGETHER};
 
 /// A thread's buffers.
 #[derive(Default)]
@@ -20,7 +20,7 @@ impl Grouping {
         let (width_in, width_out) = (engine.shape.inputs, engine.shape.outputs);
         let mut start = 0;
         for (code, &end) in engine.programs.iter().zip(&self.ends) {
-            for rows in self.order[start..end].chunks(engine.kernels.lanes) {
+            for rows in self.order[start..end].chunks(TILES_TOGETHER * engine.kernels.lanes) {
                 self.inputs.clear();
                 for &row in rows {
                     let row = &inputs[row as usize * width_in..][..width_in];

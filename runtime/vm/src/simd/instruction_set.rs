@@ -83,8 +83,8 @@ impl Kernels {
             InstructionSet::Avx512 if is_x86_feature_detected!("avx512f") => Some(kernels!(
                 Avx512,
                 std::arch::x86_64::__m512,
-                super::form::HOLDING_VECTORS,
-                super::holding::run_tile,
+                super::form::AVX512_VECTORS,
+                super::threaded::avx512,
                 "avx512f"
             )),
             #[cfg(target_arch = "x86_64")]
@@ -94,8 +94,8 @@ impl Kernels {
                 Some(kernels!(
                     Avx2,
                     std::arch::x86_64::__m256,
-                    12,
-                    kernel::run_tile,
+                    super::form::AVX2_VECTORS,
+                    super::threaded::avx2,
                     "avx2,fma"
                 ))
             }

@@ -5,11 +5,17 @@
 //! picking each operation's loop over the most lanes.
 
 use super::code::{Code, Operation};
-use super::form::{Kind, PLAIN};
+use super::form::{Kind, PLAIN, Test};
 use super::transpose::{columns_to_rows, rows_to_columns};
 use super::vector::Vector;
 
-/// A thread's register file, aligned for any vector.
+/// The most tiles that take turns at each stage of a long program.
+pub const TILES_TOGETHER: usize = 16;
+
+/// How many values their register files may have together: 512 KiB, to stay in the second cache.
+const CACHED_VALUES: usize = 1 << 17;
+
+/// A thread's register files, aligned for any vector.
 #[derive(Default)]
 pub struct File(Vec<f32>);
 
@@ -36,18 +42,41 @@ pub fn run<V: Vector, const N: usize>(
     run_tile: impl Fn(&[Operation], *mut [V; N]),
 ) {
     let lanes = N * V::LANES;
-    let file = file.aligned(code.slots * lanes);
+    let size = code.slots * lanes;
+    let tiles = match code.stage_ends.len() {
+        1 => 1,
+        _ => (CACHED_VALUES / size)
+            .min(rows.div_ceil(lanes))
+            .clamp(1, TILES_TOGETHER),
+    };
+    let files = file.aligned(tiles * size);
     let (width_in, width_out) = (code.inputs.len(), code.outputs.len());
-    for first in (0..rows).step_by(lanes) {
-        let count = lanes.min(rows - first);
-        let inputs = &inputs[first * width_in..][..count * width_in];
-        rows_to_columns(inputs, &code.inputs, file, lanes);
-        for &slot in &code.zeros {
-            file[slot as usize * lanes..][..lanes].fill(0.0);
+    for first in (0..rows).step_by(tiles * lanes) {
+        // Where each tile's file starts, its first row, and its number of rows.
+        let spans = (0..tiles.min((rows - first).div_ceil(lanes))).map(|tile| {
+            let start = first + tile * lanes;
+            (tile * size, start, lanes.min(rows - start))
+        });
+        for (file, start, count) in spans.clone() {
+            let file = &mut files[file..][..size];
+            let inputs = &inputs[start * width_in..][..count * width_in];
+            rows_to_columns(inputs, &code.inputs, file, lanes);
+            for &slot in &code.zeros {
+                file[slot as usize * lanes..][..lanes].fill(0.0);
+            }
         }
-        run_tile(&code.operations, file.as_mut_ptr().cast());
-        let outputs = &mut outputs[first * width_out..][..count * width_out];
-        columns_to_rows(file, lanes, &code.outputs, outputs);
+        let mut begun = 0;
+        for &end in &code.stage_ends {
+            for (file, ..) in spans.clone() {
+                let file = files[file..][..size].as_mut_ptr();
+                run_tile(&code.operations[begun..end], file.cast());
+            }
+            begun = end;
+        }
+        for (file, start, count) in spans {
+            let outputs = &mut outputs[start * width_out..][..count * width_out];
+            columns_to_rows(&files[file..][..size], lanes, &code.outputs, outputs);
+        }
     }
 }
 
@@ -56,7 +85,7 @@ pub fn run<V: Vector, const N: usize>(
 /// that the operations name.
 #[inline(always)]
 pub unsafe fn run_tile<V: Vector, const N: usize>(operations: &[Operation], file: *mut [V; N]) {
-    const { assert!(PLAIN.count() == 75) };
+    const { assert!(PLAIN.count() == 135 && matches!(PLAIN.places, [Kind::Previous, Kind::Slot])) };
     // SAFETY: the caller's promises cover the vectors and the slots. The list holds the number of
     // every form.
     unsafe {
@@ -64,7 +93,7 @@ pub unsafe fn run_tile<V: Vector, const N: usize>(operations: &[Operation], file
         for operation in operations {
             macro_rules! forms {
                 ($($number:literal)*) => {
-                    match operation.form {
+                    match operation.plain_form / 2 {
                         $($number => apply::<V, N, $number>(operation, &mut x, file),)*
                         _ => std::hint::unreachable_unchecked(),
                     }
@@ -76,8 +105,12 @@ pub unsafe fn run_tile<V: Vector, const N: usize>(operations: &[Operation], file
                 30 31 32 33 34 35 36 37 38 39 40 41 42 43 44
                 45 46 47 48 49 50 51 52 53 54 55 56 57 58 59
                 60 61 62 63 64 65 66 67 68 69 70 71 72 73 74
+                75 76 77 78 79 80 81 82 83 84 85 86 87 88 89
+                90 91 92 93 94 95 96 97 98 99 100 101 102 103 104
+                105 106 107 108 109 110 111 112 113 114 115 116 117 118 119
+                120 121 122 123 124 125 126 127 128 129 130 131 132 133 134
             );
-            if operation.stores {
+            if operation.plain_form % 2 == 1 {
                 let target = file.add(operation.d as usize).cast::<V>();
                 for (i, &vector) in x.iter().enumerate() {
                     target.add(i).write(vector);
@@ -119,11 +152,16 @@ unsafe fn apply<V: Vector, const N: usize, const FORM: u8>(
             );
             *x = match form.guard {
                 None => value,
-                Some((guard, fallback)) => V::select(
-                    value,
-                    read!(fallback, operation.fallback),
-                    read!(guard, operation.guard),
-                ),
+                Some((test, fallback)) => {
+                    let fallback = read!(fallback, operation.fallback);
+                    match test {
+                        Test::Positive(guard) => {
+                            V::select(value, fallback, read!(guard, operation.guard))
+                        }
+                        Test::Min => V::min(value, fallback),
+                        Test::Max => V::max(value, fallback),
+                    }
+                }
             };
         }
     }

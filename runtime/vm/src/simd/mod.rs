@@ -4,13 +4,13 @@ mod code;
 #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
 mod form;
 mod grouping;
-#[cfg(target_arch = "x86_64")]
-#[allow(unsafe_code, reason = "it is a kernel in assembly")]
-mod holding;
 #[allow(unsafe_code, reason = "it calls the kernel that the processor has")]
 mod instruction_set;
 #[allow(unsafe_code, reason = "it runs intrinsics on slots checked beforehand")]
 mod kernel;
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code, reason = "these are kernels in assembly")]
+mod threaded;
 mod transpose;
 #[allow(unsafe_code, reason = "intrinsics need their instruction set")]
 mod vector;
@@ -26,7 +26,7 @@ use code::Code;
 use grouping::Grouping;
 pub use instruction_set::InstructionSet;
 use instruction_set::Kernels;
-use kernel::File;
+use kernel::{File, TILES_TOGETHER};
 
 /// Lane-instructions that take about as long as starting a few threads.
 const WORK_PER_THREAD: usize = 1 << 22;
@@ -141,7 +141,10 @@ impl Engine for Simd {
         let threads = self.threads_for(rows, code.operations.len());
         // Pieces are small, so that a thread that loses its core delays the others little.
         let piece = WORK_PER_THREAD / 2 / (code.operations.len() + ROW_OVERHEAD);
-        let piece = piece.max(1).next_multiple_of(self.kernels.lanes);
+        let piece = piece
+            .max(1)
+            .next_multiple_of(TILES_TOGETHER * self.kernels.lanes);
+        let piece = piece.min(rows.div_ceil(threads).next_multiple_of(self.kernels.lanes));
         self.share(threads, piece, outputs, |file: &mut File, rows, outputs| {
             let inputs = self.inputs_of(&rows, inputs);
             self.kernels.run(code, rows.len(), inputs, outputs, file);

@@ -1,4 +1,4 @@
-//! The three operations that the kernel needs, for each instruction set.
+//! The operations that the kernel needs, for each instruction set.
 
 /// A machine register of `f32` lanes, laid out as an array of them.
 ///
@@ -12,28 +12,25 @@ pub trait Vector: Copy {
 
     /// `guard > 0 ? taken : fallback`.
     unsafe fn select(taken: Self, fallback: Self, guard: Self) -> Self;
+
+    /// `value < fallback ? value : fallback`.
+    unsafe fn min(value: Self, fallback: Self) -> Self;
+
+    /// `value > fallback ? value : fallback`.
+    unsafe fn max(value: Self, fallback: Self) -> Self;
 }
 
-/// Writes an implementation from three expressions.
+/// Writes an implementation from an expression for each method.
 macro_rules! vector {
-    ($type:ty, |$value:ident| $splat:expr, |$a:ident, $b:ident, $c:ident| $fma:expr,
-        |$taken:ident, $fallback:ident, $guard:ident| $select:expr $(,)?) => {
+    ($type:ty, $($method:ident($($name:ident: $kind:ty),*) => $body:expr,)*) => {
         #[allow(unsafe_op_in_unsafe_fn, reason = "each body is only intrinsics")]
         impl super::Vector for $type {
-            #[inline(always)]
-            unsafe fn splat($value: f32) -> Self {
-                $splat
-            }
-
-            #[inline(always)]
-            unsafe fn fma($a: Self, $b: Self, $c: Self) -> Self {
-                $fma
-            }
-
-            #[inline(always)]
-            unsafe fn select($taken: Self, $fallback: Self, $guard: Self) -> Self {
-                $select
-            }
+            $(
+                #[inline(always)]
+                unsafe fn $method($($name: $kind),*) -> Self {
+                    $body
+                }
+            )*
         }
     };
 }
@@ -41,9 +38,11 @@ macro_rules! vector {
 mod portable {
     vector!(
         f32,
-        |value| value,
-        |a, b, c| a.mul_add(b, c),
-        |taken, fallback, guard| if guard > 0.0 { taken } else { fallback },
+        splat(value: f32) => value,
+        fma(a: Self, b: Self, c: Self) => a.mul_add(b, c),
+        select(taken: Self, other: Self, guard: Self) => if guard > 0.0 { taken } else { other },
+        min(value: Self, other: Self) => if value < other { value } else { other },
+        max(value: Self, other: Self) => if value > other { value } else { other },
     );
 }
 
@@ -53,22 +52,26 @@ mod x86 {
 
     vector!(
         __m512,
-        |value| _mm512_set1_ps(value),
-        |a, b, c| _mm512_fmadd_ps(a, b, c),
-        |taken, fallback, guard| {
+        splat(value: f32) => _mm512_set1_ps(value),
+        fma(a: Self, b: Self, c: Self) => _mm512_fmadd_ps(a, b, c),
+        select(taken: Self, other: Self, guard: Self) => {
             let mask = _mm512_cmp_ps_mask::<_CMP_GT_OQ>(guard, _mm512_setzero_ps());
-            _mm512_mask_blend_ps(mask, fallback, taken)
+            _mm512_mask_blend_ps(mask, other, taken)
         },
+        min(value: Self, other: Self) => _mm512_min_ps(value, other),
+        max(value: Self, other: Self) => _mm512_max_ps(value, other),
     );
 
     vector!(
         __m256,
-        |value| _mm256_set1_ps(value),
-        |a, b, c| _mm256_fmadd_ps(a, b, c),
-        |taken, fallback, guard| {
+        splat(value: f32) => _mm256_set1_ps(value),
+        fma(a: Self, b: Self, c: Self) => _mm256_fmadd_ps(a, b, c),
+        select(taken: Self, other: Self, guard: Self) => {
             let mask = _mm256_cmp_ps::<_CMP_GT_OQ>(guard, _mm256_setzero_ps());
-            _mm256_blendv_ps(fallback, taken, mask)
+            _mm256_blendv_ps(other, taken, mask)
         },
+        min(value: Self, other: Self) => _mm256_min_ps(value, other),
+        max(value: Self, other: Self) => _mm256_max_ps(value, other),
     );
 }
 
@@ -76,10 +79,13 @@ mod x86 {
 mod arm {
     use std::arch::aarch64::*;
 
+    // Arm's own minimum and maximum treat NaN and the zeros differently.
     vector!(
         float32x4_t,
-        |value| vdupq_n_f32(value),
-        |a, b, c| vfmaq_f32(c, a, b),
-        |taken, fallback, guard| vbslq_f32(vcgtzq_f32(guard), taken, fallback),
+        splat(value: f32) => vdupq_n_f32(value),
+        fma(a: Self, b: Self, c: Self) => vfmaq_f32(c, a, b),
+        select(taken: Self, other: Self, guard: Self) => vbslq_f32(vcgtzq_f32(guard), taken, other),
+        min(value: Self, other: Self) => vbslq_f32(vcltq_f32(value, other), value, other),
+        max(value: Self, other: Self) => vbslq_f32(vcgtq_f32(value, other), value, other),
     );
 }

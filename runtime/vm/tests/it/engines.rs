@@ -1,4 +1,5 @@
-use fmag_bytecode::{MAX_REGISTERS, Program};
+use fmag_bytecode::{Instruction, MAX_REGISTERS, Operand, Program, Register, Signature};
+use fmag_vm::plan::{Forwarding, Plan, Rules};
 use fmag_vm::random::{self, Size};
 use fmag_vm::{Engine, InstructionSet, Reference, SetError, Simd, same_bits};
 
@@ -48,6 +49,72 @@ fn every_instruction_set_matches_the_reference() {
         );
         let rows = [0, 1, 7, 17, 70, 300][rng.usize(..6)];
         check(&[random::wild_program(seed, size)], None, rows, seed);
+    }
+}
+
+/// A value, a comparison and a guarded copy, on so few registers that they often are a minimum
+/// or a maximum, and more often nearly are.
+fn near_extremum(rng: &mut fastrand::Rng) -> [Instruction; 3] {
+    let [value, kept, guard] = [(); 3].map(|()| Register(rng.u16(..4)));
+    let mut literal = |choices: &[f32]| Operand::Literal(choices[rng.usize(..choices.len())]);
+    let producer = Instruction {
+        d: value,
+        a: value,
+        b: literal(&[1.0, -1e-30, -0.5]),
+        c: literal(&[0.0, -0.0, 1e-45, 0.5]),
+        guard: Operand::ALWAYS,
+    };
+    let select = Instruction {
+        d: kept,
+        a: value,
+        b: literal(&[1.0, 1.0, -1.0, 2.0]),
+        c: literal(&[0.0, 0.0, -0.0, 1.0]),
+        guard: Operand::Register(guard),
+    };
+    let b = literal(&[1.0, -1.0, -1.0, 0.5]);
+    let (a, c) = if rng.bool() {
+        (value, kept)
+    } else {
+        (kept, value)
+    };
+    let comparison = Instruction {
+        d: guard,
+        a,
+        b,
+        c: Operand::Register(c),
+        guard: Operand::ALWAYS,
+    };
+    [producer, comparison, select]
+}
+
+#[test]
+fn minima_and_maxima_keep_their_bits_as_one_step() {
+    let rules = Rules {
+        forwarding: Forwarding::Everything,
+        fast_slots: 0,
+        extrema: true,
+    };
+    let mut found = 0;
+    for seed in 0..6000 {
+        let rng = &mut fastrand::Rng::with_seed(seed);
+        let code = Vec::from_iter((0..rng.usize(1..4)).flat_map(|_| near_extremum(rng)));
+        let signature = Signature::scalars("main", 4, rng.usize(1..=4));
+        let program = Program::new(signature, 4, code).unwrap();
+        let guards = Plan::new(&program, rules)
+            .steps
+            .into_iter()
+            .flat_map(|it| it.guard);
+        found += guards.filter(|guard| guard.tested().is_none()).count();
+        check(&[program], None, 300, seed);
+    }
+    assert!(found > 300, "{found}");
+}
+
+#[test]
+fn a_long_program_runs_in_stages_on_any_number_of_rows() {
+    for (registers, rows) in [(9, 1), (9, 97), (9, 4000), (3000, 700)] {
+        let program = random::program(2, size(3, 2, registers, 5000));
+        check(&[program], None, rows, 2);
     }
 }
 

@@ -35,6 +35,7 @@ impl Opcodes {
                 Rules {
                     forwarding,
                     fast_slots,
+                    extrema: false,
                 },
             )
         };

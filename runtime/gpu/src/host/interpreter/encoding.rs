@@ -118,14 +118,8 @@ fn plan(programs: &[Program], mode: Mode) -> (Interpreter, Vec<Plan>) {
 /// Whether the steps touch well over one slow slot each. Compiled programs seldom do.
 fn is_scattered(plan: &Plan, fast_slots: u32) -> bool {
     let is_slow = |source: &Source| matches!(*source, Source::Slot(slot) if slot >= fast_slots);
-    let touches = plan.steps.iter().flat_map(|step| {
-        let guard = step.guard.map(|guard| [guard.condition, guard.fallback]);
-        let others = guard
-            .into_iter()
-            .flatten()
-            .chain(step.store.map(Source::Slot));
-        [step.a, step.b, step.c].into_iter().chain(others)
-    });
+    let touches = plan.steps.iter();
+    let touches = touches.flat_map(|step| step.sources().chain(step.store.map(Source::Slot)));
     touches.filter(is_slow).count() > plan.steps.len() * 5 / 4
 }
 
@@ -147,7 +141,7 @@ fn encode(step: &Step, interpreter: Interpreter) -> [u32; WORDS] {
     let (a, b, c) = (field(step.a, A), field(step.b, B), field(step.c, C));
     let (guard, fallback) = step.guard.map_or((0, 0), |guard| {
         (
-            field(guard.condition, GUARD),
+            field(guard.tested().expect("the rules allow no extrema"), GUARD),
             field(guard.fallback, FALLBACK),
         )
     });

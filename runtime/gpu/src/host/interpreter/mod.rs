@@ -118,6 +118,7 @@ impl Interpreter {
         Rules {
             forwarding,
             fast_slots,
+            extrema: false,
         }
     }
 
