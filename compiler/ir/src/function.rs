@@ -87,6 +87,11 @@ pub(crate) enum Kind {
         low: Id,
         high: Id,
     },
+    WithInverse {
+        value: Id,
+        inverse: Id,
+    },
+    KnownInverse(Id),
     IsFast,
     Observe(Box<[Id]>),
 }
@@ -113,7 +118,8 @@ impl Kind {
             Self::Call { arguments: ids, .. } | Self::Observe(ids) => {
                 ids.iter_mut().for_each(|id| *id = f(*id));
             }
-            Self::RangeOf(value) => *value = f(*value),
+            Self::RangeOf(value) | Self::KnownInverse(value) => *value = f(*value),
+            Self::WithInverse { value, inverse } => (*value, *inverse) = (f(*value), f(*inverse)),
             Self::Assume { value, low, high } => {
                 (*value, *low, *high) = (f(*value), f(*low), f(*high));
             }

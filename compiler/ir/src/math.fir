@@ -415,36 +415,48 @@ fn _exp2_of_product(a: 1, b: 1) -> (1) caller library {
 b0:
     %2 = mul %0, %1 loose
     %4, %5, %6 = range_of %2
-    %8, %9, %10 = call _reduce_exponent(%0, %1, %4, %5)
-    %11 = fma %0, %1, %8
-    %12 = is_fast
-    %13 = sub %5, %4 loose
-    %14 = select 1.0, 0.0, %13
-    %15 = select %14, 0.0, %12
-    branch %15, b1, b2
+    %7 = sub %5, 3.4028235e38 loose
+    %8 = select 1.0, 0.0, %7
+    %10 = call _is_constant(%1)
+    %11 = select 0.0, 1.0, %10
+    %12 = select %11, 0.0, %8
+    branch %12, b1, b2
 b1:
-    %16 = mul 4.182174e-5, %10 loose
-    %17 = mul 0.00060446316, %10 loose
-    %18 = fma %11, %16, %17
-    %19 = mul 0.006937979, %10 loose
-    %20 = fma %18, %11, %19
-    %21 = mul 0.06005563, %10 loose
-    %22 = fma %20, %11, %21
-    %23 = mul 0.34657356, %10 loose
-    %24 = fma %22, %11, %23
-    %25 = fma %24, %11, %10
-    %27 = call _square_scaled(%25, %9)
-    %29 = call _bound_power(%27, %4, %5)
     jump b3
 b2:
-    %30 = mul %10, %10 loose
-    %32 = call _exp2_small(%11, %30)
-    %34 = call _scale_twice(%32, %9)
-    %36 = call _bound_power(%34, %4, %5)
     jump b3
 b3:
-    %37 = phi b1 %29, b2 %36
-    return %37
+    %13 = phi b1 -inf, b2 %4
+    %15, %16, %17 = call _reduce_exponent(%0, %1, %13, %5)
+    %18 = fma %0, %1, %15
+    %19 = is_fast
+    %20 = sub %5, %13 loose
+    %21 = select 1.0, 0.0, %20
+    %22 = select %21, 0.0, %19
+    branch %22, b4, b5
+b4:
+    %23 = mul 4.182174e-5, %17 loose
+    %24 = mul 0.00060446316, %17 loose
+    %25 = fma %18, %23, %24
+    %26 = mul 0.006937979, %17 loose
+    %27 = fma %25, %18, %26
+    %28 = mul 0.06005563, %17 loose
+    %29 = fma %27, %18, %28
+    %30 = mul 0.34657356, %17 loose
+    %31 = fma %29, %18, %30
+    %32 = fma %31, %18, %17
+    %34 = call _square_scaled(%32, %16)
+    %36 = call _bound_power(%34, %13, %5)
+    jump b6
+b5:
+    %37 = mul %17, %17 loose
+    %39 = call _exp2_small(%18, %37)
+    %41 = call _scale_twice(%39, %16)
+    %43 = call _bound_power(%41, %13, %5)
+    jump b6
+b6:
+    %44 = phi b4 %36, b5 %43
+    return %44
 }
 
 fn _exp2_small(f: 1, unit: 1) -> (1) caller library {
@@ -834,58 +846,51 @@ b0:
 
 fn _log2(x: 1, reaches_infinity: 1) -> (1) caller library {
 b0:
-    %2 = select 1.0, 0.0, %1
-    %4, %5, %6 = range_of %0
-    %8 = call _is_hurried(%0)
-    %9 = select 0.0, 1.0, %8
-    branch %9, b1, b5
+    %3, %4, %5 = range_of %0
+    %7 = call _is_hurried(%0)
+    %8 = select 0.0, 1.0, %7
+    branch %8, b1, b2
 b1:
-    %11, %12, %13 = call _split_for_log(%0, 0.70710677)
-    %14 = fma %11, 0.12583719, -0.20726967
-    %15 = fma %14, %11, 0.21571551
-    %16 = fma %15, %11, -0.23894483
-    %17 = fma %16, %11, 0.28791624
-    %18 = fma %17, %11, -0.36070368
-    %19 = fma %18, %11, 0.48091063
-    %20 = fma %19, %11, -0.72134733
-    %21 = fma %20, %11, 1.442695
-    branch %2, b2, b3
+    %10, %11, %12 = call _split_for_log(%0, 0.70710677)
+    %13 = fma %10, 0.12583719, -0.20726967
+    %14 = fma %13, %10, 0.21571551
+    %15 = fma %14, %10, -0.23894483
+    %16 = fma %15, %10, 0.28791624
+    %17 = fma %16, %10, -0.36070368
+    %18 = fma %17, %10, 0.48091063
+    %19 = fma %18, %10, -0.72134733
+    %20 = fma %19, %10, 1.442695
+    %22 = call _negative_infinity(%10)
+    %23 = select %22, -3.4028235e38, %1
+    %24 = fmag %20, %10, %11, %23, %12
+    %26 = call _bound_log(%24, %3, %4, 1.0)
+    jump b5
 b2:
-    %23 = call _negative_infinity(%11)
-    jump b4
+    %27 = sub 1.0, %3 loose
+    %28 = select 0.0, 1.0, %27
+    %29 = sub %4, 2.0 loose
+    %30 = select 0.0, 1.0, %29
+    %31 = select %30, 0.0, %28
+    branch %31, b3, b4
 b3:
-    jump b4
+    %33 = call _log2_first_binade(%0)
+    %35 = call _bound_log(%33, %3, %4, 1.0)
+    jump b5
 b4:
-    %24 = phi b2 %23, b3 -3.4028235e38
-    %25 = fmag %21, %11, %12, %24, %13
-    %27 = call _bound_log(%25, %4, %5, 1.0)
-    jump b8
+    %37, %38, %39 = call _split_for_log(%0, 1.0)
+    %40 = fma %37, -0.009308998, 0.052058376
+    %41 = fma %40, %37, -0.13752042
+    %42 = fma %41, %37, 0.24186409
+    %43 = fma %42, %37, -0.34730077
+    %44 = fma %43, %37, 0.47868356
+    %45 = fma %44, %37, -0.7211658
+    %46 = fma %45, %37, 1.4426899
+    %47 = fmag %46, %37, %38, %37, %46
+    %49 = call _bound_log(%47, %3, %4, 1.0)
+    jump b5
 b5:
-    %28 = sub 1.0, %4 loose
-    %29 = select 0.0, 1.0, %28
-    %30 = sub %5, 2.0 loose
-    %31 = select 0.0, 1.0, %30
-    %32 = select %31, 0.0, %29
-    branch %32, b6, b7
-b6:
-    %34 = call _log2_first_binade(%0)
-    %36 = call _bound_log(%34, %4, %5, 1.0)
-    jump b8
-b7:
-    %38, %39, %40 = call _split_for_log(%0, 1.0)
-    %41 = fma %38, -0.009308998, 0.052058376
-    %42 = fma %41, %38, -0.13752042
-    %43 = fma %42, %38, 0.24186409
-    %44 = fma %43, %38, -0.34730077
-    %45 = fma %44, %38, 0.47868356
-    %46 = fma %45, %38, -0.7211658
-    %47 = fma %46, %38, 1.4426899
-    %48 = fmag %47, %38, %39, %38, %47
-    %50 = call _bound_log(%48, %4, %5, 1.0)
-    jump b8
-b8:
-    %51 = phi b4 %27, b6 %36, b7 %50
-    return %51
+    %50 = phi b1 %26, b3 %35, b4 %49
+    return %50
 }
 
 fn _log2_first_binade(x: 1) -> (1) caller library {
@@ -2097,9 +2102,28 @@ b0:
     %26 = mul %25, %23 loose
     %27 = fmag %26, -1.0, 1.5707964, %26, %6
     %28 = fmag %27, -1.0, 3.1415927, %27, %2
-    %29 = fmag %28, -1.0, 0.0, %28, %3
-    %31 = call _signed_within(%29, %0, 3.1415927)
-    return %31
+    %30, %31, %32 = range_of %0
+    %33 = fmag %28, -1.0, 0.0, %28, %3
+    %34 = neg %30 loose
+    %35 = select 1.0, 0.0, %34
+    branch %35, b1, b2
+b1:
+    jump b3
+b2:
+    jump b3
+b3:
+    %36 = phi b1 -3.1415927, b2 0.0
+    %37 = neg %31 loose
+    %38 = select 1.0, 0.0, %37
+    branch %38, b4, b5
+b4:
+    jump b6
+b5:
+    jump b6
+b6:
+    %39 = phi b4 0.0, b5 3.1415927
+    %41 = call _within(%33, %36, %39)
+    return %41
 }
 
 fn atanh(x: 1) -> (1) precise library {
@@ -2246,28 +2270,36 @@ b0:
     branch %18, b1, b2
 b1:
     %20 = call _divide_by_constant(%0, %3)
-    jump b5
+    jump b7
 b2:
-    %22, %23 = call _inverse(%1)
-    %25 = call _bound_inverse(%22, %3, %4)
-    %26 = is_fast
-    %27 = sub %3, %4
-    %28 = abs %27
-    %29 = select 0.0, 1.0, %28
-    %31 = call _is_constant(%0)
-    %32 = select %31, 0.0, %29
-    %33 = select 0.0, 1.0, %32
-    %34 = select %33, 0.0, %26
-    branch %34, b3, b4
+    %21 = known_inverse %1
+    %23 = call _is_hurried(%21)
+    branch %23, b3, b4
 b3:
-    %35 = mul %0, %25 loose
-    jump b5
+    %25 = call _bound_inverse(%21, %3, %4)
+    %26 = mul %0, %25 loose
+    jump b7
 b4:
-    %37 = call _correct_quotient(%0, %1, %25, %23)
-    jump b5
+    %28, %29 = call _inverse(%1)
+    %31 = call _bound_inverse(%28, %3, %4)
+    %32 = is_fast
+    %33 = sub %3, %4
+    %34 = abs %33
+    %35 = select 0.0, 1.0, %34
+    %37 = call _is_constant(%0)
+    %38 = select %37, 0.0, %35
+    %39 = select 0.0, 1.0, %38
+    %40 = select %39, 0.0, %32
+    branch %40, b5, b6
 b5:
-    %38 = phi b1 %20, b3 %35, b4 %37
-    return %38
+    %41 = mul %0, %31 loose
+    jump b7
+b6:
+    %43 = call _correct_quotient(%0, %1, %31, %29)
+    jump b7
+b7:
+    %44 = phi b1 %20, b3 %26, b5 %41, b6 %43
+    return %44
 }
 
 fn exp(x: 1) -> (1) caller library {
@@ -2633,27 +2665,68 @@ b3:
     jump b4
 b4:
     %29 = phi b2 %26, b3 %28
-    jump b8
+    jump b16
 b5:
-    %30 = sub %3, 0.5
+    %30 = sub %3, %4
     %31 = abs %30
     %32 = select 0.0, 1.0, %31
-    %33 = sub %4, 0.5
-    %34 = abs %33
-    %35 = select 0.0, 1.0, %34
-    %36 = select %35, 0.0, %32
-    branch %36, b6, b7
+    %34 = call abs(%3)
+    %35 = sub 16.0, %34 loose
+    %36 = select 1.0, 0.0, %35
+    %37 = select %36, 0.0, %32
+    %38 = mul 2.0, %3 loose
+    %40 = call _round_small(%38)
+    %41 = mul 2.0, %3 loose
+    %42 = sub %40, %41
+    %43 = abs %42
+    %44 = select 0.0, 1.0, %43
+    %45 = select %44, 0.0, %37
+    branch %45, b6, b11
 b6:
-    %38 = call max(%0, 0.0)
-    %40 = call sqrt(%38)
-    jump b8
+    %47 = call max(%0, 0.0)
+    %48 = sub %3, 0.0 loose
+    %49 = select 1.0, 0.0, %48
+    branch %49, b7, b8
 b7:
-    %42 = call _log2(%0, 0.0)
-    %44 = call _exp2_of_product(%42, %1)
-    jump b8
+    %50 = sub %3, 0.5 loose
+    %52 = call _whole_power(%47, %50)
+    %54 = call sqrt(%47)
+    %55 = mul %52, %54 loose
+    jump b16
 b8:
-    %45 = phi b4 %29, b6 %40, b7 %44
-    return %45
+    %56 = sub %3, -0.5
+    %57 = abs %56
+    %58 = select 0.0, 1.0, %57
+    %59 = is_fast
+    %60 = select %59, 0.0, %58
+    branch %60, b9, b10
+b9:
+    %62 = call sqrt(%47)
+    %64 = call div(1.0, %62)
+    jump b16
+b10:
+    jump b12
+b11:
+    jump b12
+b12:
+    %65 = sub %3, 1e-36 loose
+    %66 = select 1.0, 0.0, %65
+    %67 = sub %4, 0.0 loose
+    %68 = select 0.0, 1.0, %67
+    %69 = select 1.0, %68, %66
+    branch %69, b13, b14
+b13:
+    jump b15
+b14:
+    jump b15
+b15:
+    %70 = phi b13 0.0, b14 %1
+    %72 = call _log2(%0, %70)
+    %74 = call _exp2_of_product(%72, %1)
+    jump b16
+b16:
+    %75 = phi b4 %29, b7 %55, b9 %64, b15 %74
+    return %75
 }
 
 fn quantizeToF16(x: 1) -> (1) precise library {
@@ -3000,7 +3073,32 @@ b12:
     %33 = phi b10 %32, b11 %2
     %35 = call _sqrt_any(%3)
     %37 = call _roughly_within(%28, %33, %35)
-    return %37
+    %39 = call _is_hurried(%0)
+    %40 = sub %2, 0.0 loose
+    %41 = select 1.0, 0.0, %40
+    %42 = sub 1e-12, %4 loose
+    %43 = select 1.0, 0.0, %42
+    %44 = select 1.0, %43, %41
+    %45 = select %44, 0.0, %39
+    branch %45, b13, b17
+b13:
+    %46 = sub %3, 3.4028235e38 loose
+    %47 = select 0.0, 1.0, %46
+    branch %47, b14, b15
+b14:
+    jump b16
+b15:
+    jump b16
+b16:
+    %48 = phi b14 1.0, b15 %11
+    %49 = fmag %8, %11, %8, 0.0, %48
+    %50 = with_inverse %37, %49
+    jump b18
+b17:
+    jump b18
+b18:
+    %51 = phi b16 %50, b17 %37
+    return %51
 }
 
 fn step(edge: 1, x: 1) -> (1) caller library {

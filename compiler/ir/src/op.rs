@@ -99,6 +99,11 @@ impl Constants {
     }
 }
 
+/// Whether scaling by `value` changes no digits.
+pub(crate) fn is_power_of_two(value: f32) -> bool {
+    value.to_bits().trailing_zeros() >= f32::MANTISSA_DIGITS - 1
+}
+
 /// `a * b + c`, rounded once. Sums, products, negations and copies are all of this shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Fma {
@@ -142,7 +147,7 @@ impl Fma {
         (self == Self::negation(self.a)).then_some(self.a)
     }
 
-    fn map(self, mut f: impl FnMut(Id) -> Id) -> Self {
+    pub fn map(self, mut f: impl FnMut(Id) -> Id) -> Self {
         Self::new(f(self.a), f(self.b), f(self.c))
     }
 }

@@ -16,6 +16,8 @@ pub enum Intrinsic {
     Min,
     Max,
     Abs,
+    WithInverse,
+    KnownInverse,
 }
 
 impl Intrinsic {
@@ -30,6 +32,8 @@ impl Intrinsic {
         Self::Min,
         Self::Max,
         Self::Abs,
+        Self::WithInverse,
+        Self::KnownInverse,
     ];
 
     /// The intrinsic with this name.
@@ -71,12 +75,19 @@ impl Intrinsic {
             Self::Min => "The smaller value, in two instructions. With a NaN it is either one.",
             Self::Max => "The larger value, in two instructions. With a NaN it is either one.",
             Self::Abs => "`x` without its sign, in two instructions.",
+            Self::WithInverse => {
+                "`x`, with an offer of `1 / x` that costs nothing unless it is used."
+            }
+            Self::KnownInverse => "What `__with_inverse` offered for `x`, or else the constant 0.",
         }
     }
 
     /// Whether the result depends on the code around the call, and not only on the arguments.
     pub(crate) fn reads_context(self) -> bool {
-        matches!(self, Self::RangeOf | Self::Assume | Self::IsFast)
+        matches!(
+            self,
+            Self::RangeOf | Self::Assume | Self::IsFast | Self::KnownInverse
+        )
     }
 
     fn spelling(self) -> (&'static str, &'static [&'static str]) {
@@ -90,6 +101,8 @@ impl Intrinsic {
             Self::Min => ("__min", &["a", "b"]),
             Self::Max => ("__max", &["a", "b"]),
             Self::Abs => ("__abs", &["x"]),
+            Self::WithInverse => ("__with_inverse", &["x", "inverse"]),
+            Self::KnownInverse => ("__known_inverse", &["x"]),
         }
     }
 }

@@ -80,7 +80,9 @@ fn atan2(y: f32, x: f32) -> f32 {
     var angle = _atan_ratio(ratio, -1) * ratio;
     angle = fmag(angle, -1, _HALF_PI, angle, is_steep);
     angle = fmag(angle, -1, PI, angle, is_left);
-    return _signed_within(fmag(angle, -1, 0, angle, is_below), y, PI);
+    // A `y` of 0 counts as positive.
+    let (lowest, highest, _least_y) = range_of(y);
+    return _within(fmag(angle, -1, 0, angle, is_below), lowest < 0 ? -PI : 0, highest < 0 ? 0 : PI);
 }
 
 /// The angle in [0, pi] whose cosine is `x`.

@@ -18,7 +18,7 @@ fn rcp(x: f32) -> f32 {
 /// `a` divided by `b`. This is the `/` operator.
 ///
 /// A constant divisor costs one or two instructions, and a divisor that is used again is inverted
-/// only once.
+/// only once. In fast math, dividing by a `sqrt` or a `length` multiplies by its `rsqrt`.
 ///
 /// Domain: normal `a`, `b` and quotient. In fast math, or where subnormals are flushed, `b` is at
 /// most 2^126 in size.
@@ -28,10 +28,15 @@ fn rcp(x: f32) -> f32 {
 /// exactness where subnormals are flushed, need `a` and the quotient to be at least 2^-100.
 ///
 /// Edges: `1 / 0` is +inf, `0 / 0` is NaN, `1 / inf` is 0, and overflow gives an infinity.
+/// In fast math, `1 / sqrt(0)` is finite, and above 1e5.
 fn div(a: f32, b: f32) -> f32 {
     let (low, high, _least) = range_of(b);
     if low == high && abs(low) > 1e-30 && abs(low) < 1e20 {
         return _divide_by_constant(a, low);
+    }
+    let offered = __known_inverse(b);
+    if _is_hurried(offered) {
+        return a * _bound_inverse(offered, low, high);
     }
     let (unbounded, is_finite) = _inverse(b);
     let inverse = _bound_inverse(unbounded, low, high);

@@ -60,7 +60,9 @@ fn _scaled_exp(x: f32, octaves: f32) -> f32 {
 
 /// `exp2(a * b)`, without rounding the product.
 fn _exp2_of_product(a: f32, b: f32) -> f32 {
-    let (low, high, _least) = range_of(a * b);
+    let (lowest, high, _least) = range_of(a * b);
+    // An infinite `a` times a zero `b` gives 0, as -inf does.
+    let low = high > _LARGEST && !_is_constant(b) ? -_INFINITY : lowest;
     let (shift, near, root_unit) = _reduce_exponent(a, b, low, high);
     let f = fma(a, b, shift);
     if is_fast() && low < high {
@@ -167,25 +169,31 @@ fn _bound_power(y: f32, low: f32, high: f32) -> f32 {
 /// `x` to the power `y`.
 ///
 /// A constant `y` that is whole and at most 256 in size multiplies instead, so that `x` may be
-/// negative. A constant 0.5 takes the square root.
+/// negative. A constant 0.5, 1.5 and so on up to 15.5 takes a square root.
 ///
 /// Domain: `x = 0` or normal `x > 0`, with a normal result.
 ///
 /// Error: that of `exp2(y * log2(x))`, which grows with the size of the product: 20 ULP for `x` in
 /// [0.25, 4] and `y` in [-8, 8].
 ///
-/// Edges: `pow(x, 0)` is 1. In strict math `pow(0, y)` is 0 for `y > 0`; fast math takes 0 as
-/// 2^-129. A negative `x` counts as 0.
+/// Edges: `pow(x, 0)` is 1 for finite `x >= 0`. In strict math `pow(0, y)` is 0 for `y > 0`, and a
+/// negative `x` counts as 0. Fast math takes 0 as 2^-129, and is of no use below it.
 fn pow(x: f32, y: f32) -> f32 {
     let (low, high, _least) = range_of(y);
     if low == high && abs(low) <= 256 && _round_small(low) == low {
         return low < 0 ? 1 / _whole_power(x, -low) : _whole_power(x, low);
     }
-    if low == 0.5 && high == 0.5 {
-        return sqrt(max(x, 0));
+    if low == high && abs(low) < 16 && _round_small(2 * low) == 2 * low {
+        let base = max(x, 0);
+        if low > 0 {
+            return _whole_power(base, low - 0.5) * sqrt(base);
+        }
+        if low == -0.5 && is_fast() {
+            return 1 / sqrt(base);
+        }
     }
-    // An infinite logarithm would make `pow(0, 0)` NaN.
-    return _exp2_of_product(_log2(x, false), y);
+    // An infinite logarithm would make `pow(0, 0)` NaN, but a tiny exponent needs one.
+    return _exp2_of_product(_log2(x, low > 1e-36 || high <= 0 ? 0 : y), y);
 }
 
 /// `x` to a constant whole power below 512, by squaring.

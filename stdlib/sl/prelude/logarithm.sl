@@ -16,12 +16,12 @@ const _SQRT_HALF = 0.70710677;
 /// Edges: +inf gives +inf. In strict math 0 and negative numbers give -inf; in fast math, -129 or
 /// less.
 fn log2(x: f32) -> f32 {
-    return _log2(x, true);
+    return _log2(x, 1);
 }
 
-/// `log2(x)`. In strict math 0 gives -inf if `reaches_infinity`, and otherwise the lowest finite
-/// number.
-fn _log2(x: f32, reaches_infinity: bool) -> f32 {
+/// `log2(x)`. In strict math 0 gives -inf where the guard `reaches_infinity` holds, and otherwise
+/// the lowest finite number.
+fn _log2(x: f32, reaches_infinity: f32) -> f32 {
     let (low, high, _least) = range_of(x);
     if !_is_hurried(x) {
         let (f, e, is_positive) = _split_for_log(x, _SQRT_HALF);
@@ -34,7 +34,7 @@ fn _log2(x: f32, reaches_infinity: bool) -> f32 {
         q = fma(q, f, 0.48091063);
         q = fma(q, f, -0.72134733);
         q = fma(q, f, _LOG2_E);
-        let at_zero = reaches_infinity ? _negative_infinity(f) : -_LARGEST;
+        let at_zero = select(_negative_infinity(f), -_LARGEST, reaches_infinity);
         return _bound_log(fmag(q, f, e, at_zero, is_positive), low, high, 1);
     }
     if low >= 1 && high <= 2 {

@@ -28,7 +28,12 @@ fn sqrt(x: f32) -> f32 {
         let root = fma(rough, gain, rough);
         result = fmag(fma(root, root, -x), fma(s, gain, s) * -0.5, root, x, is_valid);
     }
-    return _roughly_within(result, low > 0 ? _sqrt_any(low) : low, _sqrt_any(high));
+    result = _roughly_within(result, low > 0 ? _sqrt_any(low) : low, _sqrt_any(high));
+    // The guess for 0 is that of the least size, so only a tiny one can stand in for infinity.
+    if _is_hurried(x) && (low > 0 || least < 1e-12) {
+        return __with_inverse(result, fmag(s, gain, s, 0, high <= _LARGEST ? 1 : gain));
+    }
+    return result;
 }
 
 /// `1 / sqrt(x)`, for less than the price of either.

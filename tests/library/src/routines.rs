@@ -156,7 +156,7 @@ pub const ROUTINES: &[Routine] = &[
         .variants(&[(ONE_BINADE, 7), ((1.0, 16.0), 16), (SIXTEEN_BINADES, 21), ((0.0, 1.0), 31), ((2.0, f32::MAX), 31)]),
     Routine::new("log(x)", |x, _| x.ln(), &[POSITIVE]).within(Ulp(2.5), LOGARITHM).length(34)
         .variants(&[(ONE_BINADE, 9), (SIXTEEN_BINADES, 22)]),
-    Routine::new("pow(x, y)", f64::powf, &[(0.25, 4.0), (-8.0, 8.0)]).within(Ulp(20.0), Ulp(20.0)).length(53),
+    Routine::new("pow(x, y)", f64::powf, &[(0.25, 4.0), (-8.0, 8.0)]).within(Ulp(20.0), Ulp(20.0)).length(54),
     Routine::new("sin(x)", |x, _| x.sin(), &[ANGLES]).within(Absolute(5e-7), Absolute(5e-7)).length(11)
         .variants(&[((-1.5, 1.5), 6), ((-PI, PI), 7), (ANGLES, 10)]),
     Routine::new("cos(x)", |x, _| x.cos(), &[ANGLES]).within(Absolute(5e-7), Absolute(5e-7)).length(10)

@@ -52,15 +52,21 @@ impl Workbench {
         self.function(&body, ranges, mode)
     }
 
-    /// The bounds that the compiler works out for such an expression.
-    pub fn range_of(&mut self, expression: &str, ranges: &[Interval], mode: Mode) -> Interval {
+    /// The same, followed by the two bounds that the compiler works out for it.
+    pub fn with_range(&mut self, expression: &str, ranges: &[Interval], mode: Mode) -> Program {
         let body = format!(
-            "f32x2 {{ let (low, high, _least) = range_of({expression}); return f32x2(low, high); }}"
+            "f32x3 {{ let value = {expression}; let (low, high, _least) = range_of(value);
+            return f32x3(value, low, high); }}"
         );
-        let program = self.function(&body, ranges, mode);
+        self.function(&body, ranges, mode)
+    }
+
+    /// Only those bounds.
+    pub fn range_of(&mut self, expression: &str, ranges: &[Interval], mode: Mode) -> Interval {
+        let program = self.with_range(expression, ranges, mode);
         let inputs: Vec<_> = ranges.iter().map(|range| range.0).collect();
-        let bounds = fmag_vm::evaluate(&program, &inputs).expect("one input for each range");
-        (bounds[0], bounds[1])
+        let outputs = fmag_vm::evaluate(&program, &inputs).expect("one input for each range");
+        (outputs[1], outputs[2])
     }
 
     fn function(&mut self, result_and_body: &str, ranges: &[Interval], mode: Mode) -> Program {

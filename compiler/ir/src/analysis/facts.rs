@@ -1,8 +1,9 @@
 //! Range analysis along control flow: each value's interval, narrowed by the conditions that
 //! hold where it is used.
 
-use super::equals::Equals;
-use super::interval::{FmaRanges, Range};
+use super::drift::Drift;
+use super::equals::{Equals, Key};
+use super::interval::{FmaRanges, Kinship, Range};
 use crate::graph::Graph;
 use crate::op::{Fma, Id, Op};
 use crate::passes::order::canonical;
@@ -28,6 +29,15 @@ struct Known {
     /// The first value that is sure to equal this one.
     number: Id,
     has_facts: bool,
+    drift: Drift,
+}
+
+/// What an operation gives.
+pub(crate) struct Applied {
+    pub range: Range,
+    /// Whether its guard holds, if it has one and that is decided.
+    pub holds: Option<bool>,
+    pub drift: Drift,
 }
 
 /// Grows beside a graph, with one entry for each node.
@@ -45,23 +55,41 @@ pub(crate) struct Outcomes {
 }
 
 impl Analysis {
-    /// Records the node that the graph gets next. As `Op::Given`, it equals no other.
+    /// Records a node that fast math leaves alone, which the graph gets next. As `Op::Given`, it
+    /// equals no other.
     pub fn push(&mut self, graph: &Graph, op: Op, range: Range) {
+        self.push_drifting(graph, (op, false), range, self.inherited_drift(op));
+    }
+
+    /// Records any node, given with its loose mark.
+    pub fn push_drifting(&mut self, graph: &Graph, node: Key, range: Range, drift: Drift) {
         let id = Id::of_node(self.known.len());
         let number = |id: Id| id.node().map_or(id, |index| self.known[index].number);
-        let key = |op: Op| (canonical(op.map(number)), false);
-        let number = match key(op) {
+        let key = |(op, loose): Key| (canonical(op.map(number)), loose);
+        let number = match key(node) {
             (Op::Given, _) => id,
             (Op::Fma(fma), _) if fma.copied().is_some() && !fma.a.is_constant() => fma.a,
-            new => self
-                .equals
-                .first(new, id, |earlier| key(graph.nodes[earlier].op)),
+            new => self.equals.first(new, id, |earlier| {
+                key((graph.nodes[earlier].op, graph.nodes[earlier].loose))
+            }),
         };
         self.known.push(Known {
             range,
             number,
             has_facts: false,
+            drift,
         });
+    }
+
+    /// A copy or a negation may fold away, and then its readers join its operand's tree.
+    pub fn inherited_drift(&self, op: Op) -> Drift {
+        let operand = op.as_fma().and_then(|fma| fma.copied().or(fma.negated()));
+        operand.map_or(Drift::default(), |id| self.drift(id))
+    }
+
+    fn drift(&self, id: Id) -> Drift {
+        id.node()
+            .map_or(Drift::default(), |index| self.known[index].drift)
     }
 
     /// An id that equal values share.
@@ -83,18 +111,39 @@ impl Analysis {
             .map_or(range, |fact| range.intersection(fact.range))
     }
 
-    /// The range of an operation's result, and whether its guard, if any, is decided.
-    pub fn apply(
-        &mut self,
-        graph: &Graph,
-        op: Op,
-        loose: bool,
-        facts: Facts,
-    ) -> (Range, Option<bool>) {
+    /// With `loose`, the range leaves room for what fast math may change.
+    pub fn apply(&mut self, graph: &Graph, op: Op, loose: bool, facts: Facts) -> Applied {
+        if let (Op::Fma(fma), true) = (op, loose) {
+            let (ranges, operands) = (self.operands(graph, fma, facts), [fma.a, fma.b, fma.c]);
+            let is_vague = |(&id, range): (&Id, Range)| {
+                !self.drift(id).is_none() && range != self.known[id.index()].range
+            };
+            let is_vague = operands
+                .iter()
+                .zip([ranges.a, ranges.b, ranges.c])
+                .any(is_vague);
+            let (drift, range) = Drift::after(ranges, operands.map(|id| self.drift(id)), is_vague);
+            let holds = None;
+            return Applied {
+                range,
+                holds,
+                drift,
+            };
+        }
+        let (range, holds) = self.apply_as_written(graph, op, facts);
+        let drift = self.inherited_drift(op);
+        Applied {
+            range,
+            holds,
+            drift,
+        }
+    }
+
+    fn apply_as_written(&mut self, graph: &Graph, op: Op, facts: Facts) -> (Range, Option<bool>) {
         let range = |id| self.range(graph, id, facts);
         match op {
             Op::Given => (Range::ANY, None),
-            Op::Fma(fma) => (self.operands(graph, fma, facts).result(loose), None),
+            Op::Fma(fma) => (self.operands(graph, fma, facts).result(), None),
             Op::Min(a, b) => (range(a).min(range(b)), None),
             Op::Max(a, b) => (range(a).max(range(b)), None),
             Op::Abs(a) => (range(a).abs(), None),
@@ -105,7 +154,7 @@ impl Analysis {
             } => {
                 let mark = self.facts.len();
                 let Outcomes { taken, not_taken } = self.outcomes(graph, guard, facts);
-                let then = taken.map(|facts| self.operands(graph, value, facts).result(false));
+                let then = taken.map(|facts| self.operands(graph, value, facts).result());
                 let otherwise = not_taken.map(|facts| self.range(graph, fallback, facts));
                 self.facts.truncate(mark);
                 let result = then
@@ -150,7 +199,33 @@ impl Analysis {
             a: self.range(graph, a, facts),
             b: self.range(graph, b, facts),
             c: self.range(graph, c, facts),
-            is_square: self.number(a) == self.number(b),
+            kinship: self.kinship(graph, a, b),
+        }
+    }
+
+    fn kinship(&self, graph: &Graph, a: Id, b: Id) -> Kinship {
+        if self.number(a) == self.number(b) {
+            return Kinship::Same;
+        }
+        // A value that `id` is a multiple of, and whether the factor is positive.
+        let unscaled = |id: Id| {
+            let scaled = graph.op(id).as_fma().filter(|fma| fma.c == Id::ZERO);
+            let scaled = scaled.and_then(|Fma { a, b, .. }| match graph.constant(a) {
+                Some(factor) => Some((b, factor)),
+                None => Some((a, graph.constant(b)?)),
+            });
+            match scaled {
+                Some((base, factor)) if factor.is_normal() => (self.number(base), factor > 0.0),
+                _ => (self.number(id), true),
+            }
+        };
+        if a.is_constant() || b.is_constant() {
+            return Kinship::Unknown;
+        }
+        match (unscaled(a), unscaled(b)) {
+            ((a, _), (b, _)) if a != b => Kinship::Unknown,
+            ((_, a), (_, b)) if a == b => Kinship::SameSign,
+            _ => Kinship::OppositeSigns,
         }
     }
 

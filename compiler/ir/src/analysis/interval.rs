@@ -123,6 +123,28 @@ impl Range {
         }
     }
 
+    /// The same with bounds that lie further out. What has come within reach may be any size.
+    pub(crate) fn widened_to(self, low: f32, high: f32) -> Self {
+        if !self.has_numbers() {
+            return self;
+        }
+        let moved = |old: f32, new: f32| if old == new { 0.0 } else { (new - old).abs() };
+        let least = match (self.low > 0.0, self.high < 0.0) {
+            (true, _) => self.least - moved(self.low, low),
+            (_, true) => self.least - moved(self.high, high),
+            _ => self.least.min(f32::MAX),
+        };
+        let least = least.max(0.0);
+        // A bound that has crossed zero must not be drawn back by `least`.
+        let crosses = low < 0.0 && low > -least || high > 0.0 && high < least;
+        Self {
+            low,
+            high,
+            least: if crosses { 0.0 } else { least },
+            ..self
+        }
+    }
+
     /// Lets the bounds and `least` improve each other.
     fn tightened(mut self) -> Self {
         if self.low > -self.least {
@@ -181,13 +203,22 @@ pub(crate) struct FmaRanges {
     pub a: Range,
     pub b: Range,
     pub c: Range,
-    /// Whether `a` and `b` are the same value.
-    pub is_square: bool,
+    pub kinship: Kinship,
+}
+
+/// What two factors have to do with each other.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kinship {
+    Unknown,
+    Same,
+    /// Multiples of one value, such as `2 * x` and `x`.
+    SameSign,
+    OppositeSigns,
 }
 
 impl FmaRanges {
-    /// The range of the result. With `loose`, it leaves room for what fast math may change.
-    pub fn result(self, loose: bool) -> Range {
+    /// The range of the result, as written.
+    pub fn result(self) -> Range {
         let Self { a, b, c, .. } = self;
         let inherits_nan = a.may_be_nan || b.may_be_nan || c.may_be_nan;
         if !(a.has_numbers() && b.has_numbers() && c.has_numbers()) {
@@ -195,13 +226,13 @@ impl FmaRanges {
         }
         let (lowest, highest) = self.extreme_factors();
         let (low_product, high_product) = (product(lowest), product(highest));
-        let zero_meets_infinity = !self.is_square
+        let zero_meets_infinity = self.kinship == Kinship::Unknown
             && (a.has_zero() && b.has_infinity() || b.has_zero() && a.has_infinity());
         let infinities_cancel = high_product == f64::INFINITY && c.low == -INFINITY
             || low_product == -f64::INFINITY && c.high == INFINITY;
         let mut range = Range {
-            low: bound(lowest, c.low, -1.0, loose),
-            high: bound(highest, c.high, 1.0, loose),
+            low: bound(lowest, c.low, -1.0),
+            high: bound(highest, c.high, 1.0),
             least: 0.0,
             may_be_nan: inherits_nan || zero_meets_infinity || infinities_cancel,
         };
@@ -212,9 +243,9 @@ impl FmaRanges {
     }
 
     /// The factors of the least and of the greatest product.
-    fn extreme_factors(self) -> ((f32, f32), (f32, f32)) {
+    pub fn extreme_factors(self) -> ((f32, f32), (f32, f32)) {
         let Self { a, b, .. } = self;
-        if self.is_square {
+        if self.kinship == Kinship::Same {
             let size = a.abs();
             return ((size.low, size.low), (size.high, size.high));
         }
@@ -238,7 +269,11 @@ impl FmaRanges {
                 highest = pair;
             }
         }
-        (lowest, highest)
+        match self.kinship {
+            Kinship::SameSign if product(lowest) < 0.0 => ((0.0, 0.0), highest),
+            Kinship::OppositeSigns if product(highest) > 0.0 => (lowest, (0.0, 0.0)),
+            _ => (lowest, highest),
+        }
     }
 
     /// A lower bound on the size of nonzero results.
@@ -281,17 +316,11 @@ fn product((a, b): (f32, f32)) -> f64 {
 }
 
 /// One bound of `a * b + c`; `outward` is -1 for the lower and 1 for the upper.
-fn bound((a, b): (f32, f32), c: f32, outward: f32, loose: bool) -> f32 {
+fn bound((a, b): (f32, f32), c: f32, outward: f32) -> f32 {
     let bound = a.mul_add(b, c);
     if bound.is_nan() {
-        return outward * INFINITY;
+        outward * INFINITY
+    } else {
+        bound
     }
-    // Where terms cancel, rearranging can move the result across zero, and a clamp that looks
-    // needless is not. Short numbers cancel exactly in any order.
-    let is_short = |value: f32| value.to_bits().trailing_zeros() >= 12;
-    let cancels = bound.abs() < c.abs() / 1024.0 && c.is_finite();
-    if loose && cancels && ![a, b, c].into_iter().all(is_short) {
-        return bound + outward * c.abs() * 4.0 * f32::EPSILON;
-    }
-    bound
 }

@@ -181,6 +181,17 @@ impl FunctionBuilder {
         self.push(Kind::Assume { value, low, high })
     }
 
+    /// Gives `value` back, and offers `inverse` as its reciprocal, which costs nothing unless used.
+    pub fn with_inverse(&mut self, value: Value, inverse: Value) -> Result<Value, BuildError> {
+        let (value, inverse) = (self.id(value)?, self.id(inverse)?);
+        self.push(Kind::WithInverse { value, inverse })
+    }
+
+    /// The reciprocal that [`Self::with_inverse`] offered for `value`, or else the constant 0.
+    pub fn known_inverse(&mut self, value: Value) -> Result<Value, BuildError> {
+        self.push(Kind::KnownInverse(self.id(value)?))
+    }
+
     /// The constant 1 under fast math and 0 otherwise.
     pub fn is_fast(&mut self) -> Result<Value, BuildError> {
         self.push(Kind::IsFast)

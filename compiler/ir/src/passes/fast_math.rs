@@ -83,7 +83,7 @@ impl Writer {
             return self.push(Fma::new(value, scale, sum), term.origin);
         };
         for (value, mask) in [(value, factor), (factor, value)] {
-            // `x * (g > 0 ? 1 : 0)` needs no product once `x * 0` is 0.
+            // A mask of 1 or 0 needs no product once `x * 0` is 0.
             if let Some((Id::ONE, Id::ZERO, guard)) = self.graph.op(mask).as_select() {
                 let value = Fma::new(value, scale, sum);
                 let fallback = sum;
@@ -93,6 +93,10 @@ impl Writer {
                     guard,
                 };
                 return fold::push(&mut self.graph, guarded, term.origin);
+            }
+            if let Some((Id::ZERO, Id::ONE, guard)) = self.graph.op(mask).as_select() {
+                let added = self.push(Fma::new(value, scale, sum), term.origin);
+                return fold::push(&mut self.graph, Op::select(sum, added, guard), term.origin);
             }
         }
         if scale == Id::ONE {

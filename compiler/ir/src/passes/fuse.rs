@@ -2,8 +2,9 @@
 //!
 //! Expects canonical operand order and no loose marks. A negation moves into a slot of its reader
 //! or of its operand, or travels outward until it finds one; an absolute value becomes a guarded
-//! instruction and such a negation; a select absorbs the operation that it selects; and a power of
-//! two joins a neighbour's constants. Keeps every value, since rounding is symmetric.
+//! instruction and such a negation; a select absorbs the operation that it selects, or the one that
+//! reads it; and a power of two joins a neighbour's constants. Keeps every value, since rounding is
+//! symmetric.
 
 mod scaling;
 
@@ -91,6 +92,7 @@ impl Fuser<'_> {
         let (fma, is_negated) = self.absorb_signs(fma, true);
         let result = self
             .split_abs(fma)
+            .or_else(|| self.split_select(fma))
             .unwrap_or_else(|| self.push(Op::Fma(fma)));
         if is_negated {
             self.negate(result)
@@ -147,6 +149,32 @@ impl Fuser<'_> {
             fallback,
             guard: x,
         }))
+    }
+
+    /// Arithmetic on a lone select is done in each arm, where that saves making the select: if
+    /// its arms are constants, or the operation does nothing to its false arm.
+    fn split_select(&mut self, fma: Fma) -> Option<Id> {
+        let operands = [fma.a, fma.b, fma.c];
+        let (select, (then, otherwise, guard)) = operands.into_iter().find_map(|id| {
+            let is_single = operands.iter().filter(|&&other| other == id).count() == 1;
+            let arms = self.graph.op(id).as_select()?;
+            (is_single && self.is_lone(id) && arms.1.is_constant()).then_some((id, arms))
+        })?;
+        let [value, fallback] = [then, otherwise].map(|arm| {
+            let replaced = fma.map(|id| if id == select { arm } else { id });
+            canonical_fma(fold::simplify_fma(self.graph, canonical_fma(replaced)))
+        });
+        let is_legal = |fma: Fma| !fma.a.is_constant() || fma.copied().is_some();
+        let saves = fallback.copied().is_some_and(|kept| self.is_lone(kept))
+            || then.is_constant() && otherwise != Id::ZERO;
+        (saves && is_legal(value) && is_legal(fallback)).then(|| {
+            let fallback = self.push(Op::Fma(fallback));
+            self.push(Op::Fmag {
+                value,
+                fallback,
+                guard,
+            })
+        })
     }
 
     fn abs_in_place(&mut self, x: Id) -> Id {

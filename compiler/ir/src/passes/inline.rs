@@ -6,12 +6,13 @@
 
 mod calls;
 mod control;
+mod knowledge;
 
 use rustc_hash::FxHashMap;
 
 use self::control::Edge;
 use super::ranges::{self, Finding};
-use crate::analysis::facts::{Analysis, Facts};
+use crate::analysis::facts::{Analysis, Applied, Facts};
 use crate::cfg::{Block, Cfg, Exit};
 use crate::function::{Kind, Statement};
 use crate::graph::{Graph, Node};
@@ -79,6 +80,8 @@ struct Inliner<'m> {
     passing: Vec<Id>,
     /// The range for which a costly routine was already expanded, by routine and argument.
     expanded: FxHashMap<(usize, Id), Range>,
+    /// The inverses that `with_inverse` has offered, by its results.
+    inverses: FxHashMap<Id, Id>,
     range_questions: usize,
     steps: usize,
 }
@@ -145,6 +148,7 @@ impl<'m> Inliner<'m> {
             arrivals: Vec::new(),
             edges: Vec::new(),
             expanded: FxHashMap::default(),
+            inverses: FxHashMap::default(),
             range_questions: 0,
             steps: 0,
         }
@@ -215,6 +219,13 @@ impl<'m> Inliner<'m> {
                 let origin = self.origin(frame, *site);
                 self.values[slot] = self.assume(frame, value, promise, origin);
             }
+            Kind::WithInverse { value, inverse } => {
+                let [value, inverse] = [value, inverse].map(|id| self.operand(frame, id));
+                self.values[slot] = self.offer_inverse(frame, value, inverse, *site);
+            }
+            Kind::KnownInverse(value) => {
+                self.values[slot] = self.known_inverse(self.operand(frame, value));
+            }
             Kind::IsFast => self.values[slot] = if frame.fast { Id::ONE } else { Id::ZERO },
             Kind::RangeOf(value) => {
                 self.answer_range_of(self.operand(frame, value));
@@ -255,49 +266,24 @@ impl<'m> Inliner<'m> {
         if let Some(value) = op.evaluate(|id| self.graph.constant(id)) {
             return self.graph.constants.intern(value);
         }
-        let (range, holds) = self.analysis.apply(&self.graph, op, loose, self.facts);
+        let Applied {
+            range,
+            holds,
+            drift,
+        } = self.analysis.apply(&self.graph, op, loose, self.facts);
         let simpler = match range.constant() {
             Some(value) => Some(Op::copy(self.graph.constants.intern(value))),
             None => ranges::decide(op, holds, |id| self.range(id)),
         };
         let origin = self.origin(frame, site);
-        self.analysis.push(&self.graph, op, range);
+        let drift = match simpler {
+            Some(simpler) if drift.is_none() => self.analysis.inherited_drift(simpler),
+            _ => drift,
+        };
+        (self.analysis).push_drifting(&self.graph, (op, loose), range, drift);
         let node = self.graph.push_node(Node { op, loose, origin });
         self.findings.extend(simpler.map(|op| Finding { node, op }));
         node
-    }
-
-    /// The narrower range belongs to a copy, so that a promise reaches no other use of the value.
-    fn assume(&mut self, frame: &Frame, value: Id, promise: Range, origin: Origin) -> Id {
-        let known = self.range(value);
-        // A routine's promise about its result does not cover a NaN argument.
-        let range = known.intersection(promise.or_nan(frame.function.library));
-        if range == known || !range.has_numbers() || value.is_constant() {
-            return value;
-        }
-        self.analysis.push(&self.graph, Op::copy(value), range);
-        self.graph.push(Op::copy(value), origin)
-    }
-
-    fn answer_range_of(&mut self, value: Id) {
-        let known = self.range(value);
-        // Equal bounds are read as "is this constant".
-        let is_usable = known.low < known.high || known.constant().is_some();
-        let range = if is_usable { known } else { Range::ANY };
-        let answer = [range.low, range.high, range.least.min(f32::MAX)];
-        self.passing.clear();
-        self.passing
-            .extend(answer.map(|bound| self.graph.constants.intern(bound)));
-        self.range_questions += 1;
-    }
-
-    fn observe(&mut self, frame: &Frame, values: &[Id], site: Site) {
-        let mut joined = self.observed.remove(&site).unwrap_or_default();
-        joined.resize(joined.len().max(values.len()), Range::EMPTY);
-        for (range, &value) in joined.iter_mut().zip(values) {
-            *range = range.union(self.range(self.operand(frame, value)));
-        }
-        self.observed.insert(site, joined);
     }
 
     fn operand(&self, frame: &Frame, id: Id) -> Id {

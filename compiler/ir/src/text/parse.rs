@@ -217,6 +217,10 @@ impl<'t> Reader<'t> {
             ("assume", [_, _, _]) => {
                 return Ok(self.builder.assume(values[0], values[1], values[2])?);
             }
+            ("with_inverse", [_, _]) => {
+                return Ok(self.builder.with_inverse(values[0], values[1])?);
+            }
+            ("known_inverse", [_]) => return Ok(self.builder.known_inverse(values[0])?),
             ("copy", &[a]) => Op::copy(a),
             ("neg", &[a]) => Op::Fma(Fma::negation(a)),
             ("add", &[a, b]) => Op::Fma(Fma::sum(a, b)),

@@ -110,6 +110,14 @@ impl Function {
                 index..index + 1,
                 format!("assume {}", show(&[value, low, high])),
             ),
+            Kind::WithInverse { value, inverse } => (
+                index..index + 1,
+                format!("with_inverse {}", show(&[value, inverse])),
+            ),
+            Kind::KnownInverse(value) => (
+                index..index + 1,
+                format!("known_inverse {}", show(&[value])),
+            ),
             Kind::IsFast => (index..index + 1, "is_fast".to_owned()),
             Kind::Observe(_) => return Ok(()),
         };

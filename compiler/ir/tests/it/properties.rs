@@ -1,15 +1,21 @@
 //! Seeded properties of random functions. `FMAG_SEEDS=1000000` tries more of them.
 
 use fastrand::Rng;
-use fmag_ir::{CompileError, Compiled, Module, Options, compile, evaluate};
+use fmag_ir::{
+    CompileError, Compiled, FunctionBuilder, Module, Options, Signature, Site, Value, compile,
+    evaluate,
+};
 
 use crate::random::{Sample, Trace};
 use crate::{FAST, STRICT, UNOPTIMIZED, run, same};
 
+fn seeds() -> u64 {
+    std::env::var("FMAG_SEEDS").map_or(3000, |seeds| seeds.parse().unwrap())
+}
+
 /// Compiles each sample, and hands `check` the result with some inputs and their traces.
 fn for_samples(options: Options, check: impl Fn(&Module, &Compiled, &[f32], &Trace) -> bool) {
-    let seeds = std::env::var("FMAG_SEEDS").map_or(3000, |seeds| seeds.parse().unwrap());
-    for seed in 0..seeds {
+    for seed in 0..seeds() {
         let mut rng = Rng::with_seed(seed);
         let sample = Sample::new(&mut rng);
         let function = sample.build();
@@ -99,4 +105,79 @@ fn printed_functions_read_back() {
         let read = Module::parse(&module.get("main").unwrap().to_string()).unwrap();
         inputs[0] != 1.0 || compile(&read, "main", &STRICT).unwrap().program == compiled.program
     });
+}
+
+/// A tree of sums and products on three inputs, with constants that round and that nearly cancel.
+fn loose_tree(f: &mut FunctionBuilder, rng: &mut Rng, depth: u32) -> Value {
+    const CONSTANTS: [f32; 12] = [
+        1.0,
+        2.0,
+        3.0,
+        10.0,
+        0.5,
+        0.1,
+        0.3,
+        0.7,
+        1.0 / 3.0,
+        1.0 / 7.0,
+        255.0,
+        4095.0,
+    ];
+    if depth == 0 {
+        return f.inputs()[rng.usize(..3)];
+    }
+    let left = loose_tree(f, rng, depth - 1);
+    let right = match rng.u8(..8) {
+        0 => left,
+        1 | 2 => {
+            let depth = rng.u32(..depth);
+            loose_tree(f, rng, depth)
+        }
+        _ => f.constant(CONSTANTS[rng.usize(..CONSTANTS.len())]),
+    };
+    let zero = f.constant(0.0);
+    match rng.u8(..10) {
+        0 => f.add(left, right),
+        1 | 2 => f.sub(left, right),
+        3 | 4 => f.sub(right, left),
+        5 => f.max(left, zero),
+        6 => f.abs(left),
+        _ => f.mul(left, right),
+    }
+    .unwrap()
+}
+
+#[test]
+fn rearranged_values_stay_inside_their_ranges() {
+    const ENDS: [f32; 8] = [-1.0, 0.0, 0.1, 0.3, 1.0, 3.0, 7.0, 10.0];
+    for seed in 0..10 * seeds() {
+        let rng = &mut Rng::with_seed(seed);
+        let mut signature = Signature::scalars("main", 3, 1);
+        let ranges = [(); 3].map(|()| {
+            let low = rng.usize(..ENDS.len() - 1);
+            (ENDS[low], ENDS[rng.usize(low + 1..ENDS.len())])
+        });
+        for (parameter, range) in signature.parameters.iter_mut().zip(ranges) {
+            parameter.range = Some(range);
+        }
+        let mut f = FunctionBuilder::new(signature).unwrap();
+        let depth = rng.u32(1..7);
+        let result = loose_tree(&mut f, rng, depth);
+        f.set_site(Site(1));
+        f.observe(&[result]).unwrap();
+        f.ret(&[result]).unwrap();
+        let function = f.finish().unwrap();
+        let mut module = Module::new();
+        module.add(function.clone());
+        let compiled = compile(&module, "main", &FAST).unwrap();
+        let range = compiled.observed(Site(1)).unwrap()[0];
+        for _ in 0..24 {
+            let inputs = ranges.map(|(low, high)| ENDS[rng.usize(..ENDS.len())].clamp(low, high));
+            let value = run(&compiled.program, &inputs)[0];
+            assert!(
+                range.low <= value && value <= range.high || value.is_nan() && range.may_be_nan,
+                "seed {seed}: {inputs:?} gives {value:?}, outside {range:?}\n{function}"
+            );
+        }
+    }
 }

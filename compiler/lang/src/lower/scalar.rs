@@ -113,6 +113,8 @@ fn emit(
         Operation::Intrinsic(Intrinsic::Min) => builder.min(v[0], v[1]),
         Operation::Intrinsic(Intrinsic::Max) => builder.max(v[0], v[1]),
         Operation::Intrinsic(Intrinsic::Abs) => builder.abs(v[0]),
+        Operation::Intrinsic(Intrinsic::WithInverse) => builder.with_inverse(v[0], v[1]),
+        Operation::Intrinsic(Intrinsic::KnownInverse) => builder.known_inverse(v[0]),
         Operation::Call(..)
         | Operation::Binary(B::Divide | B::Remainder)
         | Operation::Intrinsic(Intrinsic::RangeOf) => {

@@ -23,6 +23,7 @@ const IN_BOTH_MODES: &[Edges] = &[
     ("mod(x, y)", &[[1., 0., NAN], [6., 3., 0.], [-7., 3., 2.], [7., -3., -2.], [-6., 3., 0.]]),
     ("sqrt(x)", &[[0., 0., 0.], [INF, 0., INF], [NAN, 0., NAN], [-4., 0., -4.], [-1e-9, 0., -1e-9], [-INF, 0., -INF]]),
     ("sqrt(clamp(x, 0, 9) - 5)", &[[5., 0., 0.], [1., 0., -4.]]),
+    ("y / sqrt(x)", &[[INF, 1., 0.]]),
     ("rsqrt(x)", &[[INF, 0., 0.]]),
     ("x * rsqrt(x)", &[[0., 0., 0.]]),
     ("exp2(x)", &[[0., 0., 1.], [128., 0., INF], [1e30, 0., INF], [INF, 0., INF], [-200., 0., 0.], [-1e30, 0., 0.]]),
@@ -34,6 +35,8 @@ const IN_BOTH_MODES: &[Edges] = &[
     ("tan(x)", &[[0., 0., 0.]]),
     ("atan(x)", &[[0., 0., 0.], [INF, 0., FRAC_PI_2], [-INF, 0., -FRAC_PI_2]]),
     ("atan2(x, y)", &[[0., 0., 0.], [0., 2., 0.], [0., -2., PI], [2., 0., FRAC_PI_2], [-2., 0., -FRAC_PI_2]]),
+    ("x > 0 ? 1 : abs(atan2(x, y))", &[[0., -1., PI]]),
+    ("sqrt(max(1 - clamp(x, 0, 3) / 3, 0))", &[[4., 0., 0.]]),
     ("acos(x)", &[[1., 0., 0.], [-1., 0., PI], [1.0000001, 0., 0.], [-3., 0., PI]]),
     ("asin(x)", &[[1., 0., FRAC_PI_2], [-1., 0., -FRAC_PI_2], [3., 0., FRAC_PI_2]]),
     ("sinh(x)", &[[0., 0., 0.], [90., 0., INF], [-1e30, 0., -INF]]),
@@ -55,7 +58,8 @@ const IN_STRICT_MATH: &[Edges] = &[
     ("x / y", &[[INF, INF, NAN], [INF, 0., INF], [-3e38, 1e-3, -INF], [0., INF, 0.]]),
     ("log(x)", &[[0., 0., -INF], [-1., 0., -INF]]),
     ("log2(x)", &[[0., 0., -INF], [-1e30, 0., -INF]]),
-    ("pow(x, y)", &[[0., 0.5, 0.], [0., 1e-6, 0.], [2., 3., 8.], [-2., 0.3, 0.]]),
+    ("pow(x, y)", &[[0., 0.5, 0.], [0., 1e-6, 0.], [0., 2e-38, 0.], [2., 3., 8.], [-2., 0.3, 0.]]),
+    ("pow(x, 1.5)", &[[0., 0., 0.], [4., 0., 8.], [INF, 0., INF], [-4., 0., 0.]]),
     ("pow(x, 2.2)", &[[0., 0., 0.], [1., 0., 1.]]),
     ("pow(saturate(x), 0.01)", &[[0., 0., 0.], [1., 0., 1.]]),
     ("sin(x)", &[[FRAC_PI_2, 0., 1.], [1e-20, 0., 1e-20]]),
@@ -103,38 +107,6 @@ fn fast_math() {
     check(IN_BOTH_MODES, Mode::Fast);
 }
 
-/// Outside its domain a routine may be wrong, but the optimizer still relies on its stated range.
-#[test]
-fn stated_ranges_hold_for_every_argument() {
-    let mut bench = Workbench::default();
-    let others = [
-        "smoothstep(0, 1, x)",
-        "mix(0.1, 0.7, fract(x))",
-        "mod(x, 4)",
-        "hash(x)",
-        "value_noise(x)",
-    ];
-    let calls = fmag_library_tests::ROUTINES
-        .iter()
-        .map(|it| it.call)
-        .chain(others);
-    let rows = samples::rows(&[ANY; 2], 100_000);
-    for (call, mode) in calls.flat_map(|call| Mode::ALL.map(|mode| (call, mode))) {
-        let (low, high) = bench.range_of(call, &[ANY; 2], mode);
-        let results = run(
-            &bench.expression(call, &[ANY; 2], mode),
-            &rows,
-            Subnormals::Kept,
-        );
-        for (row, result) in rows.chunks(2).zip(results) {
-            assert!(
-                !(result < low || result > high),
-                "{call} of {row:?}, {mode:?}: {result:?}"
-            );
-        }
-    }
-}
-
 #[test]
 fn sine_and_cosine_of_large_angles() {
     let mut bench = Workbench::default();
@@ -157,6 +129,33 @@ fn sine_and_cosine_of_large_angles() {
                 );
             }
         }
+    }
+}
+
+#[test]
+fn dividing_by_a_root_in_fast_math() {
+    let mut bench = Workbench::default();
+    for range in [(1e-30, f32::MAX), (0.0, 9.0), (1.0, 2.0), (0.01, 100.0)] {
+        let program = bench.expression("y / sqrt(x)", &[range, ANY], Mode::Fast);
+        let rows = samples::rows(&[(range.0.max(1e-30), range.1), (1.0, 4.0)], 20_000);
+        for (row, result) in rows.chunks(2).zip(run(&program, &rows, Subnormals::Kept)) {
+            let truth = f64::from(row[1]) / f64::from(row[0]).sqrt();
+            assert!(
+                (f64::from(result) / truth - 1.0).abs() < 3e-7,
+                "{row:?}: {result}"
+            );
+        }
+    }
+    for expression in [
+        "1 / sqrt(x)",
+        "1 / sqrt(x > 0 ? 2 : 0)",
+        "1 / length(f32x2(x, y - 1))",
+    ] {
+        let program = bench.expression(expression, &[(0.0, 2.0); 2], Mode::Fast);
+        assert!(
+            run(&program, &[0.0, 1.0], Subnormals::Kept)[0] > 1e5,
+            "{expression}"
+        );
     }
 }
 

@@ -9,6 +9,7 @@ mod examples;
 mod functions;
 mod manual;
 mod modules;
+mod ranges;
 mod vectors;
 
 use std::path::{Path, PathBuf};

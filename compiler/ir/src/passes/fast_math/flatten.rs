@@ -1,7 +1,7 @@
 //! Reads trees of loose operations as sums of terms, without ever repeating shared work.
 
 use crate::graph::Graph;
-use crate::op::{Fma, Id, Op};
+use crate::op::{Fma, Id, Op, is_power_of_two};
 use crate::origin::Origin;
 
 /// `scale * value * factor`.
@@ -25,6 +25,17 @@ pub(super) struct Affine {
     pub base: Id,
     pub scale: f32,
     pub offset: f32,
+}
+
+impl Affine {
+    /// Whether the line crosses zero at the same place once `factor` is merged into its constants.
+    /// Range analysis counts on a factor of a product keeping its sign.
+    fn keeps_its_root(self, factor: f32) -> bool {
+        let is_exact = |k: f32| f64::from(k * factor) == f64::from(k) * f64::from(factor);
+        self.offset == 0.0
+            || is_power_of_two(self.offset / self.scale)
+            || is_exact(self.scale) && is_exact(self.offset)
+    }
 }
 
 pub(super) enum Plan {
@@ -286,7 +297,9 @@ impl<'g> Flattener<'g> {
             let bare = bare.and_then(|line| Some((line.base, merged(line.scale, scale)?)));
             let (other, scale) = bare.unwrap_or((other, scale));
             let is_difference = self.loose(taker).is_some_and(|fma| fma.b == Id::MINUS_ONE);
-            if self.scaled_line(taker, scale).is_some() || is_difference && scale == -1.0 {
+            let line = self.lines[taker.index()].filter(|line| line.keeps_its_root(scale));
+            let takes = line.is_some() && self.scaled_line(taker, scale).is_some();
+            if takes || is_difference && scale == -1.0 {
                 self.scales[taker.index()] = scale;
                 return (taker, other, 1.0);
             }

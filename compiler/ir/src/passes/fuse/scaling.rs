@@ -5,7 +5,7 @@
 
 use crate::analysis::magnitude::Magnitudes;
 use crate::graph::Graph;
-use crate::op::{Fma, Id};
+use crate::op::{Fma, Id, is_power_of_two};
 
 /// One operation for `outer` and its operand `a`, which nothing else reads.
 pub(super) fn merge(graph: &mut Graph, sizes: &Magnitudes, outer: Fma) -> Option<Fma> {
@@ -32,8 +32,4 @@ pub(super) fn merge(graph: &mut Graph, sizes: &Magnitudes, outer: Fma) -> Option
         return None;
     };
     overflow_agrees.then(|| Fma::new(inner.a, graph.constants.intern(first * second), c))
-}
-
-fn is_power_of_two(value: f32) -> bool {
-    value.to_bits().trailing_zeros() >= f32::MANTISSA_DIGITS - 1
 }

@@ -1,0 +1,86 @@
+//! How far fast math can move a value from what it is as written.
+//!
+//! A tree of loose operations may be evaluated in another order, with fewer roundings and with
+//! merged constants. Each of its steps can then shift the result by a unit in the last place of the
+//! terms, which is far more than the result's own where they cancel.
+
+use super::interval::{FmaRanges, Range};
+use crate::op::is_power_of_two;
+
+/// The tree of loose operations that ends in a value.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Drift {
+    /// The operations in it. A value that is computed as written has none.
+    steps: f32,
+    /// The most that its positive and negative terms take from each other.
+    cancelled: f32,
+}
+
+impl Drift {
+    /// Whether fast math leaves the value alone.
+    pub fn is_none(self) -> bool {
+        self.steps == 0.0
+    }
+
+    /// The drift of a loose `a * b + c`, and a range that holds however that is rearranged.
+    /// `is_vague` says that a bound of a loose operand rests on a condition.
+    pub fn after(fma: FmaRanges, [a, b, c]: [Self; 3], is_vague: bool) -> (Self, Range) {
+        // A product of variables is always computed from its two factors.
+        let scaled = match (fma.a.constant(), fma.b.constant()) {
+            (_, Some(scale)) => scaled(a.cancelled, scale),
+            (Some(scale), _) => scaled(b.cancelled, scale),
+            (None, None) => 0.0,
+        };
+        let (lowest, highest) = fma.extreme_factors();
+        let [low, high] = [lowest, highest].map(|(a, b)| a * b);
+        let opposed = high.min(-fma.c.low).max(fma.c.high.min(-low)).max(0.0);
+        let drift = Self {
+            steps: (a.steps + b.steps + c.steps + 1.0).min(MOST_STEPS),
+            cancelled: scaled as f32 + c.cancelled + opposed,
+        };
+        let is_rescaled = [(a, fma.b), (b, fma.a)].iter().any(|(tree, factor)| {
+            let rounds = |scale: f32| !is_power_of_two(scale) && !is_short(scaled);
+            tree.cancelled > 0.0 && factor.constant().is_some_and(rounds)
+        });
+        let range = fma.result();
+        let widened = |bound: f32, (a, b): (f32, f32), c: f32, outward: f32| {
+            let exact = f64::from(a) * f64::from(b) + f64::from(c);
+            let numbers = [a.into(), b.into(), c.into(), exact];
+            let is_exact = numbers.into_iter().all(is_short) && !is_rescaled && !is_vague;
+            // A lone step is done as written, but its bound must not look exact to the next.
+            let is_safe = is_exact || drift.steps == 1.0 && !is_short(bound.into());
+            match is_safe || !bound.is_finite() {
+                true => bound,
+                false => drift.widen(bound, outward),
+            }
+        };
+        let low = widened(range.low, lowest, fma.c.low, -1.0);
+        let high = widened(range.high, highest, fma.c.high, 1.0);
+        (drift, range.widened_to(low, high))
+    }
+
+    /// Moves a bound down if `outward` is -1, and up if it is 1. The result is never short.
+    fn widen(self, bound: f32, outward: f32) -> f32 {
+        let error = self.steps * f32::EPSILON * (bound.abs() + 2.0 * self.cancelled);
+        let wider = bound + outward * error;
+        match wider != 0.0 && is_short(wider.into()) {
+            true => outward * (outward * wider).next_up(),
+            false => wider,
+        }
+    }
+}
+
+/// Keeps the relative error below 1, so that a sum of positive terms stays positive.
+const MOST_STEPS: f32 = 1_000_000.0;
+
+fn scaled(cancelled: f32, scale: f32) -> f64 {
+    match scale == 0.0 {
+        true => 0.0,
+        false => f64::from(cancelled) * f64::from(scale.abs()),
+    }
+}
+
+/// Sums and products of numbers with at most 12 bits come out the same in any order.
+fn is_short(value: f64) -> bool {
+    value.to_bits().trailing_zeros() >= f64::MANTISSA_DIGITS - 12
+}
