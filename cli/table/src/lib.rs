@@ -2,10 +2,13 @@
 //!
 //! A table is read exactly or refused with its row, column and cause. Nothing is guessed.
 
+mod columns;
+mod names;
 mod npy;
 pub mod number;
 mod raw;
 mod text;
+mod wording;
 mod writer;
 
 use std::fmt;
@@ -13,8 +16,7 @@ use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
 
-use fmag_bytecode::Signature;
-
+pub use columns::Columns;
 pub use text::DecimalMark;
 pub use writer::{Destination, Writer};
 
@@ -73,62 +75,6 @@ impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "row {}, column {}", self.row, self.column)
     }
-}
-
-/// The columns that a table must supply, in the order of a row without a header.
-#[derive(Clone, Debug)]
-pub struct Columns {
-    names: Vec<String>,
-    /// Whether the program's author chose the names, so that a header must use them.
-    are_named: bool,
-}
-
-impl Columns {
-    /// The program's inputs, after a `program` column where each row picks a program.
-    pub fn new(signature: &Signature, has_program_index: bool) -> Self {
-        let index = has_program_index.then(|| "program".to_owned());
-        let inputs = signature.components();
-        let inputs = inputs.map(|(parameter, component)| parameter.component_name(component));
-        let unnamed = Signature::scalars("", signature.inputs(), 0);
-        Self {
-            names: index.into_iter().chain(inputs).collect(),
-            are_named: signature.parameters != unnamed.parameters,
-        }
-    }
-
-    /// The number of values in a row.
-    pub fn width(&self) -> usize {
-        self.names.len()
-    }
-
-    /// The names of the columns, for a message.
-    pub fn names(&self) -> String {
-        list(&self.names)
-    }
-
-    /// The number of columns and their names, for a message.
-    fn describe(&self) -> String {
-        format!("{} ({})", self.width(), self.names())
-    }
-}
-
-/// Some names in quotes, cut to a readable length.
-fn list(names: &[impl AsRef<str>]) -> String {
-    const MOST: usize = 12;
-    let shown = names.iter().take(MOST).map(|name| quote(name.as_ref()));
-    let more = (names.len() > MOST).then(|| "…".to_owned());
-    shown.chain(more).collect::<Vec<_>>().join(", ")
-}
-
-/// Text from a file in quotes, cut short and safe for a terminal.
-fn quote(text: &str) -> String {
-    const LONGEST: usize = 40;
-    let shown = text.chars().take(LONGEST);
-    let shown: String = shown
-        .map(|c| if c.is_control() { ' ' } else { c })
-        .collect();
-    let more = text.chars().nth(LONGEST).map_or("", |_| "…");
-    format!("`{shown}{more}`")
 }
 
 /// A table that is being read.

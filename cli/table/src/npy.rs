@@ -3,8 +3,8 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 
-use super::{Columns, Place, Result, Rows, TableError, quote, refuse};
-use crate::number::counted;
+use super::{Columns, Place, Result, Rows, TableError, refuse};
+use crate::wording::{counted, quote};
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 

@@ -48,8 +48,3 @@ pub fn show(value: f32) -> String {
     push(&mut text, value);
     text
 }
-
-/// "1 row", "2 rows".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

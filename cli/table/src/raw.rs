@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use super::{Place, Result, Rows, refuse};
-use crate::number::counted;
+use crate::wording::counted;
 
 /// Whether these first bytes are lines of printable text, which real floats hardly ever spell.
 pub(super) fn looks_like_text(start: &[u8]) -> bool {

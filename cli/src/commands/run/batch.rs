@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use clap::ValueHint;
 use fmag_bytecode::{InputError, Program};
-use fmag_table::number::{counted, show};
+use fmag_table::number::show;
 use fmag_table::{Columns, DecimalMark, Format, Rows, Writer};
 use fmag_vm::{Engine, Shape};
 
@@ -192,10 +192,9 @@ impl Batch {
             let index = self.inputs[start];
             ensure!(
                 index.fract() == 0.0 && (0.0..programs as f32).contains(&index),
-                "{}: there is no program {}; the {} are numbered 0 to {}",
+                "{}: there is no program {}; the {programs} programs are numbered 0 to {}",
                 table.place(row, 0),
                 show(index),
-                counted(programs, "program"),
                 programs - 1
             );
             self.indices.push(index as u32);

@@ -101,7 +101,7 @@ pub(super) enum QuoteError {
 
 /// Spaces of every kind, and invisible characters.
 #[inline]
-pub(super) fn is_padding(character: char) -> bool {
+pub(crate) fn is_padding(character: char) -> bool {
     if character.is_ascii() {
         return character.is_ascii_whitespace();
     }

@@ -1,10 +1,11 @@
 //! Working out a table's separator, header and first row from its first lines.
 
 use super::cells::{Separator, comment, is_blank};
-use super::header::{self, Match};
 use super::lines::Line;
 use super::numbers::{DecimalMark, is_number};
-use crate::{Columns, Result, list, quote, refuse};
+use crate::names::{self, Match};
+use crate::wording::{list, quote};
+use crate::{Columns, Result, refuse};
 
 /// Where the numbers stand.
 pub(super) struct Layout {
@@ -122,7 +123,7 @@ impl<'a> Survey<'a> {
             // NumPy writes a header as a comment.
             let commented = comment(&line.text);
             for (separator, cells) in self.splits(commented.unwrap_or(&line.text)) {
-                let matches = header::find(&self.columns.names, &cells);
+                let matches = names::find(&self.columns.names, &cells);
                 if matches.contains(&Match::Missing) {
                     continue;
                 }
@@ -197,7 +198,7 @@ impl<'a> Survey<'a> {
             .get(index + 1)
             .is_some_and(|next| is_blank(&next.text));
         let names_nothing = |(_, cells): (_, Vec<&str>)| {
-            let matches = header::find(&self.columns.names, &cells);
+            let matches = names::find(&self.columns.names, &cells);
             matches.iter().all(|&found| found == Match::Missing)
         };
         let is_title = match separator {
@@ -219,7 +220,7 @@ impl<'a> Survey<'a> {
             splits.map(move |(separator, cells)| (index, separator, cells))
         });
         let missing = |cells: &[&str]| -> Vec<&String> {
-            let matches = header::find(&self.columns.names, cells).into_iter();
+            let matches = names::find(&self.columns.names, cells).into_iter();
             let names = self.columns.names.iter().zip(matches);
             names
                 .filter(|&(_, found)| found == Match::Missing)

@@ -1,7 +1,6 @@
 //! Text tables as people and spreadsheets save them.
 
 mod cells;
-mod header;
 mod layout;
 mod lines;
 mod numbers;
@@ -9,14 +8,15 @@ mod numbers;
 use std::io::Read;
 use std::ops::Range;
 
+pub(crate) use cells::is_padding;
 use cells::{QuoteError, Separator};
 use layout::{Layout, Survey};
 use lines::{Line, Lines, MAX_ROW_BYTES};
 pub use numbers::DecimalMark;
 use numbers::Numbers;
 
-use super::{Columns, Place, Result, Rows, quote, refuse};
-use crate::number::counted;
+use super::{Columns, Place, Result, Rows, refuse};
+use crate::wording::{counted, quote};
 
 /// The layout is decided from this many lines with text, or from fewer if they are long.
 const SURVEYED_LINES: usize = 100;

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::cells::is_padding;
+use crate::text::is_padding;
 
 /// What a header says about one needed column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Match {
+pub(crate) enum Match {
     Missing,
     At(usize),
     Twice(usize, usize),
@@ -15,7 +15,7 @@ pub(super) enum Match {
 type Spelling = fn(&str) -> String;
 
 /// Finds each name among the cells: as it is written, or else in another case or punctuation.
-pub(super) fn find(names: &[String], cells: &[&str]) -> Vec<Match> {
+pub(crate) fn find(names: &[String], cells: &[&str]) -> Vec<Match> {
     let mut matches = vec![Match::Missing; names.len()];
     let mut is_taken = vec![false; cells.len()];
     let spellings: [(Spelling, Spelling); 3] = [
