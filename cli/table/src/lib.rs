@@ -119,6 +119,11 @@ pub fn open<'a>(
             let length = length.map(|metadata| metadata.len());
             Ok(Box::new(raw::Raw::new(stream, columns.width(), length)))
         }
-        Format::Csv | Format::Tsv => Ok(Box::new(text::Text::open(stream, columns, decimal_mark)?)),
+        Format::Csv | Format::Tsv => Ok(Box::new(text::Text::open(
+            stream,
+            format,
+            columns,
+            decimal_mark,
+        )?)),
     }
 }

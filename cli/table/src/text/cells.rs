@@ -18,12 +18,15 @@ pub(super) enum Separator {
 }
 
 impl Separator {
+    pub(super) const COMMA: Self = Self::Character(',');
+    pub(super) const TAB: Self = Self::Character('\t');
+
     /// The rarer a character is inside a cell, the earlier it is tried.
     pub(super) const CANDIDATES: [Self; 6] = [
-        Self::Character('\t'),
+        Self::TAB,
         Self::Character(';'),
         Self::Character('|'),
-        Self::Character(','),
+        Self::COMMA,
         Self::Blanks,
         Self::Absent,
     ];
@@ -120,14 +123,10 @@ pub(super) fn closing_quote(text: &str) -> Option<usize> {
     }
 }
 
-/// The text of a comment line. `#N/A` and `####` are what spreadsheets write for bad values.
-pub(super) fn comment(line: &str) -> Option<&str> {
-    let text = line.trim_start().strip_prefix('#')?;
-    (text.is_empty() || text.starts_with(' ')).then_some(text)
-}
-
-/// Whether a line holds nothing but separators, empty quotes and padding.
+/// Whether a line holds nothing but separators and padding, as a spreadsheet's blank row does.
+///
+/// Spreadsheets quote no empty cell. `""` is how a program writes a value that is missing.
 pub(super) fn is_blank(line: &str) -> bool {
     line.chars()
-        .all(|c| is_padding(c) || matches!(c, ',' | ';' | '|' | '"'))
+        .all(|c| is_padding(c) || matches!(c, ',' | ';' | '|'))
 }

@@ -1,32 +1,36 @@
 //! Text tables as people and spreadsheets save them.
 
 mod cells;
+mod comment;
+mod header;
 mod layout;
 mod lines;
 mod numbers;
+mod preamble;
+mod survey;
 
 use std::io::Read;
 use std::ops::Range;
 
 pub(crate) use cells::is_padding;
 use cells::{QuoteError, Separator};
-use layout::{Layout, Survey};
+use layout::Layout;
 use lines::{Line, Lines, MAX_ROW_BYTES};
 pub use numbers::DecimalMark;
 use numbers::Numbers;
+use survey::Survey;
 
-use super::{Columns, Place, Result, Rows, refuse};
+use super::{Columns, Format, Place, Result, Rows, refuse};
 use crate::wording::{counted, quote};
-
-/// The layout is decided from this many lines with text, or from fewer if they are long.
-const SURVEYED_LINES: usize = 100;
-const SURVEYED_BYTES: usize = 1 << 20;
 
 pub(super) struct Text<R> {
     lines: Lines<R>,
     columns: Columns,
     layout: Layout,
     numbers: Numbers,
+    /// Whether a comma is both the separator and the decimal mark, and no quoted number shows how
+    /// the table keeps them apart.
+    is_comma_in_doubt: bool,
     /// The row that is being read, and its cells.
     line: Line,
     cells: Vec<Range<usize>>,
@@ -35,35 +39,32 @@ pub(super) struct Text<R> {
 }
 
 impl<R: Read> Text<R> {
-    pub(super) fn open(stream: R, columns: &Columns, mark: Option<DecimalMark>) -> Result<Self> {
+    pub(super) fn open(
+        stream: R,
+        format: Format,
+        columns: &Columns,
+        mark: Option<DecimalMark>,
+    ) -> Result<Self> {
         let mut lines = Lines::new(stream)?;
-        let mut head = first_lines(&mut lines)?;
-        let mut layout = Survey::new(&head, columns, mark).layout()?;
-        if layout.separator == Separator::Absent && mark != Some(DecimalMark::Comma) {
-            // In a single column, `2,5` may as well be a row with a cell too many.
-            layout.separator = Separator::Character(',');
-        }
-        head.drain(..layout.skipped);
+        let survey = Survey::read(&mut lines, columns, mark)?;
+        let layout = Layout::new(&survey, format, mark)?;
         let mut numbers = Numbers::new(mark, layout.separator);
-        for line in head
-            .iter()
-            .filter(|line| cells::comment(&line.text).is_none())
-        {
-            let cells = layout.separator.cells(&line.text);
-            for cell in layout
-                .positions
-                .iter()
-                .filter_map(|&position| cells.get(position))
-            {
-                numbers.preview(cell, line.number);
+        let mut is_comma_in_doubt =
+            layout.separator == Separator::COMMA && mark == Some(DecimalMark::Comma);
+        for (index, text) in survey.content(layout.skipped) {
+            let cells = layout.separator.cells(text);
+            for cell in layout.positions.iter().filter_map(|&at| cells.get(at)) {
+                numbers.preview(cell, survey.lines[index].number);
+                is_comma_in_doubt &= !cell.contains(',');
             }
         }
-        lines.ahead = head.into();
+        lines.ahead = survey.lines.into_iter().skip(layout.skipped).collect();
         Ok(Self {
             lines,
             columns: columns.clone(),
             layout,
             numbers,
+            is_comma_in_doubt,
             line: Line::default(),
             cells: Vec::new(),
             rows: Vec::new(),
@@ -121,10 +122,10 @@ impl<R: Read> Text<R> {
             false => format!("the program needs {}", self.columns.describe()),
         };
         let hint = match self.layout.separator {
-            Separator::Character(',') if found > width && width == 1 => {
+            Separator::COMMA if found > width && width == 1 => {
                 "; if the comma is a decimal comma, pass `--decimal comma`"
             }
-            Separator::Character(',') if found > width => {
+            Separator::COMMA if found > width => {
                 "; a number with a comma in it needs quotes, or semicolons between the cells"
             }
             _ => "",
@@ -136,8 +137,50 @@ impl<R: Read> Text<R> {
         self.refuse_cell(found.min(width), cause)
     }
 
+    /// Refuses a bare comma between digits. Under a header, whole numbers leave no doubt.
+    fn check_commas(&self) -> Result<()> {
+        let text = &self.line.text;
+        for (position, pair) in self.cells.windows(2).enumerate() {
+            let both = &text[pair[0].start..pair[1].end];
+            if &text[pair[0].end..pair[1].start] == ","
+                && pair
+                    .iter()
+                    .all(|cell| numbers::is_number(&text[cell.clone()]))
+                && (!self.layout.has_header || both.contains('.'))
+            {
+                let cause = format!(
+                    "the comma in {} cannot be both a separator and a decimal comma; leave out \
+                     `--decimal comma`, or put the cells in quotes or semicolons between them",
+                    quote(both)
+                );
+                return self.refuse_cell(position, cause);
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the line is neither blank nor a comment.
+    fn is_row(&self) -> Result<bool> {
+        let text = &self.line.text;
+        if comment::text(text).is_none() {
+            return Ok(!cells::is_blank(text));
+        }
+        if self.layout.may_be_row(text) {
+            let cause = format!(
+                "{} may be a row or a comment; start a comment with `# `, \
+                 or put a cell that starts with `#` in quotes",
+                quote(text)
+            );
+            return self.refuse_cell(0, cause);
+        }
+        Ok(false)
+    }
+
     fn read_row(&mut self, values: &mut Vec<f32>) -> Result<()> {
         let count = self.split()?;
+        if self.is_comma_in_doubt {
+            self.check_commas()?;
+        }
         self.check_width(count)?;
         for (&position, name) in self.layout.positions.iter().zip(&self.columns.names) {
             let cell = &self.line.text[self.cells.get(position).cloned().unwrap_or_default()];
@@ -155,37 +198,12 @@ impl<R: Read> Text<R> {
     }
 }
 
-/// The start of the table, with each run of blank lines cut to one.
-fn first_lines(lines: &mut Lines<impl Read>) -> Result<Vec<Line>> {
-    let mut head: Vec<Line> = Vec::new();
-    let (mut count, mut bytes) = (0, 0);
-    let mut line = Line::default();
-    while count < SURVEYED_LINES
-        && (bytes < SURVEYED_BYTES || count < 3)
-        && lines.next(&mut line)?
-    {
-        let is_blank = cells::is_blank(&line.text);
-        let is_comment = cells::comment(&line.text).is_some();
-        if is_blank && head.last().is_none_or(|last| cells::is_blank(&last.text)) {
-            continue;
-        }
-        // Only the last comments can be a header, so a long preamble need not be kept.
-        if count == 0 && head.len() == SURVEYED_LINES {
-            bytes -= head.remove(0).text.len();
-        }
-        count += usize::from(!is_blank && (!is_comment || count > 0));
-        bytes += line.text.len();
-        head.push(std::mem::take(&mut line));
-    }
-    Ok(head)
-}
-
 impl<R: Read> Rows for Text<R> {
     fn read(&mut self, limit: usize, values: &mut Vec<f32>) -> Result<()> {
         values.clear();
         self.rows.clear();
         while self.rows.len() < limit && self.lines.next(&mut self.line)? {
-            if !cells::is_blank(&self.line.text) && cells::comment(&self.line.text).is_none() {
+            if self.is_row()? {
                 self.read_row(values)?;
                 self.rows.push(self.line.number);
             }

@@ -296,3 +296,223 @@ fn a_mark_that_changes_far_down_is_noticed() {
     expect!["row 501, column 1: `1.5` has a decimal point, but row 1 has a decimal comma"]
         .assert_eq(&csv(&table, &shade()).unwrap_err());
 }
+
+fn pair() -> Columns {
+    columns(&[("x", 1), ("y", 1)])
+}
+
+#[test]
+fn headers_in_comments_and_with_units_give_the_order() {
+    let long = format!("# y,x\n{}2,1\n", "# more\n".repeat(20_000));
+    let chatty = format!("# y,x\n{}2,1\n", "#more on x\n".repeat(120));
+    let late = format!("Title\n{}y,x\n2,1\n", "# more\n".repeat(120));
+    for table in [
+        "y (m),x (m)\n2,1\n",
+        "Y [m/s];x(m)\n2;1\n",
+        "y (m) x (m)\n2 1\n",
+        "x (error),y,x\n9,2,1\n",
+        "# y (m), x (m)\n2,1\n",
+        "# columns: y, x\n2,1\n",
+        "# Fields: y x\n2 1\n",
+        "# y x\n2,1\n",
+        "# y,x\n2 1\n",
+        "#y x\n2 1\n",
+        "## y,x\n2,1\n",
+        "#\ty\tx\n2\t1\n",
+        "#\ty\tx\n9\t2\t1\n",
+        "#,y,x\n9,2,1\n",
+        "# name,y,x\na,2,1\n",
+        "# x,y\ny,x\n2,1\n",
+        "# x is east, and y north\n# y,x\n2,1\n",
+        &long,
+        &chatty,
+        &late,
+    ] {
+        assert_eq!(csv(table, &pair()), Ok(vec![1.0, 2.0]), "{table:.60}");
+    }
+}
+
+#[test]
+fn comments_are_passed_over() {
+    for comment in [
+        "#comment",
+        "## title",
+        "#\ttabbed",
+        "#",
+        "########",
+        "#3,4",
+        "#TODO",
+        "# x values",
+        "# y values",
+        "# x, in metres",
+        "# values of x, y",
+        "# y is measured from the floor",
+        "# x and y of each point, sorted by y and then x",
+    ] {
+        for row in ["1,2", "1 2", "1\t2"] {
+            for table in [format!("{comment}\n{row}\n"), format!("{row}\n{comment}\n")] {
+                assert_eq!(csv(&table, &pair()), Ok(vec![1.0, 2.0]), "{table:?}");
+            }
+        }
+    }
+    assert_eq!(
+        csv("# time in seconds\n1 2 3\n", &shade()),
+        Ok(vec![1.0, 2.0, 3.0])
+    );
+    let one = columns(&[("x", 1)]);
+    assert_eq!(csv("# x, in metres\n#note\n1\n#2\n", &one), Ok(vec![1.0]));
+}
+
+#[test]
+fn a_comment_that_may_be_a_header_or_a_row_is_refused() {
+    let tables = [
+        "# t,uv.y,uv.x\n1,2,3\n",
+        "# time u v\n1 2 3\n",
+        "# time, then uv\n1,2,3\n",
+    ];
+    check(
+        &shade(),
+        &tables,
+        expect![[r##"
+        "# t,uv.y,uv.x\n1,2,3\n"
+            row 1: the header has no column named `time`; it has `t`, `uv.y`, `uv.x`, and the program needs 3 (`uv.x`, `uv.y`, `time`)
+        "# time u v\n1 2 3\n"
+            row 1: the header has no column named `uv.x`, `uv.y`; it has `time`, `u`, `v`, and the program needs 3 (`uv.x`, `uv.y`, `time`)
+        "# time, then uv\n1,2,3\n"
+            row 1: the comments name `time` before `uv.x`, but without a header the columns are `uv.x`, `uv.y`, `time`; add a header that gives their order
+    "##]],
+    );
+    let tables = [
+        "# x,z\n1,2\n",
+        "# y (m),z (m)\n1,2\n",
+        "y (m),z (m)\n1,2\n",
+        "# sorted by: y, x\n1,2\n",
+        "# column 1: y\n# column 2: x\n1,2\n",
+        "# x,y\n# y,x\n1,2\n",
+        "# y,x\n1,oops\n",
+        "id,x,y\n1,1,2\n#2,3,4\n",
+        "id,x,y\n\"#1\",1,2\n# 2,3,4\n",
+        "#FEHLER,2\n3,4\n",
+        "1,2\n####,####\n",
+    ];
+    check(
+        &pair(),
+        &tables,
+        expect![[r##"
+        "# x,z\n1,2\n"
+            row 1: the header has no column named `y`; it has `x`, `z`, and the program needs 2 (`x`, `y`)
+        "# y (m),z (m)\n1,2\n"
+            row 1: the header has no column named `x`; it has `y (m)`, `z (m)`, and the program needs 2 (`x`, `y`)
+        "y (m),z (m)\n1,2\n"
+            row 1: the header has no column named `x`; it has `y (m)`, `z (m)`, and the program needs 2 (`x`, `y`)
+        "# sorted by: y, x\n1,2\n"
+            row 1: the header has no column named `y`; it has `sorted by: y`, `x`, and the program needs 2 (`x`, `y`)
+        "# column 1: y\n# column 2: x\n1,2\n"
+            row 2: the comments name `y` before `x`, but without a header the columns are `x`, `y`; add a header that gives their order
+        "# x,y\n# y,x\n1,2\n"
+            rows 1 and 2 name the columns in different orders; remove one
+        "# y,x\n1,oops\n"
+            row 2, column 2: `oops` is not a number
+        "id,x,y\n1,1,2\n#2,3,4\n"
+            row 3, column 1: `#2,3,4` may be a row or a comment; start a comment with `# `, or put a cell that starts with `#` in quotes
+        "id,x,y\n\"#1\",1,2\n# 2,3,4\n"
+            [1.0, 2.0]
+        "#FEHLER,2\n3,4\n"
+            row 1, column 1: `#FEHLER,2` may be a row or a comment; start a comment with `# `, or put a cell that starts with `#` in quotes
+        "1,2\n####,####\n"
+            row 2, column 1: `####` is not a number
+    "##]],
+    );
+    let tables = ["1\n####\n", "1\n#NV\n", "#NAME?\n1\n"];
+    check(
+        &columns(&[("x", 1)]),
+        &tables,
+        expect![[r##"
+        "1\n####\n"
+            row 2, column 1: `####` may be a row or a comment; start a comment with `# `, or put a cell that starts with `#` in quotes
+        "1\n#NV\n"
+            row 2, column 1: `#NV` is not a number
+        "#NAME?\n1\n"
+            row 1, column 1: `#NAME?` is not a number
+    "##]],
+    );
+    let endless = csv(&"# on x\n".repeat(20_000), &pair());
+    assert!(endless.unwrap_err().contains("over the limit"));
+}
+
+#[test]
+fn an_empty_cell_in_quotes_is_a_missing_value() {
+    let tables = ["x\n1\n\"\"\n3\n", "\"\"\n1\n", "x\n1\n\"\n3\n"];
+    check(
+        &columns(&[("x", 1)]),
+        &tables,
+        expect![[r#"
+        "x\n1\n\"\"\n3\n"
+            row 3, column 1: the cell for `x` is empty
+        "\"\"\n1\n"
+            row 1, column 1: the cell for `x` is empty
+        "x\n1\n\"\n3\n"
+            row 3, column 1: the quote that opens this cell is never closed
+    "#]],
+    );
+    let tables = [
+        "x,y\n\"\",\"\"\n1,2\n",
+        "\"\",\"\"\n1,2\n",
+        "\"\"\n1,oops\n1,2\n",
+        "1,2\n\"\",\"\"\n",
+        "\"Title\",\"\"\n\"\",\"\"\n\"x\",\"y\"\n\"1\",\"2\"\n",
+        "1,2\n,\n;;\n3,4\n",
+    ];
+    check(
+        &pair(),
+        &tables,
+        expect![[r#"
+        "x,y\n\"\",\"\"\n1,2\n"
+            row 2, column 1: the cell for `x` is empty
+        "\"\",\"\"\n1,2\n"
+            row 1, column 1: the cell for `x` is empty
+        "\"\"\n1,oops\n1,2\n"
+            row 1, column 2: the row has 1 column, but the program needs 2 (`x`, `y`)
+        "1,2\n\"\",\"\"\n"
+            row 2, column 1: the cell for `x` is empty
+        "\"Title\",\"\"\n\"\",\"\"\n\"x\",\"y\"\n\"1\",\"2\"\n"
+            [1.0, 2.0]
+        "1,2\n,\n;;\n3,4\n"
+            [1.0, 2.0, 3.0, 4.0]
+    "#]],
+    );
+}
+
+#[test]
+fn a_bare_comma_is_a_separator_or_a_decimal_mark() {
+    let with_comma = |text: &str| {
+        read(
+            text.as_bytes(),
+            Format::Csv,
+            &pair(),
+            Some(DecimalMark::Comma),
+        )
+    };
+    for table in ["1.500,2.250\n", "1,5\n", "x,y\n1.500,2.250\n"] {
+        assert!(
+            with_comma(table).unwrap_err().contains("cannot be both"),
+            "{table:?}"
+        );
+    }
+    assert_eq!(with_comma("3,4\n\"1,5\",2\n"), Ok(vec![3.0, 4.0, 1.5, 2.0]));
+    assert_eq!(with_comma("\"1.500\",\"2\"\n"), Ok(vec![1500.0, 2.0]));
+    assert_eq!(with_comma("x,y\n3,4\n"), Ok(vec![3.0, 4.0]));
+
+    let tsv = |text: &str, columns: &Columns| read(text.as_bytes(), Format::Tsv, columns, None);
+    for table in ["1,5\n2,5\n", "1.500,2\n", "1,500.5\n"] {
+        assert!(
+            tsv(table, &pair()).unwrap_err().contains("has 1 column"),
+            "{table:?}"
+        );
+    }
+    assert_eq!(tsv("x,y\n1,5\n", &pair()), Ok(vec![1.0, 5.0]));
+    assert_eq!(tsv("1.5,2.5\n", &pair()), Ok(vec![1.5, 2.5]));
+    for table in ["1,5\n2\n", "x\n1,5\n2\n"] {
+        assert_eq!(tsv(table, &columns(&[("x", 1)])), Ok(vec![1.5, 2.0]));
+    }
+}
