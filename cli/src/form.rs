@@ -1,5 +1,6 @@
 //! Telling source, assembly and bytecode apart, and reading each within its limit.
 
+use std::fmt;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -41,6 +42,16 @@ impl Form {
     }
 }
 
+impl fmt::Display for Form {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Source => "source",
+            Self::Assembly => "assembly",
+            Self::Bytecode => "bytecode",
+        })
+    }
+}
+
 /// Reads a program's file. Bytecode is known by its magic, and text by its name or else its start.
 pub fn read(path: &Path) -> Result<(Form, Vec<u8>)> {
     let mut input = Input::open(path)?;
@@ -50,12 +61,12 @@ pub fn read(path: &Path) -> Result<(Form, Vec<u8>)> {
         true => Form::Bytecode,
         false => Form::of_name(path).unwrap_or_else(|| Form::of_text(&bytes)),
     };
-    let (limit, what) = match form {
-        Form::Source => (MAX_SOURCE_BYTES, "source size"),
-        Form::Assembly => (MAX_ASSEMBLY_BYTES, "assembly size"),
-        Form::Bytecode => (MAX_FILE_BYTES, "bytecode size"),
+    let limit = match form {
+        Form::Source => MAX_SOURCE_BYTES,
+        Form::Assembly => MAX_ASSEMBLY_BYTES,
+        Form::Bytecode => MAX_FILE_BYTES,
     };
-    input.finish(&mut bytes, limit, what)?;
+    input.finish(&mut bytes, limit, &format!("{form} size"))?;
     Ok((form, bytes))
 }
 

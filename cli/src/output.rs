@@ -18,7 +18,7 @@ use crate::input::is_standard;
 
 /// Writes results to stdout. A closed pipe is no error, so the exit code still tells of the work.
 pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
-    match Output::create(Path::new("-"), &[])?.save(text.as_ref()) {
+    match Output::create(Path::new("-"), Contents::Text, &[])?.save(text.as_ref()) {
         Err(error) if is_closed_pipe(&error) => Ok(()),
         other => other,
     }
@@ -37,6 +37,14 @@ pub fn beside(input: &Path) -> PathBuf {
     }
 }
 
+/// What a result is, which decides where it may go.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Contents {
+    Program(Form),
+    Text,
+    Binary,
+}
+
 /// A result that is being written. Dropping it without [`Self::commit`] leaves the old file.
 pub struct Output {
     name: String,
@@ -51,8 +59,9 @@ enum Sink {
 }
 
 impl Output {
-    /// Opens `path`, or stdout for `-`, unless that is one of the command's `inputs`.
-    pub fn create(path: &Path, inputs: &[PathBuf]) -> Result<Self> {
+    /// Opens `path`, or stdout for `-`, unless that is one of the command's `inputs` or no place
+    /// for these contents.
+    pub fn create(path: &Path, contents: Contents, inputs: &[PathBuf]) -> Result<Self> {
         let name = match is_standard(path) {
             true => "to standard output".to_owned(),
             false => path.display().to_string(),
@@ -65,19 +74,17 @@ impl Output {
         {
             bail!("cannot write {name}: it is an input of this command; choose another output");
         }
+        check_name(path, contents)?;
         let sink = Sink::open(path).with_context(|| format!("cannot write {name}"))?;
-        Ok(Self { name, sink })
-    }
-
-    /// Refuses to go on if bytes that are not text would land on a terminal or in source.
-    pub fn binary(self) -> Result<Self> {
-        if self.is_terminal() {
+        let output = Self { name, sink };
+        if matches!(
+            contents,
+            Contents::Binary | Contents::Program(Form::Bytecode)
+        ) && output.is_terminal()
+        {
             return usage("the output is not text; name a file with `-o`, or redirect it");
         }
-        if Form::of_name(self.name.as_ref()) == Some(Form::Source) {
-            return usage(format!("{}: the output is not source", self.failure()));
-        }
-        Ok(self)
+        Ok(output)
     }
 
     pub fn is_terminal(&self) -> bool {
@@ -156,6 +163,35 @@ impl Sink {
     }
 }
 
+/// Keeps a program's extension for that form of program. After `-o *.sl`, the first source would
+/// be lost.
+fn check_name(path: &Path, contents: Contents) -> Result<()> {
+    for name in links(path) {
+        if let Some(form) = Form::of_name(&name)
+            && contents != Contents::Program(form)
+        {
+            let link = match name == path {
+                true => String::new(),
+                false => format!(", a link to {}", name.display()),
+            };
+            return usage(format!(
+                "cannot write {}{link}: that is a name for {form}, and the output is not {form}",
+                path.display()
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// Whether writing to one path would replace what was written to the other.
+pub fn is_same_place(first: &Path, second: &Path) -> bool {
+    let place = |path: &Path| {
+        let path = std::path::absolute(behind_links(path)).ok()?;
+        Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
+    };
+    place(first).is_some_and(|first| Some(first) == place(second))
+}
+
 /// The identity of a regular file. Opening anything else might block.
 fn regular_file(path: &Path, standard: fn() -> io::Result<Handle>) -> Option<Handle> {
     if is_standard(path) {
@@ -167,9 +203,13 @@ fn regular_file(path: &Path, standard: fn() -> io::Result<Handle>) -> Option<Han
 
 /// The end of a chain of symbolic links, which need not exist. Replacing that keeps the links.
 fn behind_links(path: &Path) -> PathBuf {
+    links(path).last().unwrap_or_default()
+}
+
+/// The path, and then what each symbolic link on the way points to.
+fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
     /// The most that Linux follows.
     const MAX_LINKS: usize = 40;
     let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
-    let chain = std::iter::successors(Some(path.to_owned()), follow);
-    chain.take(MAX_LINKS + 1).last().unwrap_or_default()
+    std::iter::successors(Some(path.to_owned()), follow).take(MAX_LINKS + 1)
 }

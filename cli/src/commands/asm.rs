@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::ValueHint;
 
-use crate::output::{self, Output};
+use crate::form::Form;
+use crate::output::{self, Contents, Output};
 use crate::program::CompileOptions;
 
 #[derive(clap::Args)]
@@ -27,7 +28,6 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let path = arguments
         .output
         .unwrap_or_else(|| output::beside(&arguments.file));
-    Output::create(&path, &loaded.files)?
-        .binary()?
+    Output::create(&path, Contents::Program(Form::Bytecode), &loaded.files)?
         .save(&loaded.program.to_bytes())
 }

@@ -12,7 +12,7 @@ use crate::depfile;
 use crate::failure::{Reported, usage};
 use crate::form::Form;
 use crate::input::is_standard;
-use crate::output::{self, Output};
+use crate::output::{self, Contents, Output};
 use crate::program::CompileOptions;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -77,7 +77,7 @@ impl Arguments {
             return usage("`--depfile` needs both FILE and OUT to be files");
         }
         let path = path.unwrap_or_else(|| target.with_added_extension("d"));
-        if std::path::absolute(&path)? == std::path::absolute(target)? {
+        if output::is_same_place(&path, target) {
             return usage("the depfile and the output need different names");
         }
         Ok(Some(path))
@@ -92,15 +92,16 @@ pub fn run(arguments: Arguments) -> Result<()> {
     });
     let depfile = arguments.depfile(&target)?;
     let (bytes, files) = translate(&arguments, emit)?;
-    let output = Output::create(&target, &files)?;
-    let output = if emit == Emit::Fmag {
-        output.binary()?
-    } else {
-        output
+    let contents = match emit {
+        Emit::Fmag => Contents::Program(Form::Bytecode),
+        Emit::Asm => Contents::Program(Form::Assembly),
+        Emit::Ir => Contents::Text,
     };
+    let output = Output::create(&target, contents, &files)?;
     // A new output beside an old depfile would look up to date when it is not.
     if let Some(depfile) = depfile {
-        Output::create(&depfile, &files)?.save(&depfile::rules(&target, &files)?)?;
+        Output::create(&depfile, Contents::Text, &files)?
+            .save(&depfile::rules(&target, &files)?)?;
     }
     output.save(&bytes)
 }

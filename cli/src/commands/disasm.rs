@@ -8,7 +8,8 @@ use fmag_bytecode::disassemble;
 use fmag_lang::cost::Cost;
 
 use crate::failure::Reported;
-use crate::output::Output;
+use crate::form::Form;
+use crate::output::{Contents, Output};
 use crate::program::CompileOptions;
 
 #[derive(clap::Args)]
@@ -42,5 +43,6 @@ pub fn run(arguments: Arguments) -> Result<()> {
         let loaded = compile.load(file)?;
         (disassemble(&loaded.program), loaded.files)
     };
-    Output::create(&arguments.output, &files)?.save(text.as_bytes())
+    Output::create(&arguments.output, Contents::Program(Form::Assembly), &files)?
+        .save(text.as_bytes())
 }

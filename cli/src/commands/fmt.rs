@@ -14,7 +14,7 @@ use crate::failure::{for_each, unless_fine};
 use crate::form::{self, Form};
 use crate::input;
 use crate::messages::MessageOptions;
-use crate::output::{self, Output};
+use crate::output::{self, Contents, Output};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -65,7 +65,7 @@ fn format_file(arguments: &Arguments, path: &Path) -> Result<()> {
             "{}: only a regular file can be rewritten",
             name.display()
         );
-        Output::create(path, &[])?.save(&formatted)
+        Output::create(path, Contents::Program(Form::Source), &[])?.save(&formatted)
     }
 }
 

@@ -12,7 +12,7 @@ use fmag_vm::image::{Canvas, Image};
 use crate::engine::EngineOptions;
 use crate::failure::usage;
 use crate::input;
-use crate::output::Output;
+use crate::output::{Contents, Output};
 use crate::program::CompileOptions;
 use crate::terminal::{self, Progress};
 
@@ -69,7 +69,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
     for (name, values) in &arguments.set {
         canvas.set(name, values).with_context(cannot_render)?;
     }
-    let mut output = Output::create(&arguments.output, &loaded.files)?.binary()?;
+    let mut output = Output::create(&arguments.output, Contents::Binary, &loaded.files)?;
     if terminal::is_watched() {
         mention_defaults(&canvas, &arguments.set);
     }

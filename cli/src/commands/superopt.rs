@@ -10,7 +10,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ValueEnum, ValueHint};
 use fmag_superopt::{MathFunction, Options, Problem, Progress, Strategy, Tolerance, superoptimize};
 
-use crate::output::Output;
+use crate::form::Form;
+use crate::output::{Contents, Output};
 use crate::program::CompileOptions;
 use crate::terminal;
 
@@ -131,7 +132,11 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 pub fn run(arguments: Arguments) -> Result<()> {
     let loaded = arguments.compile.load(&arguments.file)?;
-    let output = Output::create(&arguments.output, &loaded.files)?;
+    let form = match arguments.emit {
+        Emit::Asm => Form::Assembly,
+        Emit::Sl => Form::Source,
+    };
+    let output = Output::create(&arguments.output, Contents::Program(form), &loaded.files)?;
     let problem = match arguments.against {
         Some(function) => function.problem(&loaded.program),
         None => Problem::from_program(&loaded.program),

@@ -139,12 +139,56 @@ fn an_open_descriptor_keeps_its_file() {
 }
 
 #[test]
-fn bytecode_does_not_replace_source() {
-    let sandbox = Sandbox::with(&[("scale.fasm", SCALE), ("other.sl", "old")]);
+fn a_name_for_a_program_takes_only_that_form() {
+    let source = "fn main(p: f32x2) -> f32 { return p.x; }";
+    let sandbox = Sandbox::with(&[
+        ("a.sl", "old"),
+        ("a.fasm", "old"),
+        ("b.sl", source),
+        ("in.csv", "1,2"),
+    ]);
+    symlink("a.sl", sandbox.path("link.fmag")).unwrap();
+    symlink("link.fmag", sandbox.path("link")).unwrap();
+    let names = sandbox.names();
+    for (script, form) in [
+        ("build --depfile *.sl", "source"),
+        ("build --emit asm -o *.sl", "source"),
+        ("build b.sl --emit ir -o a.sl", "source"),
+        ("build b.sl -o link.fmag", "source"),
+        ("build b.sl -o link", "source"),
+        ("asm b.sl -o A.SL", "source"),
+        ("disasm -o *.sl", "source"),
+        ("render -o *.sl", "source"),
+        ("superopt -o *.sl", "source"),
+        (
+            "run b.sl --input in.csv -o a.sl --output-format csv",
+            "source",
+        ),
+        ("asm b.sl -o a.fasm", "assembly"),
+        ("build b.sl --emit fmag -o a.fasm", "assembly"),
+        ("build b.sl --depfile a.fasm", "assembly"),
+        ("superopt b.sl --emit sl -o a.fasm", "assembly"),
+        ("disasm b.sl -o b.fmag", "bytecode"),
+    ] {
+        sandbox
+            .shell(&format!("$0 {script}"))
+            .fails(2, &[&format!("not {form}")]);
+    }
+    assert_eq!([sandbox.text("a.sl"), sandbox.text("a.fasm")], ["old"; 2]);
+    assert_eq!(sandbox.names(), names);
+}
+
+#[test]
+fn a_depfile_does_not_share_its_place_with_the_output() {
+    let sandbox = sandbox();
+    symlink("out", sandbox.path("link")).unwrap();
     sandbox
-        .run("asm scale.fasm -o other.sl")
-        .fails(2, &["not source"]);
-    assert_eq!(sandbox.text("other.sl"), "old");
+        .run("build scale.fasm -o out --depfile link")
+        .fails(2, &["different names"]);
+    sandbox
+        .run("build scale.fasm -o out --depfile rules.d")
+        .ok();
+    assert_eq!(sandbox.text("rules.d"), "out: scale.fasm\n");
 }
 
 #[test]

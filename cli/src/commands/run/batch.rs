@@ -13,7 +13,7 @@ use fmag_vm::{Engine, Shape};
 use super::Arguments;
 use crate::failure::usage;
 use crate::input::{self, Input};
-use crate::output::Output;
+use crate::output::{Contents, Output};
 use crate::terminal::Progress;
 
 /// The most input or output values in one batch.
@@ -89,10 +89,11 @@ pub fn run(arguments: &Arguments, table: &PathBuf) -> Result<()> {
         .unwrap_or(Format::Csv);
     let rows = fmag_table::open(stream, file, format, &columns, tables.decimal);
     let mut rows = rows.with_context(in_table)?;
-    let mut output = Output::create(tables.output(), &files)?;
-    if matches!(output_format, Format::Npy | Format::F32) {
-        output = output.binary()?;
-    }
+    let contents = match output_format {
+        Format::Csv | Format::Tsv => Contents::Text,
+        Format::Npy | Format::F32 => Contents::Binary,
+    };
+    let mut output = Output::create(tables.output(), contents, &files)?;
     let engine = arguments.engine.start(&programs)?;
 
     // Rows that scroll past show progress themselves, and the line would garble them.
