@@ -220,3 +220,19 @@ fn a_depfile_lets_make_follow_imports() {
         assert!(is_stale("rm lib*/shapes.sl"));
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn a_depfile_refuses_a_path_that_make_or_ninja_would_misread() {
+    for name in [
+        "a;b", "a|b", "a=b", "a%b", "a*b", "a[1]", "a^b", "a\\#b", "~a", "a(b)", "a&",
+    ] {
+        let sandbox = Sandbox::with(&[(name, SHAPES)]);
+        let outcome = sandbox.run(&format!("build {name} -o out --depfile"));
+        outcome.fails(1, &["a depfile cannot name"]);
+        assert_eq!(sandbox.names(), [name]);
+    }
+    let sandbox = Sandbox::with(&[("a#$:(1).sl", SHAPES)]);
+    sandbox.run("build a#$:(1).sl -o out --depfile").ok();
+    assert_eq!(sandbox.text("out.d"), "out: a\\#$$\\:(1).sl\n");
+}
