@@ -85,6 +85,11 @@ pub trait Rows {
     /// Where a value of the last `read` stands in the file.
     fn place(&self, row: usize, column: usize) -> Place;
 
+    /// Whether the columns were found by their names, and not by position.
+    fn has_header(&self) -> bool {
+        false
+    }
+
     /// The number of rows, where the file states it.
     fn total(&self) -> Option<u64> {
         None

@@ -55,6 +55,11 @@ pub(crate) fn find(names: &[String], cells: &[&str]) -> Vec<Match> {
     matches
 }
 
+/// Whether two names differ only in case and punctuation.
+pub(crate) fn is_alike(first: &str, second: &str) -> bool {
+    loose(first) == loose(second)
+}
+
 /// `uv.x`, `UV_X` and `Uv x` all become `uv x`. The gap stays, as `u.x` is not `ux`.
 fn loose(name: &str) -> String {
     let words = name.split(|c| matches!(c, '.' | '_') || is_padding(c));

@@ -111,6 +111,56 @@ fn each_row_picks_its_program() {
 }
 
 #[test]
+fn under_a_header_each_program_takes_its_inputs_by_name() {
+    let program =
+        |first, second| format!(".def f, 2, 2\n.param {first}, 1, 0, 5\n.param {second}, 1\n");
+    let sandbox = Sandbox::with(&[
+        ("xy.fasm", &program("x", "y")),
+        ("yx.fasm", &program("y", "_x")),
+        ("xz.fasm", &program("x", "z")),
+        ("px.fasm", &program("program", "x")),
+        ("bare.fasm", ".def f, 2, 2"),
+        ("named.csv", "program,x,y\n0,1,2\n1,1,2\n"),
+        ("plain.csv", "0,1,2\n1,1,2\n"),
+        ("far.csv", "program,x,y\n1,1,9\n"),
+        ("index.csv", "program,x,program_index\n4,5,1\n"),
+    ]);
+    sandbox.check(
+        &[
+            "run xy.fasm yx.fasm --input named.csv",
+            "run xy.fasm yx.fasm --input plain.csv",
+            "run xy.fasm yx.fasm --input far.csv",
+            "run bare.fasm yx.fasm --input named.csv",
+            "run xy.fasm xz.fasm --input named.csv",
+            "run px.fasm px.fasm --input named.csv",
+            "run px.fasm px.fasm --input index.csv",
+        ],
+        expect![[r#"
+            $ fmagc run xy.fasm yx.fasm --input named.csv
+            1,2
+            2,1
+            $ fmagc run xy.fasm yx.fasm --input plain.csv
+            1,2
+            1,2
+            $ fmagc run xy.fasm yx.fasm --input far.csv
+            ! error: far.csv: row 2, column 3: `y` is 9.0, outside its @range(0.0, 5.0)
+            exit 1
+            $ fmagc run bare.fasm yx.fasm --input named.csv
+            2,1
+            2,1
+            $ fmagc run xy.fasm xz.fasm --input named.csv
+            ! error: named.csv: program 1 takes `x`, `z`, but the columns are `x`, `y`; give the programs the same names, or remove the header to pass the inputs by position
+            exit 1
+            $ fmagc run px.fasm px.fasm --input named.csv
+            ! error: named.csv: row 1: the header has no column named `program_index`; it has `program`, `x`, `y`, and the program needs 3 (`program_index`, `program`, `x`)
+            exit 1
+            $ fmagc run px.fasm px.fasm --input index.csv
+            4,5
+        "#]],
+    );
+}
+
+#[test]
 fn numpy_and_fmagc_read_one_another() {
     const SCRIPT: &str = r#"
 import itertools, subprocess, sys

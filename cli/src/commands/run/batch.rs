@@ -1,158 +1,23 @@
-//! Running every row of a table, a batch at a time, so that memory does not grow with the rows.
+//! Some rows of a table, checked and arranged for the programs that run them.
 
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
-
-use anyhow::{Context, Result, bail, ensure};
-use clap::ValueHint;
+use anyhow::{Result, bail, ensure};
 use fmag_bytecode::{InputError, Program};
 use fmag_table::number::show;
-use fmag_table::{Columns, DecimalMark, Format, Rows, Writer};
-use fmag_vm::{Engine, Shape};
+use fmag_table::{Columns, Rows};
+use fmag_vm::Engine;
 
-use super::Arguments;
-use crate::failure::usage;
-use crate::input::{self, Input};
-use crate::output::{Contents, Output};
-use crate::terminal::Progress;
-
-/// The most input or output values in one batch.
-const BATCH_VALUES: usize = 1 << 20;
-
-/// Batches start at this many rows and grow while they are quick, so slow runs show progress.
-const FIRST_BATCH_ROWS: usize = 1 << 10;
-const QUICK: Duration = Duration::from_millis(50);
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Table options")]
-pub struct Tables {
-    /// A table with one row an element: .csv, .tsv, .npy or raw .f32, or `-` for standard input
-    #[arg(long, value_name = "IN", value_hint = ValueHint::FilePath)]
-    pub input: Option<PathBuf>,
-
-    /// Where to write a row of results for each [default: standard output]
-    #[arg(short, long, value_name = "OUT", requires = "input", value_hint = ValueHint::FilePath)]
-    output: Option<PathBuf>,
-
-    /// How IN is stored [default: by its extension, or else csv]
-    #[arg(long, value_name = "FORMAT", value_enum, requires = "input")]
-    input_format: Option<Format>,
-
-    /// How to store OUT [default: by its extension, or else csv]
-    #[arg(long, value_name = "FORMAT", value_enum, requires = "input")]
-    output_format: Option<Format>,
-
-    /// The decimal mark in IN, where its numbers leave that in doubt
-    #[arg(long, value_name = "MARK", value_enum, requires = "input")]
-    decimal: Option<DecimalMark>,
+/// The columns that a table supplies: those of the first program that has names for them.
+pub fn columns(programs: &[Program], has_program_index: bool) -> Columns {
+    let of = |program: &Program| Columns::new(program.signature(), has_program_index);
+    let named = programs.iter().map(of).find(Columns::are_named);
+    named.unwrap_or_else(|| of(&programs[0]))
 }
 
-impl Tables {
-    fn output(&self) -> &Path {
-        self.output.as_deref().unwrap_or(Path::new("-"))
-    }
-
-    /// Text in a file that is named as something else would be misread by the next program.
-    fn output_format(&self) -> Result<Format> {
-        let path = self.output();
-        match self.output_format.or(Format::of(path)) {
-            None if path.extension().is_some() => usage(format!(
-                "cannot tell how to store {}; end its name in .csv, .tsv, .npy or .f32, \
-                 or pass `--output-format`",
-                path.display()
-            )),
-            format => Ok(format.unwrap_or(Format::Csv)),
-        }
-    }
-}
-
-pub fn run(arguments: &Arguments, table: &PathBuf) -> Result<()> {
-    let tables = &arguments.tables;
-    let output_format = tables.output_format()?;
-    let (programs, files) = load_programs(arguments, table)?;
-    let shape = Shape::of_all(&programs)?;
-    let columns = Columns::new(programs[0].signature(), programs.len() > 1);
-    ensure!(
-        columns.width() > 0,
-        "the program has no inputs to take from a table"
-    );
-    ensure!(
-        shape.outputs > 0,
-        "the program has no outputs to make a table of"
-    );
-
-    let in_table = || input::name(table).display().to_string();
-    let Input { stream, file, .. } = Input::open(table)?;
-    let format = tables
-        .input_format
-        .or(Format::of(table))
-        .unwrap_or(Format::Csv);
-    let rows = fmag_table::open(stream, file, format, &columns, tables.decimal);
-    let mut rows = rows.with_context(in_table)?;
-    let contents = match output_format {
-        Format::Csv | Format::Tsv => Contents::Text,
-        Format::Npy | Format::F32 => Contents::Binary,
-    };
-    let mut output = Output::create(tables.output(), contents, &files)?;
-    let engine = arguments.engine.start(&programs)?;
-
-    // Rows that scroll past show progress themselves, and the line would garble them.
-    let mut progress = (!output.is_terminal()).then(Progress::start);
-    let failure = output.failure();
-    let mut writer =
-        Writer::new(&mut output, output_format, shape.outputs).context(failure.clone())?;
-    let most_rows = (BATCH_VALUES / columns.width().max(shape.outputs)).max(1);
-    let mut limit = FIRST_BATCH_ROWS.min(most_rows);
-    let mut batch = Batch::default();
-    let mut done = 0;
-    while batch
-        .read(&mut *rows, limit, &programs)
-        .with_context(in_table)?
-    {
-        let start = Instant::now();
-        writer
-            .write(batch.run(&*engine)?)
-            .with_context(|| failure.clone())?;
-        if start.elapsed() < QUICK {
-            limit = most_rows.min(limit * 4);
-        }
-        done += batch.rows as u64;
-        if let Some(progress) = &mut progress {
-            progress.count(done, rows.total(), "rows");
-        }
-    }
-    writer.finish().context(failure)?;
-    output.commit()
-}
-
-/// The programs, and every file that the command reads.
-fn load_programs(arguments: &Arguments, table: &PathBuf) -> Result<(Vec<Program>, Vec<PathBuf>)> {
-    let is_number = |word: &str| word.trim().parse::<f32>().is_ok() && !Path::new(word).exists();
-    if arguments
-        .rest
-        .iter()
-        .filter_map(|word| word.to_str())
-        .any(is_number)
-    {
-        return usage("give the inputs either as numbers or with `--input`, not both");
-    }
-    let others = arguments.rest.iter().map(PathBuf::from);
-    let paths: Vec<_> = std::iter::once(arguments.file.clone())
-        .chain(others)
-        .collect();
-    input::check_one_stdin(paths.iter().chain([table]))?;
-    let (mut programs, mut files) = (Vec::new(), vec![table.clone()]);
-    for path in &paths {
-        let loaded = arguments.compile.load(path)?;
-        programs.push(loaded.program);
-        files.extend(loaded.files);
-    }
-    Ok((programs, files))
-}
-
-/// Some rows of the table, and their results.
-#[derive(Default)]
-struct Batch {
+pub struct Batch<'a> {
+    programs: &'a [Program],
+    /// For each program, where each of its inputs is among those of a row.
+    orders: Vec<Vec<usize>>,
+    has_ranges: bool,
     rows: usize,
     /// Each row's program. It is empty where there is only one.
     indices: Vec<u32>,
@@ -160,37 +25,82 @@ struct Batch {
     outputs: Vec<f32>,
 }
 
-impl Batch {
-    /// Reads and checks up to `limit` rows, or says that none are left.
-    fn read(&mut self, table: &mut dyn Rows, limit: usize, programs: &[Program]) -> Result<bool> {
-        table.read(limit, &mut self.inputs)?;
-        let (width, first_input) = (programs[0].inputs(), usize::from(programs.len() > 1));
-        self.rows = self.inputs.len() / (first_input + width);
-        if first_input > 0 {
-            self.take_indices(table, width, programs.len())?;
-        }
-        let mut parameters = programs
-            .iter()
-            .flat_map(|program| &program.signature().parameters);
-        if parameters.any(|parameter| parameter.range.is_some()) {
-            for (row, inputs) in self.inputs.chunks_exact(width).enumerate() {
-                let program = &programs[self.indices.get(row).map_or(0, |&index| index as usize)];
-                if let Err(error @ InputError::OutOfRange { index, .. }) =
-                    program.signature().check_inputs(inputs)
-                {
-                    bail!("{}: {error}", table.place(row, first_input + index));
-                }
+impl<'a> Batch<'a> {
+    /// Under a header each program takes its inputs by name, and otherwise by position.
+    pub fn new(programs: &'a [Program], has_header: bool) -> Result<Self> {
+        let supplied = columns(programs, false);
+        let order = |(index, program): (usize, &Program)| {
+            let needed = Columns::new(program.signature(), false);
+            if !has_header || !needed.are_named() || programs.len() == 1 {
+                return Ok((0..needed.width()).collect());
             }
+            match needed.positions_in(&supplied) {
+                Some(order) => Ok(order),
+                None => bail!(
+                    "program {index} takes {}, but the columns are {}; give the programs the same \
+                     names, or remove the header to pass the inputs by position",
+                    needed.names(),
+                    supplied.names(),
+                ),
+            }
+        };
+        let mut parameters = programs.iter().flat_map(|it| &it.signature().parameters);
+        Ok(Self {
+            programs,
+            orders: programs
+                .iter()
+                .enumerate()
+                .map(order)
+                .collect::<Result<_>>()?,
+            has_ranges: parameters.any(|parameter| parameter.range.is_some()),
+            rows: 0,
+            indices: Vec::new(),
+            inputs: Vec::new(),
+            outputs: Vec::new(),
+        })
+    }
+
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// Reads and checks up to `limit` rows, or says that none are left.
+    pub fn read(&mut self, table: &mut dyn Rows, limit: usize) -> Result<bool> {
+        table.read(limit, &mut self.inputs)?;
+        self.rows = self.inputs.len() / (self.first_input() + self.width());
+        if self.first_input() > 0 {
+            self.take_indices(table)?;
+        }
+        if self.has_ranges {
+            self.check_ranges(table)?;
         }
         Ok(self.rows > 0)
     }
 
-    /// Moves the first value of each row from the inputs to the indices.
-    fn take_indices(&mut self, table: &dyn Rows, width: usize, programs: usize) -> Result<()> {
+    pub fn run(&mut self, engine: &dyn Engine) -> Result<&[f32]> {
+        self.outputs.resize(self.rows * engine.shape().outputs, 0.0);
+        match self.indices.as_slice() {
+            [] => engine.run(&self.inputs, &mut self.outputs)?,
+            indices => engine.run_per_lane(indices, &self.inputs, &mut self.outputs)?,
+        }
+        Ok(&self.outputs)
+    }
+
+    fn width(&self) -> usize {
+        self.orders[0].len()
+    }
+
+    fn first_input(&self) -> usize {
+        usize::from(self.programs.len() > 1)
+    }
+
+    /// Moves the first value of each row to the indices, and puts the rest in its program's order.
+    fn take_indices(&mut self, table: &dyn Rows) -> Result<()> {
+        let (width, programs) = (self.width(), self.programs.len());
+        let mut arranged = Vec::with_capacity(self.rows * width);
         self.indices.clear();
-        for row in 0..self.rows {
-            let start = row * (1 + width);
-            let index = self.inputs[start];
+        for (row, values) in self.inputs.chunks_exact(1 + width).enumerate() {
+            let index = values[0];
             ensure!(
                 index.fract() == 0.0 && (0.0..programs as f32).contains(&index),
                 "{}: there is no program {}; the {programs} programs are numbered 0 to {}",
@@ -199,19 +109,21 @@ impl Batch {
                 programs - 1
             );
             self.indices.push(index as u32);
-            self.inputs
-                .copy_within(start + 1..start + 1 + width, row * width);
+            arranged.extend(self.orders[index as usize].iter().map(|at| values[1 + at]));
         }
-        self.inputs.truncate(self.rows * width);
+        self.inputs = arranged;
         Ok(())
     }
 
-    fn run(&mut self, engine: &dyn Engine) -> Result<&[f32]> {
-        self.outputs.resize(self.rows * engine.shape().outputs, 0.0);
-        match self.indices.as_slice() {
-            [] => engine.run(&self.inputs, &mut self.outputs)?,
-            indices => engine.run_per_lane(indices, &self.inputs, &mut self.outputs)?,
+    fn check_ranges(&self, table: &dyn Rows) -> Result<()> {
+        for (row, inputs) in self.inputs.chunks_exact(self.width()).enumerate() {
+            let program = self.indices.get(row).map_or(0, |&index| index as usize);
+            let checked = self.programs[program].signature().check_inputs(inputs);
+            if let Err(error @ InputError::OutOfRange { index, .. }) = checked {
+                let column = self.first_input() + self.orders[program][index];
+                bail!("{}: {error}", table.place(row, column));
+            }
         }
-        Ok(&self.outputs)
+        Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 mod batch;
 mod element;
+mod table;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -30,7 +31,7 @@ pub struct Arguments {
     trace: bool,
 
     #[command(flatten)]
-    tables: batch::Tables,
+    tables: table::Tables,
 
     #[command(flatten)]
     engine: EngineOptions,
@@ -41,7 +42,7 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<()> {
     match &arguments.tables.input {
-        Some(input) => batch::run(&arguments, input),
+        Some(input) => table::run(&arguments, input),
         None => element::run(&arguments),
     }
 }

@@ -211,6 +211,10 @@ impl<R: Read> Rows for Text<R> {
         Ok(())
     }
 
+    fn has_header(&self) -> bool {
+        self.layout.has_header
+    }
+
     fn place(&self, row: usize, column: usize) -> Place {
         Place {
             row: self.rows[row],

@@ -53,7 +53,7 @@ fn is_harmless(survey: &Survey<'_>, index: usize, separator: Separator) -> bool 
     cells.first().is_some_and(is_words)
         && cells.iter().all(is_label)
         && survey.headings(text).all(names_nothing)
-        && (is_title || !columns.are_named)
+        && (is_title || !columns.are_named())
 }
 
 /// Refuses a comment that has a heading for each column, but not the right names. Prose may split
