@@ -1,9 +1,6 @@
 //! How a command fails. Any error but those named here is bad input, and is printed as it is.
 
 use std::io;
-use std::process::ExitCode;
-
-use crate::terminal;
 
 /// The command line makes no sense, whatever the files hold.
 #[derive(Debug, thiserror::Error)]
@@ -33,28 +30,4 @@ pub fn unless_fine(is_fine: bool) -> anyhow::Result<()> {
 pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
     let cause = error.downcast_ref::<io::Error>();
     cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
-}
-
-/// Prints the error, and gives its exit code.
-pub fn report(error: &anyhow::Error) -> ExitCode {
-    if is_closed_pipe(error) {
-        return ExitCode::SUCCESS;
-    }
-    if !error.is::<Reported>() {
-        terminal::say(format_args!("error: {error:#}"));
-    }
-    ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
-}
-
-/// Does the work for each item even after a failure, and fails at the end if any did.
-pub fn for_each<T>(
-    items: &[T],
-    mut work: impl FnMut(&T) -> anyhow::Result<()>,
-) -> anyhow::Result<()> {
-    let mut is_fine = true;
-    for error in items.iter().filter_map(|item| work(item).err()) {
-        report(&error);
-        is_fine = false;
-    }
-    unless_fine(is_fine)
 }

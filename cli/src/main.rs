@@ -35,9 +35,10 @@ struct Cli {
 
 fn main() -> ExitCode {
     let cli = Cli::parse_from(arguments());
+    let messages = cli.command.messages();
     match cli.command.run() {
         Ok(()) => ExitCode::SUCCESS,
-        Err(error) => failure::report(&error),
+        Err(error) => messages.conclude(&error),
     }
 }
 

@@ -1,19 +1,22 @@
-//! Printing diagnostics.
+//! Printing diagnostics and other errors in the format that was asked for.
 
+use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
 use anstream::{AutoStream, ColorChoice};
 use anyhow::Result;
 use fmag_lang::Diagnostic;
 use serde_json::json;
 
-use crate::failure::{Reported, unless_fine};
-use crate::terminal;
+use crate::failure::{Reported, Usage, is_closed_pipe, unless_fine};
+use crate::{input, terminal};
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
 enum Format {
     /// With the source, labels and hints
+    #[default]
     Human,
     /// One line each: `path:line:column: error[CODE]: message`
     Short,
@@ -21,7 +24,7 @@ enum Format {
     Json,
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, Copy, Default, clap::Args)]
 #[command(next_help_heading = "Diagnostics")]
 pub struct MessageOptions {
     /// How to print diagnostics on standard error
@@ -49,16 +52,51 @@ impl MessageOptions {
         )
     }
 
-    /// Keeps a stream of JSON whole where a file fails without a place in it to point at.
-    pub fn in_format(&self, file: &Path, error: anyhow::Error) -> anyhow::Error {
-        if !matches!(self.message_format, Format::Json) || error.is::<Reported>() {
-            return error;
-        }
-        let (message, file) = (format!("{error:#}"), file.display().to_string());
+    /// Prints an error that has no place in a source to point at.
+    pub fn print_error(&self, file: Option<&Path>, message: impl Display) {
+        let Format::Json = self.message_format else {
+            return terminal::say(format_args!("error: {message}"));
+        };
+        let file = file.map(|file| input::name(file).display().to_string());
+        let message = message.to_string();
         terminal::say(
             json!({ "severity": "error", "code": null, "message": message, "file": file }),
         );
+    }
+
+    /// Prints an error that `file` is the cause of, and leaves only the failure.
+    pub fn blame(&self, file: &Path, error: anyhow::Error) -> anyhow::Error {
+        if !error.is::<Reported>() {
+            self.print_error(Some(file), format_args!("{error:#}"));
+        }
         Reported.into()
+    }
+
+    /// Does the work for each file even after a failure, and fails at the end if any did.
+    pub fn for_each(
+        &self,
+        files: &[PathBuf],
+        mut work: impl FnMut(&Path) -> Result<()>,
+    ) -> Result<()> {
+        input::check_one_stdin(files)?;
+        let mut outcome = Ok(());
+        for file in files {
+            if let Err(error) = work(file) {
+                outcome = Err(self.blame(file, error));
+            }
+        }
+        outcome
+    }
+
+    /// Prints the error that ends a command, and gives its exit code.
+    pub fn conclude(&self, error: &anyhow::Error) -> ExitCode {
+        if is_closed_pipe(error) {
+            return ExitCode::SUCCESS;
+        }
+        if !error.is::<Reported>() {
+            self.print_error(None, format_args!("{error:#}"));
+        }
+        ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
     }
 
     pub fn print(&self, diagnostics: &[Diagnostic]) {

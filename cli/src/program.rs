@@ -82,7 +82,7 @@ impl CompileOptions {
     /// Reads a file, but leaves source uncompiled.
     pub fn open<'a>(&'a self, path: &'a Path) -> Result<Opened<'a>> {
         let opened = self.read(path);
-        opened.map_err(|error| self.messages.in_format(input::name(path), error))
+        opened.map_err(|error| self.messages.blame(path, error))
     }
 
     fn read<'a>(&'a self, path: &'a Path) -> Result<Opened<'a>> {

@@ -20,7 +20,7 @@ pub struct Arguments {
     output: Option<PathBuf>,
 
     #[command(flatten)]
-    compile: CompileOptions,
+    pub compile: CompileOptions,
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {

@@ -49,7 +49,7 @@ pub struct Arguments {
     depfile: Option<Option<PathBuf>>,
 
     #[command(flatten)]
-    compile: CompileOptions,
+    pub compile: CompileOptions,
 }
 
 fn pass() -> impl TypedValueParser<Value = Pass> {

@@ -6,8 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::ValueHint;
 
-use crate::failure::{for_each, unless_fine};
-use crate::input;
+use crate::failure::unless_fine;
 use crate::program::{CompileOptions, Opened};
 
 #[derive(clap::Args)]
@@ -17,14 +16,13 @@ pub struct Arguments {
     files: Vec<PathBuf>,
 
     #[command(flatten)]
-    compile: CompileOptions,
+    pub compile: CompileOptions,
 }
 
 pub fn run(Arguments { files, compile }: Arguments) -> Result<()> {
-    input::check_one_stdin(&files)?;
     // Several of the files may import the same faulty one.
     let mut seen = HashSet::new();
-    for_each(&files, |path| {
+    compile.messages.for_each(&files, |path| {
         let Opened::Source(source) = compile.open(path)? else {
             return Ok(());
         };

@@ -27,7 +27,7 @@ pub struct Arguments {
     annotate: bool,
 
     #[command(flatten)]
-    compile: CompileOptions,
+    pub compile: CompileOptions,
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {

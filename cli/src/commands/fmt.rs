@@ -10,7 +10,7 @@ use fmag_lang::limits::MAX_SOURCE_BYTES;
 use fmag_lang::syntax::is_well_formed;
 use fmag_lang::{Compiler, Diagnostic};
 
-use crate::failure::{for_each, unless_fine};
+use crate::failure::unless_fine;
 use crate::form::{self, Form};
 use crate::input;
 use crate::messages::MessageOptions;
@@ -27,12 +27,13 @@ pub struct Arguments {
     check: bool,
 
     #[command(flatten)]
-    messages: MessageOptions,
+    pub messages: MessageOptions,
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    input::check_one_stdin(&arguments.files)?;
-    for_each(&arguments.files, |path| format_file(&arguments, path))
+    arguments
+        .messages
+        .for_each(&arguments.files, |path| format_file(&arguments, path))
 }
 
 fn format_file(arguments: &Arguments, path: &Path) -> Result<()> {

@@ -22,7 +22,7 @@ pub struct Arguments {
     json: bool,
 
     #[command(flatten)]
-    compile: CompileOptions,
+    pub compile: CompileOptions,
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {

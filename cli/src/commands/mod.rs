@@ -18,6 +18,8 @@ mod superopt;
 
 use anyhow::Result;
 
+use crate::messages::MessageOptions;
+
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Compile source to bytecode
@@ -58,6 +60,27 @@ pub enum Command {
 }
 
 impl Command {
+    /// How the command prints its errors.
+    pub fn messages(&self) -> MessageOptions {
+        match self {
+            Self::Build(arguments) => arguments.compile.messages,
+            Self::Check(arguments) => arguments.compile.messages,
+            Self::Run(arguments) => arguments.compile.messages,
+            Self::Render(arguments) => arguments.compile.messages,
+            Self::Asm(arguments) => arguments.compile.messages,
+            Self::Disasm(arguments) => arguments.compile.messages,
+            Self::Inspect(arguments) => arguments.compile.messages,
+            Self::Cost(arguments) => arguments.compile.messages,
+            Self::Superopt(arguments) => arguments.compile.messages,
+            Self::Fmt(arguments) => arguments.messages,
+            Self::Shader(_)
+            | Self::Probe
+            | Self::Explain(_)
+            | Self::Completions(_)
+            | Self::Lsp(_) => MessageOptions::default(),
+        }
+    }
+
     pub fn run(self) -> Result<()> {
         match self {
             Self::Build(arguments) => build::run(arguments),

@@ -39,7 +39,7 @@ pub struct Arguments {
     engine: EngineOptions,
 
     #[command(flatten)]
-    compile: CompileOptions,
+    pub compile: CompileOptions,
 }
 
 fn size(text: &str) -> Result<(u32, u32), &'static str> {

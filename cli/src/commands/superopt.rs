@@ -81,7 +81,7 @@ pub struct Arguments {
     threads: Option<u16>,
 
     #[command(flatten)]
-    compile: CompileOptions,
+    pub compile: CompileOptions,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -178,6 +178,31 @@ fn check_reports_every_file_and_each_fault_once() {
 }
 
 #[test]
+fn every_error_is_json_where_that_was_asked_for() {
+    let sandbox = project();
+    sandbox.write(
+        "old.json",
+        r#"{"functions": [{"name": "affine", "instructions": 0, "registers": 1}]}"#,
+    );
+    for (line, code, file) in [
+        ("fmt absent.sl", 1, Some("absent.sl")),
+        ("cost main.sl --baseline old.json", 1, Some("main.sl")),
+        ("cost main.sl --baseline absent.json", 1, None),
+        ("build main.sl -o absent/main.fmag", 1, None),
+        ("build main.sl -o other.sl", 2, None),
+        ("run main.sl 1", 1, None),
+    ] {
+        let outcome = sandbox.run(&format!("{line} --message-format json"));
+        let error: serde_json::Value = serde_json::from_str(&outcome.stderr).expect(line);
+        assert_eq!(
+            (outcome.code, error["file"].as_str()),
+            (Some(code), file),
+            "{line}"
+        );
+    }
+}
+
+#[test]
 fn every_code_is_explained() {
     let sandbox = Sandbox::with(&[]);
     let list = sandbox.run("explain").ok();

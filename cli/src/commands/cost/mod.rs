@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use super::inspect;
 use crate::failure::{Reported, unless_fine};
 use crate::program::{CompileOptions, Opened, Source};
-use crate::{input, output, terminal};
+use crate::{input, output};
 use baseline::Comparison;
 
 #[derive(clap::Args)]
@@ -33,7 +33,7 @@ pub struct Arguments {
     baseline: Option<PathBuf>,
 
     #[command(flatten)]
-    compile: CompileOptions,
+    pub compile: CompileOptions,
 }
 
 /// The cost of one function. Baselines hold these, so every field that is added must be optional.
@@ -89,7 +89,10 @@ pub fn run(arguments: Arguments) -> Result<()> {
     }
     let complaints = comparison.map_or(Vec::new(), |it| it.complaints(&functions));
     for complaint in &complaints {
-        terminal::say(format_args!("error: {complaint}"));
+        arguments
+            .compile
+            .messages
+            .print_error(Some(&arguments.file), complaint);
     }
     unless_fine(is_fine && complaints.is_empty())
 }

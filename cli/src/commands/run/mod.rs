@@ -37,7 +37,7 @@ pub struct Arguments {
     engine: EngineOptions,
 
     #[command(flatten)]
-    compile: CompileOptions,
+    pub compile: CompileOptions,
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
