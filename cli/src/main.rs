@@ -8,6 +8,7 @@
 
 mod commands;
 mod depfile;
+mod describe;
 mod engine;
 mod failure;
 mod form;
@@ -15,6 +16,7 @@ mod input;
 mod messages;
 mod output;
 mod program;
+mod source;
 mod terminal;
 
 use std::ffi::OsString;

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use clap::value_parser;
 use fmag_bytecode::{MAX_REGISTERS, Program};
-use fmag_lang::{Built, Database, Diagnostic, File, Options};
+use fmag_lang::Options;
 
 use crate::failure::Reported;
 use crate::form::{self, Form};
 use crate::input;
 use crate::messages::MessageOptions;
+use crate::source::Source;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Compile options")]
@@ -40,14 +41,6 @@ pub struct CompileOptions {
 pub enum Opened<'a> {
     Source(Source<'a>),
     Program(Program),
-}
-
-/// Source that is ready to compile.
-pub struct Source<'a> {
-    pub db: Database,
-    pub file: File,
-    path: &'a Path,
-    compile: &'a CompileOptions,
 }
 
 /// A program that is ready to run.
@@ -92,14 +85,8 @@ impl CompileOptions {
             (Form::Bytecode, bytes) => Program::from_bytes(&bytes).with_context(in_file)?,
             (Form::Assembly, bytes) => self.assemble(name, form::decode(path, bytes)?)?,
             (Form::Source, bytes) => {
-                let mut db = Database::new();
-                let file = db.set_text(name, form::decode(path, bytes)?);
-                return Ok(Opened::Source(Source {
-                    db,
-                    file,
-                    path,
-                    compile: self,
-                }));
+                let text = form::decode(path, bytes)?;
+                return Ok(Opened::Source(Source::new(path, text, self)));
             }
         };
         self.check_compiled(&program).with_context(in_file)?;
@@ -140,37 +127,5 @@ impl CompileOptions {
              only source can be made to fit"
         );
         Ok(())
-    }
-}
-
-impl Source<'_> {
-    /// Prints the diagnostics, and gives the compiled entry function unless one is fatal.
-    pub fn build(&self) -> Result<&Built<'_>> {
-        let entry = self.compile.entry.as_deref();
-        let (built, diagnostics) = self.file.build(&self.db, entry, self.compile.options());
-        self.compile.messages.report(&diagnostics)?;
-        Ok(built.ok_or(Reported)?)
-    }
-
-    /// What a build would report. A library, with no entry function, is no fault here.
-    pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        let (entry, options) = (self.compile.entry.as_deref(), self.compile.options());
-        if entry.is_some() || self.file.entry(&self.db, None).is_ok() {
-            return self.file.build(&self.db, entry, options).1;
-        }
-        self.file.diagnostics_with_imports(&self.db, options)
-    }
-
-    /// The file that was named, and then those that it imports from the disk.
-    pub fn files(&self) -> Vec<PathBuf> {
-        let imports = self
-            .db
-            .disk_files()
-            .into_iter()
-            .filter(|file| file.is_readable(&self.db));
-        let imports = imports.map(|file| file.path(&self.db).to_owned());
-        std::iter::once(self.path.to_owned())
-            .chain(imports)
-            .collect()
     }
 }

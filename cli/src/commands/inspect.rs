@@ -8,6 +8,7 @@ use fmag_bytecode::{Estimates, Parameter, Program};
 use fmag_table::number::show;
 use serde_json::{Value, json};
 
+use crate::describe::{estimates_as_json, short, type_name};
 use crate::output;
 use crate::program::CompileOptions;
 
@@ -52,20 +53,6 @@ fn as_json(program: &Program) -> Value {
     })
 }
 
-pub fn estimates_as_json(estimates: Estimates) -> Value {
-    json!({
-        "latency_cycles": estimates.latency_cycles,
-        "occupancy_warps": estimates.occupancy_warps,
-        "interpreter_registers": estimates.interpreter_registers,
-        "measured_slowdown": estimates.slowdown.map(short),
-    })
-}
-
-/// The f64 that prints as the f32 does: 0.1, not 0.10000000149.
-fn short(value: f32) -> f64 {
-    show(value).parse().unwrap_or(value.into())
-}
-
 fn as_text(program: &Program) -> String {
     let signature = program.signature();
     let parameters: Vec<_> = signature.parameters.iter().map(parameter).collect();
@@ -105,11 +92,4 @@ fn parameter(Parameter { name, width, range }: &Parameter) -> String {
         format!("@range({}, {}) ", show(low), show(high))
     });
     format!("{range}{}: {}", name.escape_debug(), type_name(*width))
-}
-
-pub fn type_name(width: u32) -> String {
-    match width {
-        1 => "f32".to_owned(),
-        _ => format!("f32x{width}"),
-    }
 }

@@ -12,10 +12,10 @@ use fmag_lang::{Code, Diagnostic};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::inspect;
 use crate::failure::{Reported, unless_fine};
-use crate::program::{CompileOptions, Opened, Source};
-use crate::{input, output};
+use crate::program::{CompileOptions, Opened};
+use crate::source::Source;
+use crate::{describe, input, output};
 use baseline::Comparison;
 
 #[derive(clap::Args)]
@@ -75,7 +75,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
         Opened::Source(source) => measure(&source, &arguments.compile)?,
         Opened::Program(program) => {
             let parameters = program.signature().parameters.iter();
-            let types = parameters.map(|parameter| inspect::type_name(parameter.width));
+            let types = parameters.map(|parameter| describe::type_name(parameter.width));
             (vec![Function::new(&program, types)], true)
         }
     };
@@ -147,7 +147,7 @@ fn measure(source: &Source<'_>, compile: &CompileOptions) -> Result<(Vec<Functio
 fn as_json(functions: &[Function], comparison: Option<&Comparison<'_>>) -> Value {
     let entry = |(index, function): (usize, &Function)| {
         let mut entry = json!(function);
-        entry["estimates"] = inspect::estimates_as_json(function.estimates());
+        entry["estimates"] = describe::estimates_as_json(function.estimates());
         if let Some(comparison) = comparison {
             entry["baseline"] = json!(comparison.old[index]);
         }
