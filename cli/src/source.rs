@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use fmag_lang::{Built, Database, Diagnostic, File};
+use fmag_bytecode::Program;
+use fmag_lang::{Built, Code, Database, Diagnostic, File, Item};
 
 use crate::failure::Reported;
 use crate::input;
 use crate::program::CompileOptions;
+use crate::terminal::Progress;
 
 /// Source that is ready to compile.
 pub struct Source<'a> {
@@ -37,13 +39,44 @@ impl<'a> Source<'a> {
         Ok(built.ok_or(Reported)?)
     }
 
-    /// What a build would report. A library, with no entry function, is no fault here.
+    /// What a build would report. A library, with no entry function, is no fault here, but each
+    /// of its functions is held to `--max-registers`.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         let (entry, options) = (self.compile.entry.as_deref(), self.compile.options());
         if entry.is_some() || self.file.entry(&self.db, None).is_ok() {
             return self.file.build(&self.db, entry, options).1;
         }
-        self.file.diagnostics_with_imports(&self.db, options)
+        let mut diagnostics = self.file.diagnostics_with_imports(&self.db, options);
+        if options.max_registers.is_some() && can_compile(&diagnostics) {
+            self.compile_each(&self.functions(), &mut diagnostics, |_, _| {});
+        }
+        diagnostics
+    }
+
+    pub fn functions(&self) -> Vec<Item<'_>> {
+        let items = self.file.items(&self.db).iter().copied();
+        items.filter(|item| item.is_function(&self.db)).collect()
+    }
+
+    /// Hands each function's program to `read`, or adds why it has none to the diagnostics. Only
+    /// one program is in memory at a time.
+    pub fn compile_each<'db>(
+        &'db self,
+        functions: &[Item<'db>],
+        diagnostics: &mut Vec<Diagnostic>,
+        mut read: impl FnMut(Item<'db>, &Program),
+    ) {
+        let mut progress = Progress::start();
+        for (done, &function) in (1..).zip(functions) {
+            match function.compile_once(&self.db, self.compile.options()) {
+                Ok(built) => read(function, built.program()),
+                Err(failure) => {
+                    let error = failure.diagnostic(&self.db);
+                    diagnostics.extend(error.filter(|it| !diagnostics.contains(it)));
+                }
+            }
+            progress.count(done, Some(functions.len() as u64), "functions");
+        }
     }
 
     /// The file that was named, and then those that it imports from the disk.
@@ -58,4 +91,11 @@ impl<'a> Source<'a> {
             .chain(imports)
             .collect()
     }
+}
+
+/// Whether source with these diagnostics has code. Going over a budget does not prevent that.
+pub fn can_compile(diagnostics: &[Diagnostic]) -> bool {
+    diagnostics
+        .iter()
+        .all(|it| !it.is_error() || it.code == Code::Budget)
 }

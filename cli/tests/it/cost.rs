@@ -151,3 +151,29 @@ fn a_function_over_its_budget_still_gets_its_row() {
     assert!(String::from_utf8_lossy(&outcome.stdout).contains("cube(f32)"));
     outcome.fails(1, &["budget"]);
 }
+
+#[test]
+fn an_overload_is_not_held_to_the_cost_of_another() {
+    let sandbox = sandbox();
+    let wide = "fn twice(v: f32x3) -> f32x3 { return v * 2; }";
+    sandbox.write("more.sl", format!("{OLD}{wide}"));
+    sandbox.run("build more.sl --entry twice(f32x3)").ok();
+    for file in ["more.sl --entry twice(f32x3)", "more.fmag"] {
+        let table = sandbox.run(&format!("cost {file} --baseline v1.json")).ok();
+        assert!(table.contains("twice(f32x3) (new)"), "{table}");
+    }
+    let changed = "fn cube(x: f32, k: f32) -> f32 { return x * x * x * k; }";
+    sandbox
+        .feed("cost - --baseline v1.json --entry cube", changed)
+        .fails(1, &["`cube(f32, f32)` grew"]);
+}
+
+#[test]
+fn check_and_cost_hold_a_library_to_the_same_registers() {
+    for command in ["check", "cost"] {
+        sandbox()
+            .run(&format!("{command} old.sl --max-registers 1"))
+            .fails(1, &["E0302", "`twice`", "`cube`"]);
+    }
+    sandbox().run("check old.sl --max-registers 2").ok();
+}

@@ -116,3 +116,14 @@ fn a_chain_of_5000_arms_compiles() {
         "8644\n"
     );
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn cost_keeps_one_program_at_a_time() {
+    let first = "fn f0(x: f32) -> f32 { return x * x; }\n";
+    let link = |n| format!("fn f{}(x: f32) -> f32 {{ return f{n}(x) + 1; }}\n", n + 1);
+    let source = first.to_owned() + &(0..1000).map(link).collect::<String>();
+    // Together, the programs take twice this much.
+    let table = Sandbox::with(&[("a.sl", &source)]).shell("ulimit -d 50000; $0 cost a.sl");
+    assert!(table.ok().contains("f1000(f32)"));
+}

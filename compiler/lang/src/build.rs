@@ -253,7 +253,14 @@ pub(crate) fn compile<'db>(
     db: &'db dyn Db,
     request: Request<'db>,
 ) -> Result<Built<'db>, Failure<'db>> {
-    let (item, options) = (request.item(db), request.options(db));
+    compile_once(db, request.item(db), request.options(db))
+}
+
+pub(crate) fn compile_once<'db>(
+    db: &'db dyn Db,
+    item: Item<'db>,
+    options: Options,
+) -> Result<Built<'db>, Failure<'db>> {
     generate(db, item, link(db, item, &Pending::default())?, options)
 }
 

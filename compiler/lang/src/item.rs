@@ -129,6 +129,16 @@ impl<'db> Item<'db> {
         build::compile(db, build::request(db, self, options)).as_ref()
     }
 
+    /// The same program, which the database does not keep. As calls are inlined, the programs of
+    /// all the functions of a file can be far larger than any one of them.
+    pub fn compile_once(
+        self,
+        db: &'db dyn Db,
+        options: Options,
+    ) -> Result<Built<'db>, Failure<'db>> {
+        build::compile_once(db, self, options)
+    }
+
     /// What the function's `@budget` allows. Both bounds are `None` if it has none.
     pub fn budget(self, db: &'db dyn Db) -> Budget {
         lower::budget(db, self)

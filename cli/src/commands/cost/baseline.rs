@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
-use super::Function;
+use super::measure::{Function, Identity};
 use crate::form;
 use crate::input::{self, Input};
 
@@ -37,37 +37,23 @@ pub struct Comparison<'a> {
 }
 
 impl<'a> Comparison<'a> {
-    /// Pairs functions by signature, and those that are left by name, in order. A function that
-    /// gains a parameter is thus still held to its old cost.
+    /// Finds the `new` functions in the baseline. All the `declared` ones take part in that, so
+    /// one overload is not held to the cost of another.
     ///
     /// Unless `new` is the whole file, nothing counts as removed.
-    pub fn new(new: &[Function], old: &'a [Function], is_whole_file: bool) -> Self {
-        let mut pairs = vec![None; new.len()];
-        let mut left: Vec<_> = old.iter().map(Some).collect();
-        let keys: [fn(&Function) -> &str; 2] = [|it| &it.signature, |it| &it.name];
-        for key in keys {
-            let mut places = HashMap::<_, Vec<_>>::new();
-            for (place, function) in left.iter().enumerate().rev() {
-                if let Some(function) = *function {
-                    places.entry(key(function)).or_default().push(place);
-                }
-            }
-            for (function, pair) in new
-                .iter()
-                .zip(&mut pairs)
-                .filter(|(_, pair)| pair.is_none())
-            {
-                let place = places.get_mut(key(function)).and_then(Vec::pop);
-                *pair = place.and_then(|place| left[place].take());
-            }
-        }
+    pub fn new(
+        new: &[Function],
+        declared: &[Identity],
+        old: &'a [Function],
+        is_whole_file: bool,
+    ) -> Self {
+        let (pairs, left) = pair(declared, old);
+        let old = new
+            .iter()
+            .map(|it| pairs.get(&*it.identity.signature).copied());
         Self {
-            old: pairs,
-            removed: left
-                .into_iter()
-                .flatten()
-                .filter(|_| is_whole_file)
-                .collect(),
+            old: old.collect(),
+            removed: if is_whole_file { left } else { Vec::new() },
         }
     }
 
@@ -84,11 +70,55 @@ impl<'a> Comparison<'a> {
                 ("registers", old.registers, new.registers),
             ] {
                 if now > before {
-                    let name = &new.signature;
+                    let name = &new.identity.signature;
                     complaints.push(format!("`{name}` grew from {before} to {now} {what}"));
                 }
             }
         }
         complaints
     }
+}
+
+/// What each declared signature was, and the old functions that are left over.
+///
+/// Functions pair by signature. The rest of one name pair in order, so a function that gains a
+/// parameter is still held to its old cost, unless their number changed and leaves that in doubt.
+fn pair<'a, 'b>(
+    declared: &'b [Identity],
+    old: &'a [Function],
+) -> (HashMap<&'b str, &'a Function>, Vec<&'a Function>) {
+    let mut pairs = HashMap::new();
+    let mut left: Vec<_> = old.iter().map(Some).collect();
+    let keys: [fn(&Identity) -> &str; 2] = [|it| &it.signature, |it| &it.name];
+    for (key, needs_equal_numbers) in keys.into_iter().zip([false, true]) {
+        let mut groups = HashMap::<_, (Vec<_>, Vec<_>)>::new();
+        for identity in declared
+            .iter()
+            .filter(|it| !pairs.contains_key(&*it.signature))
+        {
+            groups
+                .entry(key(identity))
+                .or_default()
+                .0
+                .push(&*identity.signature);
+        }
+        for (place, function) in old
+            .iter()
+            .enumerate()
+            .filter(|&(place, _)| left[place].is_some())
+        {
+            groups
+                .entry(key(&function.identity))
+                .or_default()
+                .1
+                .push(place);
+        }
+        for (signatures, places) in groups.into_values() {
+            if !needs_equal_numbers || signatures.len() == places.len() {
+                let taken = places.into_iter().filter_map(|place| left[place].take());
+                pairs.extend(signatures.into_iter().zip(taken));
+            }
+        }
+    }
+    (pairs, left.into_iter().flatten().collect())
 }

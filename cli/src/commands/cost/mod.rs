@@ -1,22 +1,20 @@
 //! `fmagc cost`
 
 mod baseline;
+mod measure;
 mod table;
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::ValueHint;
-use fmag_bytecode::{Estimates, Program};
-use fmag_lang::{Code, Diagnostic};
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::failure::{Reported, unless_fine};
+use crate::failure::unless_fine;
 use crate::program::{CompileOptions, Opened};
-use crate::source::Source;
 use crate::{describe, input, output};
 use baseline::Comparison;
+use measure::{Costs, Function};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -36,34 +34,6 @@ pub struct Arguments {
     pub compile: CompileOptions,
 }
 
-/// The cost of one function. Baselines hold these, so every field that is added must be optional.
-#[derive(Serialize, Deserialize)]
-struct Function {
-    name: String,
-    /// The parameter types, as in `shade(f32x2, f32)`. `--entry` takes this.
-    #[serde(default)]
-    signature: String,
-    instructions: usize,
-    registers: usize,
-    depth: Option<usize>,
-}
-
-impl Function {
-    fn new(program: &Program, types: impl Iterator<Item = String>) -> Self {
-        Self {
-            name: program.name().to_owned(),
-            signature: format!("{}({})", program.name(), Vec::from_iter(types).join(", ")),
-            instructions: program.code().len(),
-            registers: program.registers(),
-            depth: Some(program.depth()),
-        }
-    }
-
-    fn estimates(&self) -> Estimates {
-        Estimates::new(self.registers, self.depth.unwrap_or(0))
-    }
-}
-
 pub fn run(arguments: Arguments) -> Result<()> {
     input::check_one_stdin(arguments.baseline.iter().chain([&arguments.file]))?;
     let old = arguments
@@ -71,18 +41,18 @@ pub fn run(arguments: Arguments) -> Result<()> {
         .as_deref()
         .map(baseline::read)
         .transpose()?;
-    let (functions, is_fine) = match arguments.compile.open(&arguments.file)? {
-        Opened::Source(source) => measure(&source, &arguments.compile)?,
-        Opened::Program(program) => {
-            let parameters = program.signature().parameters.iter();
-            let types = parameters.map(|parameter| describe::type_name(parameter.width));
-            (vec![Function::new(&program, types)], true)
-        }
+    let Costs {
+        functions,
+        declared,
+        is_fine,
+    } = match arguments.compile.open(&arguments.file)? {
+        Opened::Source(source) => Costs::of_source(&source, &arguments.compile)?,
+        Opened::Program(program) => Costs::of_program(&program),
     };
     let is_whole_file = arguments.compile.entry.is_none() && is_fine;
     let comparison = old
         .as_ref()
-        .map(|old| Comparison::new(&functions, old, is_whole_file));
+        .map(|old| Comparison::new(&functions, &declared, old, is_whole_file));
     match arguments.json {
         true => output::print_json(&as_json(&functions, comparison.as_ref()))?,
         false => output::print(table::draw(&functions, comparison.as_ref()))?,
@@ -95,53 +65,6 @@ pub fn run(arguments: Arguments) -> Result<()> {
             .print_error(Some(&arguments.file), complaint);
     }
     unless_fine(is_fine && complaints.is_empty())
-}
-
-/// The functions that compile, and whether all is well. Whoever is over a budget, or short of
-/// registers in one function, needs the table most.
-fn measure(source: &Source<'_>, compile: &CompileOptions) -> Result<(Vec<Function>, bool)> {
-    let Source { db, file, .. } = source;
-    let mut diagnostics = file.diagnostics_with_imports(db, compile.options());
-    let mut items: Vec<_> = file
-        .items(db)
-        .iter()
-        .copied()
-        .filter(|it| it.is_function(db))
-        .collect();
-    if let Some(name) = &compile.entry {
-        match file.entry(db, Some(name)) {
-            Ok(entry) => items = vec![entry],
-            Err(error) => diagnostics.push(*error),
-        }
-    }
-    let stops_all = |it: &Diagnostic| it.is_error() && it.code != Code::Budget;
-    if diagnostics.iter().any(stops_all) {
-        compile.messages.print(&diagnostics);
-        return Err(Reported.into());
-    }
-    let mut functions = Vec::new();
-    for &item in &items {
-        match item.compile(db, compile.options()) {
-            Ok(built) => {
-                let types = item
-                    .header(db)
-                    .into_iter()
-                    .flat_map(|it| it.parameter_types());
-                functions.push(Function::new(
-                    built.program(),
-                    types.map(ToString::to_string),
-                ));
-            }
-            Err(failure) => {
-                let error = failure
-                    .diagnostic(db)
-                    .filter(|it| !diagnostics.contains(it));
-                diagnostics.extend(error);
-            }
-        }
-    }
-    let is_fine = compile.messages.report(&diagnostics).is_ok() && functions.len() == items.len();
-    Ok((functions, is_fine))
 }
 
 fn as_json(functions: &[Function], comparison: Option<&Comparison<'_>>) -> Value {

@@ -2,8 +2,8 @@
 
 use fmag_bytecode::Estimates;
 
-use super::Function;
 use super::baseline::Comparison;
+use super::measure::{Function, Identity};
 
 const HEADINGS: [&str; 7] = [
     "function",
@@ -32,10 +32,11 @@ pub fn draw(functions: &[Function], comparison: Option<&Comparison<'_>>) -> Stri
     }
     let mut text = align(&rows);
     for removed in comparison.iter().flat_map(|comparison| &comparison.removed) {
-        let name = if removed.signature.is_empty() {
-            &removed.name
+        let Identity { name, signature } = &removed.identity;
+        let name = if signature.is_empty() {
+            name
         } else {
-            &removed.signature
+            signature
         };
         text += &format!("{} (removed)\n", name.escape_debug());
     }
@@ -59,7 +60,7 @@ fn row(function: &Function, old: Option<&Function>) -> Row {
         .slowdown
         .map_or(String::new(), |times| format!(" ({times:.1}x)"));
     [
-        function.signature.escape_debug().to_string(),
+        function.identity.signature.escape_debug().to_string(),
         figure(|it| Some(it.instructions)),
         figure(|it| Some(it.registers)),
         figure(|it| it.depth),
