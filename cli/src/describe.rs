@@ -1,6 +1,6 @@
 //! The facts about a program that several commands print.
 
-use fmag_bytecode::Estimates;
+use fmag_bytecode::{Estimates, Program};
 use fmag_table::number::show;
 use serde_json::{Value, json};
 
@@ -9,6 +9,16 @@ pub fn type_name(width: u32) -> String {
         1 => "f32".to_owned(),
         _ => format!("f32x{width}"),
     }
+}
+
+pub fn parameter_types(program: &Program) -> impl Iterator<Item = String> {
+    let parameters = program.signature().parameters.iter();
+    parameters.map(|parameter| type_name(parameter.width))
+}
+
+/// `shade(f32x2, f32)`, as `--entry` takes it.
+pub fn signature(name: &str, types: impl Iterator<Item = String>) -> String {
+    format!("{name}({})", Vec::from_iter(types).join(", "))
 }
 
 pub fn estimates_as_json(estimates: Estimates) -> Value {

@@ -9,9 +9,9 @@ use fmag_lang::Options;
 
 use crate::failure::Reported;
 use crate::form::{self, Form};
-use crate::input;
 use crate::messages::MessageOptions;
 use crate::source::Source;
+use crate::{describe, input};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Compile options")]
@@ -113,13 +113,17 @@ impl CompileOptions {
 
     /// A compiled program cannot change to suit the options, but must not pass for one that does.
     fn check_compiled(&self, program: &Program) -> Result<()> {
-        let (name, registers) = (program.name(), program.registers());
         if let Some(entry) = &self.entry {
+            let held = match entry.contains('(') {
+                true => describe::signature(program.name(), describe::parameter_types(program)),
+                false => program.name().to_owned(),
+            };
             ensure!(
-                entry == name,
-                "it holds the program `{name}`, not `{entry}`"
+                is_entry(entry, &held),
+                "it holds the program `{held}`, not `{entry}`"
             );
         }
+        let registers = program.registers();
         ensure!(
             self.max_registers
                 .is_none_or(|most| registers <= most as usize),
@@ -128,4 +132,13 @@ impl CompileOptions {
         );
         Ok(())
     }
+}
+
+/// Whether `--entry` names what a compiled program holds. In one of those, a `bool` is an `f32`.
+fn is_entry(entry: &str, held: &str) -> bool {
+    let compact = |text: &str| match text.replace(' ', "").split_once('(') {
+        Some((name, types)) => format!("{name}({}", types.replace("bool", "f32")),
+        None => text.replace(' ', ""),
+    };
+    compact(entry) == compact(held)
 }

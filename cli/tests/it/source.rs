@@ -95,6 +95,24 @@ fn options_that_a_compiled_program_breaks_are_refused() {
 }
 
 #[test]
+fn the_entry_that_built_a_program_also_opens_it() {
+    let source = "fn f(x: f32) -> f32 { return x; }\nfn f(p: f32x2, b: bool) -> f32 { return b ? p.x : p.y; }";
+    let sandbox = Sandbox::with(&[("a.sl", source)]);
+    sandbox.run("build a.sl --entry f(f32x2,bool)").ok();
+    for entry in ["f", "f(f32x2,bool)"] {
+        assert_eq!(
+            sandbox
+                .run(&format!("run a.fmag 1 2 0 --entry {entry}"))
+                .ok(),
+            "2\n"
+        );
+    }
+    sandbox
+        .run("check a.fmag --entry f(f32)")
+        .fails(1, &["`f(f32x2, f32)`, not `f(f32)`"]);
+}
+
+#[test]
 fn the_ir_shows_after_every_pass() {
     let sandbox = project();
     let after = |pass: &fmag_ir::Pass| {

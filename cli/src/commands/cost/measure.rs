@@ -5,7 +5,7 @@ use fmag_bytecode::{Estimates, Program};
 use fmag_lang::{Database, Item};
 use serde::{Deserialize, Serialize};
 
-use crate::describe::type_name;
+use crate::describe;
 use crate::failure::Reported;
 use crate::program::CompileOptions;
 use crate::source::{Source, can_compile};
@@ -23,7 +23,7 @@ impl Identity {
     fn new(name: &str, types: impl Iterator<Item = String>) -> Self {
         Self {
             name: name.to_owned(),
-            signature: format!("{name}({})", Vec::from_iter(types).join(", ")),
+            signature: describe::signature(name, types),
         }
     }
 
@@ -71,8 +71,7 @@ pub struct Costs {
 
 impl Costs {
     pub fn of_program(program: &Program) -> Self {
-        let parameters = program.signature().parameters.iter();
-        let identity = Identity::new(program.name(), parameters.map(|it| type_name(it.width)));
+        let identity = Identity::new(program.name(), describe::parameter_types(program));
         Self {
             functions: vec![Function::new(identity.clone(), program)],
             declared: vec![identity],
