@@ -13,7 +13,7 @@ use crate::input::{self, Input};
 const MAX_ASSEMBLY_BYTES: usize = 384 << 20;
 
 /// How much of a file is looked at where its name does not tell its form.
-const SNIFFED_BYTES: usize = 1 << 12;
+const SNIFFED_BYTES: usize = 1 << 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Form {
@@ -32,14 +32,35 @@ impl Form {
         }
     }
 
-    /// Only assembly can start with a `;`, a `.` or a `%`.
+    /// Only assembly can start with a `;`, a `.` or a `%`. Comments of other kinds say nothing,
+    /// since people write them in assembly by habit.
     fn of_text(start: &[u8]) -> Self {
-        // Passing over all but visible ASCII also passes the mark and the zeros of UTF-16.
-        match start.iter().find(|byte| byte.is_ascii_graphic()) {
-            Some(b';' | b'.' | b'%') => Self::Assembly,
-            _ => Self::Source,
+        // Keeping only ASCII text also drops the mark and the zeros of UTF-16.
+        let is_text = |c: &char| c.is_ascii_graphic() || c.is_ascii_whitespace();
+        let text: String = start
+            .iter()
+            .copied()
+            .map(char::from)
+            .filter(is_text)
+            .collect();
+        let mut rest = text.trim_start();
+        while let Some(after) = after_comment(rest) {
+            rest = after.trim_start();
+        }
+        match rest.starts_with([';', '.', '%']) {
+            true => Self::Assembly,
+            false => Self::Source,
         }
     }
+}
+
+fn after_comment(text: &str) -> Option<&str> {
+    let (_, after) = match text.strip_prefix("/*") {
+        Some(block) => block.split_once("*/")?,
+        None if text.starts_with("//") || text.starts_with('#') => text.split_once(['\n', '\r'])?,
+        None => return None,
+    };
+    Some(after)
 }
 
 impl fmt::Display for Form {

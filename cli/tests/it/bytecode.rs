@@ -20,6 +20,16 @@ fn assembly_makes_the_round_trip() {
 }
 
 #[test]
+fn a_foreign_comment_does_not_make_assembly_source() {
+    for comment in ["// c", "# c", "/* c\n*/", "// c\n\n// d"] {
+        let outcome = sandbox().feed("asm -", format!("{comment}\n{SCALE}"));
+        outcome.fails(1, &["E0401", "<stdin>:1:1"]);
+    }
+    let source = "// c\n/* ; */ fn main() -> f32 { return 1; }";
+    assert_eq!(sandbox().feed("run -", source).ok(), "1\n");
+}
+
+#[test]
 fn one_element_runs() {
     sandbox().check(
         &[

@@ -22,8 +22,11 @@ fn shader_prints_an_interpreter_of_the_chosen_kind() {
 fn without_an_adapter_the_remedy_is_named() {
     let sandbox = Sandbox::with(&[("scale.fasm", crate::SCALE)]);
     for line in ["probe", "run scale.fasm 1 1 1 --engine gpu"] {
-        let output = sandbox.command(line).env("WGPU_BACKEND", "metal").output();
-        crate::sandbox::Outcome::from(output.unwrap()).fails(1, &["no GPU", "--engine simd"]);
+        for backend in ["metal", "zzz"] {
+            let output = sandbox.command(line).env("WGPU_BACKEND", backend).output();
+            let cause = format!("WGPU_BACKEND is `{backend}`");
+            crate::sandbox::Outcome::from(output.unwrap()).fails(1, &[&cause, "--engine simd"]);
+        }
     }
 }
 

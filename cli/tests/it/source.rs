@@ -113,6 +113,16 @@ fn the_entry_that_built_a_program_also_opens_it() {
 }
 
 #[test]
+fn a_missing_entry_lists_overloads_as_the_flag_takes_them() {
+    let overload = |kind| format!("fn f(x: {kind}) -> {kind} {{ return x; }}\n");
+    let source = overload("f32") + &overload("f32x2") + "fn g() -> f32 { return 1; }";
+    for flags in ["", "--entry f(bool)"] {
+        let outcome = Sandbox::with(&[]).feed(&format!("build - {flags}"), &source);
+        outcome.fails(1, &["`f(f32)`, `f(f32x2)`, `g`", "`--entry 'f(f32)'`"]);
+    }
+}
+
+#[test]
 fn the_ir_shows_after_every_pass() {
     let sandbox = project();
     let after = |pass: &fmag_ir::Pass| {

@@ -56,8 +56,7 @@ fn missing<'db>(
 ) -> Diagnostic<Place<'db>> {
     let path = file.path(db).display();
     let error = |message| Diagnostic::new(Code::Entry, Place::Top(file), message);
-    let names = || functions.iter().map(|function| function.name(db));
-    let Some(first) = names().next() else {
+    let Some(&first) = functions.first() else {
         return error(format!("`{path}` has no function to compile"))
             .hint("add one, such as `fn main(x: f32) -> f32 { return x; }`");
     };
@@ -67,9 +66,26 @@ fn missing<'db>(
     } else {
         ""
     };
-    let listed = list(names().take(MOST_LISTED).map(|name| format!("`{name}`")));
-    let meant = habits::closest(wanted, names()).unwrap_or(first);
+    let named = |name| {
+        functions
+            .iter()
+            .copied()
+            .filter(move |it| it.name(db) == name)
+    };
+    let as_entry = |function: Item<'db>| match named(function.name(db)).count() {
+        1 => function.name(db).to_owned(),
+        _ => full_name(db, function),
+    };
+    let listed = functions.iter().take(MOST_LISTED);
+    let listed = list(listed.map(|&function| format!("`{}`", as_entry(function))));
+    let stem = wanted.split('(').next().unwrap_or(wanted).trim();
+    let closest = || habits::closest(stem, functions.iter().map(|it| it.name(db)));
+    let meant = named(stem).next().or_else(|| named(closest()?).next());
+    let meant = as_entry(meant.unwrap_or(first));
+    let quote = if meant.contains('(') { "'" } else { "" };
     error(format!("`{path}` has no function `{wanted}`"))
         .note(format!("its functions are {listed}{more}"))
-        .hint(format!("choose one, as with `--entry {meant}`"))
+        .hint(format!(
+            "choose one, as with `--entry {quote}{meant}{quote}`"
+        ))
 }

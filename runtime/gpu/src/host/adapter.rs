@@ -25,6 +25,11 @@ fn adapters() -> Result<Vec<wgpu::Adapter>, GpuError> {
     };
     let instance = wgpu::Instance::new(descriptor.with_env());
     let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    if let Ok(wanted) = std::env::var("WGPU_BACKEND")
+        && adapters.is_empty()
+    {
+        return Err(GpuError::NoSuchBackend { wanted });
+    }
     adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
         DeviceType::DiscreteGpu => 0,
         DeviceType::IntegratedGpu => 1,

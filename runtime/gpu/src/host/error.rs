@@ -15,6 +15,11 @@ pub enum GpuError {
     )]
     NoAdapter,
     #[error(
+        "WGPU_BACKEND is `{wanted}`, and no GPU adapter has that backend; unset it, name one \
+         whose driver is installed (`vulkan`, `metal` or `dx12`), or {REMEDY}"
+    )]
+    NoSuchBackend { wanted: String },
+    #[error(
         "WGPU_ADAPTER_NAME is `{wanted}`, but the adapters are `{}`; change or unset it",
         .found.join("`, `")
     )]
