@@ -86,6 +86,20 @@ fn fmt_keeps_the_encoding() {
 }
 
 #[test]
+fn fmt_keeps_each_kind_of_line_ending() {
+    let tidy = format!("/* a\n   b */\n\n{SOURCE}");
+    for ending in ["\n", "\r\n", "\r"] {
+        let tidy = tidy.replace('\n', ending);
+        assert_eq!(
+            Sandbox::with(&[])
+                .feed("fmt -", tidy.replace(" * ", "*"))
+                .ok(),
+            tidy
+        );
+    }
+}
+
+#[test]
 fn fmt_leaves_broken_code_alone_and_goes_on() {
     let broken = "fn  main( {";
     let sandbox = Sandbox::with(&[("a.sl", broken), ("b.fasm", SCALE), ("c.sl", "const A=1;")]);

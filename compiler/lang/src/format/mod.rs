@@ -54,11 +54,13 @@ pub fn format(text: &str) -> Option<String> {
 /// How the first line outside a comment ends. Those inside one are not the formatter's to change.
 fn line_ending(text: &str) -> &'static str {
     let gaps = tokenize(text).filter(|token| token.kind == TokenKind::Whitespace);
-    let first = gaps
-        .map(|gap| &text[gap.span.range()])
-        .find(|gap| gap.contains('\n'));
-    match first.and_then(|gap| gap.split_once('\n')) {
-        Some((before, _)) if before.ends_with('\r') => "\r\n",
-        _ => "\n",
-    }
+    let mut rests = gaps.filter_map(|gap| {
+        let gap = &text[gap.span.range()];
+        Some(&gap[gap.find(['\r', '\n'])?..])
+    });
+    let first = rests.next().unwrap_or_default();
+    let mut endings = ["\r\n", "\r"].into_iter();
+    endings
+        .find(|ending| first.starts_with(ending))
+        .unwrap_or("\n")
 }
