@@ -71,6 +71,11 @@ fn bad_requests_are_refused() {
     sandbox
         .run("superopt inverse.sl --against sin --rounds 1 --search stochastic")
         .fails(1, &["no sequence"]);
+    for point in ["0", "1,2.5", "inf", "nan"] {
+        sandbox
+            .run(&format!("superopt inverse.sl --exact-at {point}"))
+            .fails(1, &["outside the input's @range(1.0, 2.0)"]);
+    }
     for flag in [
         "--ulp nan",
         "--abs=-1",

@@ -31,6 +31,8 @@ pub enum Error {
     Tolerance,
     #[error("exact values can be asked only of a function of one input")]
     ExactAt,
+    #[error("exactness is asked at {input:?}, outside the input's @range({low:?}, {high:?})")]
+    ExactOutsideRange { input: f32, low: f32, high: f32 },
     #[error("a candidate constant must be finite")]
     Constant,
     #[error("{0} registers cannot hold the inputs")]
@@ -163,14 +165,20 @@ impl Problem {
         }
     }
 
-    /// Allows no error at these values of the only input, which may lie outside its range. This
-    /// keeps results such as `exp(0) = 1`, which a tolerance would trade away.
+    /// Allows no error at these values of the only input. This keeps results such as `exp(0) = 1`,
+    /// which a tolerance would trade away. They must lie in the input's range; without one, they
+    /// may be infinite.
     pub fn with_exact_at(self, exact_at: Vec<f32>) -> Result<Self, Error> {
-        if self.inputs() == 1 || exact_at.is_empty() {
-            Ok(Self { exact_at, ..self })
-        } else {
-            Err(Error::ExactAt)
+        if self.inputs() != 1 && !exact_at.is_empty() {
+            return Err(Error::ExactAt);
         }
+        // A compiled reference relies on its range, and means nothing outside it.
+        if let Some((low, high)) = self.signature.parameters[0].range
+            && let Some(&input) = exact_at.iter().find(|it| !(low..=high).contains(it))
+        {
+            return Err(Error::ExactOutsideRange { input, low, high });
+        }
+        Ok(Self { exact_at, ..self })
     }
 
     pub(crate) fn check_candidate(&self, program: &Program) -> Result<(), Error> {
