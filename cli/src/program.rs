@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use clap::value_parser;
 use fmag_bytecode::{MAX_REGISTERS, Program};
-use fmag_lang::Options;
+use fmag_lang::{Header, Options};
 
 use crate::failure::Reported;
 use crate::form::{self, Form};
@@ -46,6 +46,8 @@ pub enum Opened<'a> {
 /// A program that is ready to run.
 pub struct Loaded {
     pub program: Program,
+    /// Its types, which only source has.
+    pub header: Option<Header>,
     /// The file that was named, and then every other that was read for it.
     pub files: Vec<PathBuf>,
 }
@@ -61,12 +63,17 @@ impl CompileOptions {
     /// Reads a program, compiling it if it is source, and prints its diagnostics.
     pub fn load(&self, path: &Path) -> Result<Loaded> {
         Ok(match self.open(path)? {
-            Opened::Source(source) => Loaded {
-                program: source.build()?.program().clone(),
-                files: source.files(),
-            },
+            Opened::Source(source) => {
+                let built = source.build()?;
+                Loaded {
+                    program: built.program().clone(),
+                    header: built.item().header(&source.db).cloned(),
+                    files: source.files(),
+                }
+            }
             Opened::Program(program) => Loaded {
                 program,
+                header: None,
                 files: vec![path.to_owned()],
             },
         })

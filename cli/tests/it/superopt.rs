@@ -39,6 +39,45 @@ fn both_forms_of_the_result_run() {
     }
 }
 
+const QUICK_SOURCE: &str = "--emit sl -o found.sl --time-limit 0 --verify-limit 0";
+
+#[test]
+fn source_keeps_its_bools() {
+    let source = "fn f(b: bool, x: f32) -> bool { return b && x > 1; }";
+    let caller =
+        "import \"./found.sl\"; fn main(x: f32, y: f32) -> f32 { return f(x < 0, y) ? 5 : 7; }";
+    let sandbox = Sandbox::with(&[("f.sl", source), ("caller.sl", caller)]);
+    for tolerance in ["", "--abs 0.1"] {
+        stdout(
+            &sandbox,
+            &format!("superopt f.sl {tolerance} {QUICK_SOURCE}"),
+        );
+        for (inputs, expected) in [("-1 2", "5\n"), ("1 2", "7\n"), ("-1 1", "7\n")] {
+            assert_eq!(
+                sandbox.run(&format!("run caller.sl {inputs}")).ok(),
+                expected
+            );
+        }
+    }
+}
+
+#[test]
+fn source_gets_names_that_the_language_allows() {
+    let keywords = fmag_lang::syntax::KEYWORDS.iter().map(|&word| (word, "x"));
+    for (first, second) in keywords.chain([("x", "x"), ("t1", "fma"), ("if", "if")]) {
+        let assembly = format!(
+            ".def {first}, 2, 1\n.param {first}, 1, 1, 1\n.param {second}, 1, 2, 2\n%r0 = fmag %r1, 3, %r0, 1"
+        );
+        let sandbox = Sandbox::with(&[("a.fasm", &assembly)]);
+        stdout(&sandbox, &format!("superopt a.fasm {QUICK_SOURCE}"));
+        assert_eq!(
+            stdout(&sandbox, "run found.sl 1 2"),
+            "7\n",
+            "{first}, {second}"
+        );
+    }
+}
+
 #[test]
 fn a_tolerance_shortens_and_the_printed_flags_repeat_it() {
     let sandbox = Sandbox::with(&[("inverse.sl", INVERSE)]);

@@ -2,8 +2,7 @@
 
 use fmag_bytecode::{Parameter, Program, disassemble};
 
-use crate::graph::{Graph, Source};
-use crate::{Tolerance, Verification};
+use crate::{Booleans, Tolerance, Verification, source};
 
 /// What the exhaustive search ruled out.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,9 +48,9 @@ impl Outcome {
         self.comment(";") + &disassemble(&self.program)
     }
 
-    /// The sequence as a function of the source language.
-    pub fn to_source(&self) -> String {
-        self.comment("//") + &source(&self.program)
+    /// The sequence as a function of the source language, with `bool` where `booleans` says.
+    pub fn to_source(&self, booleans: Booleans) -> String {
+        self.comment("//") + &source::function(&self.program, booleans, self.tolerance)
     }
 
     fn comment(&self, marker: &str) -> String {
@@ -159,75 +158,4 @@ fn rounded_up(error: f64) -> String {
         shown = three_digits(shown + libm::exp10(libm::log10(shown).floor() - 2.0));
     }
     format!("{shown:?}")
-}
-
-fn source(program: &Program) -> String {
-    let signature = program.signature();
-    let mut parameters = signature.parameters.clone();
-    for (parameter, fallback) in parameters.iter_mut().zip(["x", "y"]) {
-        parameter.name = identifier(&parameter.name, fallback).to_owned();
-    }
-    let mut prefix = "t".to_owned();
-    let is_taken = |prefix: &str, name: &str| {
-        name.strip_prefix(prefix)
-            .is_some_and(|rest| rest.parse::<usize>().is_ok())
-    };
-    while parameters
-        .iter()
-        .any(|parameter| is_taken(&prefix, &parameter.name))
-    {
-        prefix.push('t');
-    }
-    let mut names = vec!["0.0".to_owned()];
-    for parameter in &parameters {
-        names.extend((0..parameter.width).map(|index| parameter.component_name(index)));
-    }
-    let declarations: Vec<String> = parameters.iter().map(declaration).collect();
-    let name = identifier(&signature.name, "main");
-    let mut text = format!(
-        "@precise\nfn {name}({}) -> f32 {{\n",
-        declarations.join(", ")
-    );
-    let graph = Graph::from_program(program);
-    for (number, node) in (1..).zip(&graph.nodes) {
-        let operand = |source| match source {
-            Source::Value(value) => String::clone(&names[value]),
-            Source::Literal(literal) => format!("{literal:?}"),
-        };
-        let sum = format!(
-            "{}, {}, {}",
-            names[node.a],
-            operand(node.b),
-            operand(node.c)
-        );
-        let call = match node.guard {
-            Some(guard) => format!(
-                "fmag({sum}, {}, {})",
-                names[guard.fallback], names[guard.test]
-            ),
-            None => format!("fma({sum})"),
-        };
-        text += &format!("    let {prefix}{number} = {call};\n");
-        names.push(format!("{prefix}{number}"));
-    }
-    text + &format!("    return {};\n}}\n", names[graph.output])
-}
-
-/// Assembly and the builder allow any name, but source does not.
-fn identifier<'a>(name: &'a str, fallback: &'a str) -> &'a str {
-    let is_word = name
-        .chars()
-        .all(|letter| letter == '_' || letter.is_ascii_alphanumeric());
-    match name.chars().next() {
-        Some(first) if is_word && !first.is_ascii_digit() => name,
-        _ => fallback,
-    }
-}
-
-fn declaration(parameter: &Parameter) -> String {
-    let range = parameter
-        .range
-        .map(|(low, high)| format!("@range({low:?}, {high:?}) "));
-    let kind = if parameter.width == 1 { "f32" } else { "f32x2" };
-    format!("{}{}: {kind}", range.unwrap_or_default(), parameter.name)
 }

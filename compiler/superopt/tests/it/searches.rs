@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use expect_test::expect;
 use fmag_bytecode::{Program, Signature};
-use fmag_superopt::{Error, Options, Outcome, Problem, Strategy, Tolerance, superoptimize};
+use fmag_superopt::{
+    Booleans, Error, Options, Outcome, Problem, Strategy, Tolerance, superoptimize,
+};
 use fmag_vm::evaluate;
 
 use crate::{program, ranged};
@@ -97,7 +99,7 @@ fn the_comment_says_what_was_shown() {
             return t2;
         }
     "#]]
-    .assert_eq(&(outcome.to_assembly() + &outcome.to_source()));
+    .assert_eq(&(outcome.to_assembly() + &outcome.to_source(Booleans::default())));
 }
 
 #[test]

@@ -1,19 +1,23 @@
 //! `fmagc superopt`
 
+mod reporter;
+
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ValueEnum, ValueHint};
-use fmag_superopt::{MathFunction, Options, Problem, Progress, Strategy, Tolerance, superoptimize};
+use fmag_lang::{Header, Type};
+use fmag_superopt::{Booleans, MathFunction, Options, Problem, Strategy, Tolerance, superoptimize};
 
 use crate::form::Form;
 use crate::output::{Contents, Output};
 use crate::program::CompileOptions;
 use crate::terminal;
+use reporter::Reporter;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -169,9 +173,16 @@ pub fn run(arguments: Arguments) -> Result<()> {
     }
     let text = match arguments.emit {
         Emit::Asm => outcome?.to_assembly(),
-        Emit::Sl => outcome?.to_source(),
+        Emit::Sl => outcome?.to_source(loaded.header.as_ref().map(booleans).unwrap_or_default()),
     };
     output.save(text.as_bytes())
+}
+
+fn booleans(header: &Header) -> Booleans {
+    Booleans {
+        parameters: [0, 1].map(|index| header.parameter_types().nth(index) == Some(&Type::Bool)),
+        result: header.result == Type::Bool,
+    }
 }
 
 impl Arguments {
@@ -194,40 +205,6 @@ impl Arguments {
             verify_limit,
             threads: self.threads.map_or(0, usize::from),
             ..defaults
-        }
-    }
-}
-
-/// A terminal gets one line that is redrawn. A log gets each find, and a line now and then.
-struct Reporter {
-    line: terminal::Progress,
-    is_watched: bool,
-    started: Instant,
-    logged: Instant,
-}
-
-impl Reporter {
-    const LOG_INTERVAL: Duration = Duration::from_secs(5);
-
-    fn start() -> Self {
-        Self {
-            line: terminal::Progress::start(),
-            is_watched: terminal::is_watched(),
-            started: Instant::now(),
-            logged: Instant::now(),
-        }
-    }
-
-    fn show(&mut self, progress: Progress) {
-        let line = format!("{} s: {progress}", self.started.elapsed().as_secs());
-        let is_find = matches!(progress, Progress::Found { .. });
-        if let Progress::StartFails { .. } = progress {
-            terminal::say(format_args!("note: {progress}"));
-        } else if self.is_watched {
-            self.line.show(line);
-        } else if is_find || self.logged.elapsed() >= Self::LOG_INTERVAL {
-            self.logged = Instant::now();
-            terminal::say(line);
         }
     }
 }
