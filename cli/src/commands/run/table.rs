@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use clap::ValueHint;
 use fmag_bytecode::Program;
-use fmag_table::{DecimalMark, Format, Writer};
+use fmag_table::{Columns, DecimalMark, Format, Rows, Writer};
 use fmag_vm::Shape;
 
 use super::Arguments;
@@ -48,6 +48,19 @@ pub struct Tables {
 }
 
 impl Tables {
+    fn open(&self, table: &Path, columns: &Columns) -> Result<Box<dyn Rows>> {
+        let Input { stream, file, .. } = Input::open(table)?;
+        let format = self.input_format.or(Format::of(table));
+        fmag_table::open(
+            stream,
+            file,
+            format.unwrap_or(Format::Csv),
+            columns,
+            self.decimal,
+        )
+        .with_context(|| input::name(table).display().to_string())
+    }
+
     fn output(&self) -> &Path {
         self.output.as_deref().unwrap_or(Path::new("-"))
     }
@@ -82,13 +95,7 @@ pub fn run(arguments: &Arguments, table: &PathBuf) -> Result<()> {
     );
 
     let in_table = || input::name(table).display().to_string();
-    let Input { stream, file, .. } = Input::open(table)?;
-    let format = tables
-        .input_format
-        .or(Format::of(table))
-        .unwrap_or(Format::Csv);
-    let rows = fmag_table::open(stream, file, format, &columns, tables.decimal);
-    let mut rows = rows.with_context(in_table)?;
+    let mut rows = tables.open(table, &columns)?;
     let mut batch = Batch::new(&programs, rows.has_header()).with_context(in_table)?;
     let contents = match output_format {
         Format::Csv | Format::Tsv => Contents::Text,
@@ -100,8 +107,9 @@ pub fn run(arguments: &Arguments, table: &PathBuf) -> Result<()> {
     // Rows that scroll past show progress themselves, and the line would garble them.
     let mut progress = (!output.is_terminal()).then(Progress::start);
     let failure = output.failure();
+    let cannot_write = || failure.clone();
     let mut writer =
-        Writer::new(&mut output, output_format, shape.outputs).context(failure.clone())?;
+        Writer::new(&mut output, output_format, shape.outputs).with_context(cannot_write)?;
     let most_rows = (BATCH_VALUES / columns.width().max(shape.outputs)).max(1);
     let mut limit = FIRST_BATCH_ROWS.min(most_rows);
     let mut done = 0;
@@ -109,7 +117,7 @@ pub fn run(arguments: &Arguments, table: &PathBuf) -> Result<()> {
         let start = Instant::now();
         writer
             .write(batch.run(&*engine)?)
-            .with_context(|| failure.clone())?;
+            .with_context(cannot_write)?;
         if start.elapsed() < QUICK {
             limit = most_rows.min(limit * 4);
         }
@@ -118,7 +126,7 @@ pub fn run(arguments: &Arguments, table: &PathBuf) -> Result<()> {
             progress.count(done, rows.total(), "rows");
         }
     }
-    writer.finish().context(failure)?;
+    writer.finish().with_context(cannot_write)?;
     output.commit()
 }
 

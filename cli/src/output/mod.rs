@@ -3,6 +3,8 @@
 //! A file is replaced in one step, once all of it is on the disk. Until then the old one stays,
 //! whatever happens to the run.
 
+mod place;
+
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -10,11 +12,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use atomic_write_file::AtomicWriteFile;
 use fmag_table::Destination;
-use same_file::Handle;
 
 use crate::failure::{is_closed_pipe, usage};
 use crate::form::Form;
 use crate::input::is_standard;
+pub use place::is_same_place;
+use place::{behind_links, check_name, is_among};
 
 /// Writes results to stdout. A closed pipe is no error, so the exit code still tells of the work.
 pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
@@ -66,12 +69,7 @@ impl Output {
             true => "to standard output".to_owned(),
             false => path.display().to_string(),
         };
-        if !inputs.is_empty()
-            && let Some(target) = regular_file(path, Handle::stdout)
-            && inputs
-                .iter()
-                .any(|input| regular_file(input, Handle::stdin).as_ref() == Some(&target))
-        {
+        if is_among(path, inputs) {
             bail!("cannot write {name}: it is an input of this command; choose another output");
         }
         check_name(path, contents)?;
@@ -161,55 +159,4 @@ impl Sink {
             _ => AtomicWriteFile::open(behind_links(path)).map(Self::File),
         }
     }
-}
-
-/// Keeps a program's extension for that form of program. After `-o *.sl`, the first source would
-/// be lost.
-fn check_name(path: &Path, contents: Contents) -> Result<()> {
-    for name in links(path) {
-        if let Some(form) = Form::of_name(&name)
-            && contents != Contents::Program(form)
-        {
-            let link = match name == path {
-                true => String::new(),
-                false => format!(", a link to {}", name.display()),
-            };
-            return usage(format!(
-                "cannot write {}{link}: that is a name for {form}, and the output is not {form}",
-                path.display()
-            ));
-        }
-    }
-    Ok(())
-}
-
-/// Whether writing to one path would replace what was written to the other.
-pub fn is_same_place(first: &Path, second: &Path) -> bool {
-    let place = |path: &Path| {
-        let path = std::path::absolute(behind_links(path)).ok()?;
-        Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
-    };
-    place(first).is_some_and(|first| Some(first) == place(second))
-}
-
-/// The identity of a regular file. Opening anything else might block.
-fn regular_file(path: &Path, standard: fn() -> io::Result<Handle>) -> Option<Handle> {
-    if is_standard(path) {
-        let is_regular = |handle: &Handle| handle.as_file().metadata().is_ok_and(|m| m.is_file());
-        return standard().ok().filter(is_regular);
-    }
-    path.is_file().then(|| Handle::from_path(path).ok())?
-}
-
-/// The end of a chain of symbolic links, which need not exist. Replacing that keeps the links.
-fn behind_links(path: &Path) -> PathBuf {
-    links(path).last().unwrap_or_default()
-}
-
-/// The path, and then what each symbolic link on the way points to.
-fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
-    /// The most that Linux follows.
-    const MAX_LINKS: usize = 40;
-    let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
-    std::iter::successors(Some(path.to_owned()), follow).take(MAX_LINKS + 1)
 }
