@@ -78,6 +78,13 @@ pub struct Slot {
     pub is_addend: bool,
 }
 
+impl Slot {
+    /// Its place in a pair of a factor and an addend.
+    pub fn side(self) -> usize {
+        usize::from(self.is_addend)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Graph {
     pub inputs: usize,

@@ -6,17 +6,13 @@ use fastrand::Rng;
 use fmag_bytecode::Program;
 
 use crate::cases::{Case, Cases, Scratch};
+use crate::constants::candidate_constants;
 use crate::fit::{Points, mark_discrete};
 use crate::graph::Graph;
 use crate::sampler::Sampler;
 use crate::tune::Tuner;
 use crate::verify::{Effort, check};
 use crate::{Options, Problem, Progress, Verification};
-
-/// The first three are also the favourites of mutations.
-const DEFAULT_CONSTANTS: [f32; 5] = [0.0, 1.0, -1.0, 2.0, 0.5];
-/// Each constant makes the exhaustive search much slower, so it takes only so many from the start.
-const CONSTANTS_FROM_START: usize = 8;
 
 const EXACT_TESTS: usize = 192;
 const APPROXIMATE_TESTS: usize = 2048;
@@ -290,25 +286,4 @@ impl<'a> Judge<'a> {
             verification: checked.verification,
         })
     }
-}
-
-fn candidate_constants(problem: &Problem, options: &Options) -> Vec<f32> {
-    let mut constants = DEFAULT_CONSTANTS.to_vec();
-    let mut add = |constant: f32| {
-        let is_new = !constants.contains(&constant);
-        constants.extend(is_new.then_some(constant));
-        is_new
-    };
-    options
-        .constants
-        .iter()
-        .for_each(|&constant| _ = add(constant));
-    let own = problem
-        .literals()
-        .into_iter()
-        .flat_map(|size| [size, -size]);
-    own.filter(|&constant| add(constant))
-        .take(CONSTANTS_FROM_START)
-        .for_each(drop);
-    constants
 }

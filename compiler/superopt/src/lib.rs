@@ -24,6 +24,7 @@
 mod vectorized;
 
 mod cases;
+mod constants;
 mod exhaustive;
 mod fit;
 mod functions;
@@ -33,6 +34,7 @@ mod lower;
 mod options;
 mod outcome;
 mod problem;
+mod progress;
 mod sampler;
 mod search;
 mod source;
@@ -41,9 +43,10 @@ mod tune;
 mod verify;
 
 pub use functions::MathFunction;
-pub use options::{Options, Progress, Strategy};
+pub use options::{Options, Strategy};
 pub use outcome::{LowerBound, Outcome};
 pub use problem::{Error, Problem, Tolerance};
+pub use progress::Progress;
 pub use search::superoptimize;
 pub use source::Booleans;
 pub use verify::{Counterexample, Verification, verify};

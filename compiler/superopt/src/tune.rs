@@ -73,8 +73,7 @@ impl<'a> Tuner<'a> {
         if !slots.is_empty() && self.rng.bool() {
             let slot = slots.swap_remove(self.rng.usize(..slots.len()));
             let reach = libm::exp2(-2.0 - 14.0 * self.rng.f64());
-            literals[slot.value][usize::from(slot.is_addend)] *=
-                1.0 + reach * (self.rng.f64() - 0.5);
+            literals[slot.value][slot.side()] *= 1.0 + reach * (self.rng.f64() - 0.5);
         }
         let budget = Budget {
             descents: 40,

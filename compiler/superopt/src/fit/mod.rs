@@ -173,7 +173,7 @@ impl<'a> Fit<'a> {
     fn moved(&mut self, step: &Unknowns, share: f64) -> (Literals, Row) {
         let mut literals = self.literals.clone();
         for (slot, change) in self.slots.iter().zip(step) {
-            literals[slot.value][usize::from(slot.is_addend)] += share * change;
+            literals[slot.value][slot.side()] += share * change;
         }
         let errors = self.work.trace.forward(self.graph, &literals, self.points);
         (literals, errors)
@@ -202,7 +202,7 @@ impl<'a> Fit<'a> {
     }
 
     fn literal(&self, slot: Slot) -> f64 {
-        self.literals[slot.value][usize::from(slot.is_addend)]
+        self.literals[slot.value][slot.side()]
     }
 
     /// Babai's rounding: the literal whose last bit matters most goes first.
@@ -225,7 +225,7 @@ impl<'a> Fit<'a> {
         let (literals, _) = self.moved(&step, 1.0);
         let mut graph = self.graph.clone();
         for (slot, _) in self.graph.literals() {
-            let literal = literals[slot.value][usize::from(slot.is_addend)] as f32;
+            let literal = literals[slot.value][slot.side()] as f32;
             // GPUs flush subnormal literals.
             let literal = if literal.is_subnormal() { 0.0 } else { literal };
             graph.set(

@@ -15,7 +15,7 @@ pub type Literals = Vec<[f64; 2]>;
 pub fn literals_of(graph: &Graph) -> Literals {
     let mut literals = vec![[0.0; 2]; graph.values()];
     for (slot, literal) in graph.literals() {
-        literals[slot.value][usize::from(slot.is_addend)] = literal.into();
+        literals[slot.value][slot.side()] = literal.into();
     }
     literals
 }
