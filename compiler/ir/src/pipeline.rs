@@ -11,7 +11,8 @@ use crate::link::link;
 use crate::passes::allocate::Overflow;
 use crate::passes::inline::{self, Inlined};
 use crate::passes::{
-    cse, dce, extrema, fast_math, fold, fuse, if_convert, legalize, order, peel, ranges, ternary,
+    cse, dce, extrema, fast_math, fold, fuse, if_convert, legalize, order, peel, ranges, sink,
+    ternary,
 };
 use crate::{CompileError, Compiled, Limit, Module, Pass, checker};
 
@@ -166,6 +167,11 @@ impl<'r> Run<'r> {
         self.optional(Pass::FastMath, &mut graph, |graph| {
             if graph.nodes.iter().any(|node| node.loose) {
                 rewrite(graph, fast_math::run);
+            }
+        });
+        self.optional(Pass::Sink, &mut graph, |graph| {
+            if sink::may_apply(graph) {
+                rewrite(graph, sink::run);
             }
         });
         self.optional(Pass::Fuse, &mut graph, |graph| rewrite(graph, fuse::run));

@@ -16,6 +16,7 @@ pub(crate) mod peel;
 pub(crate) mod ranges;
 pub(crate) mod recompute;
 pub(crate) mod schedule;
+pub(crate) mod sink;
 pub(crate) mod ternary;
 
 use std::fmt;
@@ -55,6 +56,7 @@ passes! {
     Peel "peel" "Turns truth values back into guards.",
     Extrema "extrema" "Recognizes selects that are a minimum, a maximum or an absolute value.",
     FastMath "fast-math" "Contracts and reassociates where fast math allows it.",
+    Sink "sink" "Does the work that both arms of a select have in common once, after choosing.",
     Fuse "fuse" "Merges operations in ways that keep every value.",
     Dce "dce" "Removes what no output needs.",
     Legalize "legalize" "Loads the constants that no instruction slot can hold.",

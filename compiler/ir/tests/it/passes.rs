@@ -381,6 +381,53 @@ fn fast_math_rearranges_only_what_is_loose() {
 }
 
 #[test]
+fn sink_merges_what_only_the_arms_read() {
+    let arm = |x: u32, at: u32| {
+        let (second, third, fourth) = (at + 1, at + 2, at + 3);
+        format!(
+            "%{at} = fma %{x}, 2, 3; %{second} = mul %{at}, %{at}; %{third} = fma %{second}, %{at}, 4
+            %{fourth} = max %{third}, %2"
+        )
+    };
+    let main = |results: &str| {
+        let (then, otherwise) = (arm(0, 3), arm(1, 7));
+        format!(
+            "fn main(v: 3) -> (2) {{; {then}; {otherwise}; %11 = select %6, %10, %2; {results}; }}"
+        )
+    };
+    check(
+        Pass::Sink,
+        &main("%12 = select %4, %8, %2; return %11, %12"),
+        expect![[r#"
+            b0:
+                %3 = select %0, %1, %2
+                %4 = fma %3, 2.0, 3.0
+                %5 = mul %4, %4
+                %6 = fma %4, %5, 4.0
+                %7 = max %2, %6
+                return %7, %5
+        "#]],
+    );
+    check(
+        Pass::Sink,
+        &main("return %11, %5"),
+        expect![[r#"
+        b0:
+            %3 = fma %0, 2.0, 3.0
+            %4 = mul %3, %3
+            %5 = fma %3, %4, 4.0
+            %6 = max %2, %5
+            %7 = fma %1, 2.0, 3.0
+            %8 = mul %7, %7
+            %9 = fma %7, %8, 4.0
+            %10 = max %2, %9
+            %11 = select %6, %10, %2
+            return %11, %5
+    "#]],
+    );
+}
+
+#[test]
 fn fuse_folds_negations_and_lets_selects_absorb() {
     let text = "
         fn main(x: 1, y: 1, z: 1) -> (3) {

@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 use fmag_ir::{
-    CompileError, Compiled, FunctionBuilder, Module, Options, Signature, Site, Value, compile,
-    evaluate,
+    CompileError, Compiled, Function, FunctionBuilder, Module, Options, Pass, Signature, Site,
+    Value, compile, dump, evaluate,
 };
 
 use crate::random::{Sample, Trace};
@@ -105,6 +105,52 @@ fn printed_functions_read_back() {
         let read = Module::parse(&module.get("main").unwrap().to_string()).unwrap();
         inputs[0] != 1.0 || compile(&read, "main", &STRICT).unwrap().program == compiled.program
     });
+}
+
+/// A function that calls `callee` on two sets of inputs, and chooses by one more input.
+fn either_call(callee: &Function) -> Function {
+    let (inputs, outputs) = (callee.signature().inputs(), callee.signature().outputs());
+    let signature = Signature::scalars("either", 2 * inputs + 1, outputs);
+    let mut f = FunctionBuilder::new(signature).unwrap();
+    let arguments = f.inputs();
+    let [first, second] = [0, inputs].map(|start| {
+        f.call("main", &arguments[start..][..inputs], outputs)
+            .unwrap()
+    });
+    let choose = |(then, otherwise)| f.select(then, otherwise, arguments[2 * inputs]).unwrap();
+    let results = Vec::from_iter(first.into_iter().zip(second).map(choose));
+    f.ret(&results).unwrap();
+    f.finish().unwrap()
+}
+
+#[test]
+fn sinking_keeps_every_value() {
+    let mut shortened = 0;
+    for seed in 0..seeds() {
+        let rng = &mut Rng::with_seed(seed);
+        let sample = Sample::new(rng);
+        let mut module = Module::new();
+        module.add(either_call(&sample.build()));
+        module.add(sample.build());
+        let length = |pass| {
+            dump(&module, "either", &STRICT, pass)
+                .unwrap()
+                .lines()
+                .count()
+        };
+        shortened += u64::from(length(Pass::Sink) < length(Pass::FastMath));
+        let program = compile(&module, "either", &STRICT).unwrap().program;
+        for guard in [1.0, -1.0, f32::NAN, 0.5] {
+            let [first, second] = [(); 2].map(|()| sample.inputs(rng));
+            let trace = sample.run(if guard > 0.0 { &first } else { &second });
+            let found = run(&program, &[first, second, vec![guard]].concat());
+            assert!(
+                trace.is_ambiguous || same(&found, &trace.outputs),
+                "seed {seed}"
+            );
+        }
+    }
+    assert!(shortened > seeds() / 10, "{shortened}");
 }
 
 /// A tree of sums and products on three inputs, with constants that round and that nearly cancel.
