@@ -3,6 +3,7 @@
 pub mod measure;
 pub mod model;
 pub mod node_graph;
+pub mod process;
 pub mod table;
 pub mod workload;
 

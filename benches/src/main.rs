@@ -10,6 +10,7 @@ use anyhow::Result;
 use clap::{Parser, ValueEnum};
 use fmag_bench::Settings;
 use fmag_bench::model::Model;
+use fmag_bench::process::print_usage;
 
 use suites::Suite;
 
@@ -40,23 +41,32 @@ enum Command {
         #[arg(long)]
         image: bool,
     },
+    /// Run a command, and print its seconds and its peak memory in bytes
+    #[command(hide = true)]
+    Usage {
+        program: PathBuf,
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
 }
 
 fn main() -> Result<()> {
     let cli = Cli::parse();
-    if let Some(Command::Convert {
-        model,
-        range,
-        image,
-    }) = cli.command
-    {
-        let convert = if image {
-            Model::picture_source
-        } else {
-            Model::source
-        };
-        print!("{}", convert(&Model::read(&model)?, range));
-        return Ok(());
+    match cli.command {
+        Some(Command::Convert {
+            model,
+            range,
+            image,
+        }) => {
+            let convert = match image {
+                true => Model::picture_source,
+                false => Model::source,
+            };
+            print!("{}", convert(&Model::read(&model)?, range));
+            return Ok(());
+        }
+        Some(Command::Usage { program, arguments }) => return print_usage(&program, &arguments),
+        None => {}
     }
     if cfg!(debug_assertions) && !cli.settings.quick {
         eprintln!("warning: this is a debug build; measure with `--release`");

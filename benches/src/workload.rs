@@ -44,7 +44,9 @@ impl Workload {
     }
 
     fn new(name: String, source: String) -> Result<Self> {
-        let program = compile(&source, true).with_context(|| format!("cannot compile {name}"))?;
+        let options = Options::default().with_fast_math(true);
+        let program =
+            compile(&source, options).with_context(|| format!("cannot compile {name}"))?;
         Ok(Self {
             name,
             source,
@@ -54,8 +56,8 @@ impl Workload {
 }
 
 /// Compiles source text, or fails with its diagnostics.
-pub fn compile(source: &str, fast_math: bool) -> Result<Program> {
-    let compiler = Compiler::new().options(Options::default().with_fast_math(fast_math));
+pub fn compile(source: &str, options: Options) -> Result<Program> {
+    let compiler = Compiler::new().options(options);
     let compilation = compiler.compile("main.sl", source);
     let messages = || String::from_iter(compilation.diagnostics.iter().map(|it| it.human(false)));
     compilation.program.ok_or_else(|| anyhow!(messages()))

@@ -5,6 +5,7 @@ use fmag_bench::model::Model;
 use fmag_bench::table::heading;
 use fmag_bench::{Settings, row, workload};
 use fmag_bytecode::Program;
+use fmag_lang::Options;
 use fmag_vm::{Engine, InstructionSet, Reference, Simd, same_bits};
 
 const TOLERANCE: f64 = 2e-5;
@@ -25,8 +26,13 @@ pub fn run(settings: &Settings) -> Result<()> {
     ];
     heading("Models", &columns);
     for model in &models {
-        for (build, is_fast) in [("default", false), ("ranges, fast math", true)] {
-            let program = workload::compile(&model.source(is_fast), is_fast)?;
+        let fast = Options::default().with_fast_math(true);
+        for (build, has_ranges, options) in [
+            ("default", false, Options::default()),
+            ("ranges, fast math", true, fast),
+            ("also 16 registers", true, fast.with_max_registers(Some(16))),
+        ] {
+            let program = workload::compile(&model.source(has_ranges), options)?;
             let (error, engines) = check(model, &program, settings.size(20_000, 100))?;
             let (length, registers) = (program.code().len(), program.registers());
             row!(

@@ -2,14 +2,13 @@
 
 use std::ffi::OsStr;
 use std::fs;
-use std::io::ErrorKind;
 use std::path::Path;
+use std::process::Command;
 
 use anyhow::Result;
+use fmag_bench::process::run_process;
 use fmag_bench::table::{at_least, duration, heading, times};
 use fmag_bench::{Settings, row};
-
-use super::run_process;
 
 /// A shaded, rippling ball, in the form that models have: one `let` a line.
 const SMALL: &str = "fn main(x: f32, y: f32, z: f32) -> f32 {
@@ -90,10 +89,8 @@ pub fn run(settings: &Settings, fmagc: &Path, folder: &Path) -> Result<()> {
         let mut fastest = [f64::INFINITY; 3];
         for _ in 0..settings.size(15, 1) {
             for (fastest, (program, arguments)) in fastest.iter_mut().zip(rivals) {
-                match run_process(program, arguments, folder) {
-                    Ok(usage) => *fastest = fastest.min(usage.seconds),
-                    Err(error) if is_missing(&error) => {}
-                    Err(error) => return Err(error),
+                if is_installed(program) {
+                    *fastest = fastest.min(run_process(program, arguments, folder)?.seconds);
                 }
             }
         }
@@ -114,8 +111,6 @@ pub fn run(settings: &Settings, fmagc: &Path, folder: &Path) -> Result<()> {
     Ok(())
 }
 
-fn is_missing(error: &anyhow::Error) -> bool {
-    error
-        .downcast_ref::<std::io::Error>()
-        .is_some_and(|error| error.kind() == ErrorKind::NotFound)
+fn is_installed(program: &OsStr) -> bool {
+    Command::new(program).arg("--version").output().is_ok()
 }

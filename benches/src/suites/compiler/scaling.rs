@@ -4,10 +4,9 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
+use fmag_bench::process::{Usage, run_process};
 use fmag_bench::table::{at_most, duration, figure, heading};
 use fmag_bench::{Settings, row};
-
-use super::{Usage, run_process};
 
 const MOST_GROWTH: f64 = 12.0;
 
