@@ -48,6 +48,7 @@ impl GpuEngine {
     }
 
     /// Adds a compute pass that runs `batch` to `encoder`. Nothing waits and nothing is read back.
+    /// A batch that is refused adds nothing.
     ///
     /// ```
     /// use fmag_gpu::{Batch, Gpu, GpuError, wgpu};

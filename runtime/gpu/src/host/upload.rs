@@ -8,6 +8,7 @@ use fmag_vm::Shape;
 use wgpu::BufferUsages;
 
 use super::batch::start_of;
+use super::error::catching;
 use super::interpreter::encoding::Encoded;
 use super::interpreter::{Interpreter, THREADS};
 use super::pipeline::Pipeline;
@@ -106,7 +107,9 @@ impl Upload {
             outputs,
             start_of(&scratch, scratch_bytes),
         ];
-        let bind_group = self.bind_group(gpu, resources.into_iter().chain(buffers.indices));
+        // An invalid bind group in the pass would spoil all else in the application's encoder.
+        let resources = resources.into_iter().chain(buffers.indices);
+        let bind_group = catching(gpu.device(), || Ok(self.bind_group(gpu, resources)))?;
 
         let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
             label: Some("fmag"),

@@ -112,3 +112,20 @@ fn a_small_device_runs_in_pieces_or_says_why_not() {
     let refusal = gpu.engine_per_lane(&[crowded(2), crowded(9000)]);
     assert!(matches!(refusal, Err(GpuError::TooLarge { .. })));
 }
+
+#[test]
+fn a_refused_batch_leaves_the_encoder_usable() {
+    let Some(application) = open(wgpu::Limits::default()) else {
+        return;
+    };
+    let engine = application.gpu.engine(&crowded(1)).unwrap();
+    let [inputs, outputs, gone] = [1.0_f32, UNWRITTEN, 0.0].map(|x| application.buffer(&[x; 4]));
+    gone.destroy();
+    let frame = |encoder: &mut wgpu::CommandEncoder| {
+        let refusal = engine.record(encoder, &Batch::new(4, &gone, &outputs));
+        assert!(refusal.unwrap_err().to_string().contains("destroyed"));
+        Ok(engine.record(encoder, &Batch::new(4, &inputs, &outputs))?)
+    };
+    application.submit(frame).unwrap();
+    assert_eq!(application.read(&outputs, 0, 4).unwrap(), [1.0; 4]);
+}
