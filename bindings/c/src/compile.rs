@@ -2,8 +2,9 @@
 
 use std::ffi::c_char;
 
-use fmag_lang::{Compilation, Compiler, Diagnostic, Options};
+use fmag_lang::{Compilation, Compiler, Options};
 
+use crate::diagnostics::compile_error;
 use crate::pointers::{Object, array, optional_text, slot, text, value};
 use crate::status::{FmagStatus, Result, edge};
 use crate::{FmagDiagnostics, FmagProgram};
@@ -102,13 +103,12 @@ pub unsafe extern "C" fn fmag_compile(
             let compilation = value(source, "source")?.compile(FmagOptions::read(options)?)?;
             (diagnostics.transpose()?, program, compilation)
         };
-        let errors = compilation.diagnostics.iter().filter(|it| it.is_error());
-        let errors: Vec<String> = errors.map(Diagnostic::short).collect();
+        let compiled = compilation.program;
+        let compiled = compiled.ok_or_else(|| compile_error(&compilation.diagnostics));
         if let Some(diagnostics) = diagnostics {
             *diagnostics = FmagDiagnostics::from(compilation.diagnostics).hand_out();
         }
-        let failure = || FmagStatus::COMPILE_ERROR.because(errors.join("\n"));
-        *program = FmagProgram::from(compilation.program.ok_or_else(failure)?).hand_out();
+        *program = FmagProgram::from(compiled?).hand_out();
         Ok(())
     })
 }

@@ -5,7 +5,14 @@ use std::ffi::{CString, c_char};
 use fmag_lang::Diagnostic;
 
 use crate::pointers::{self, Object, c_string, item, object, place};
-use crate::status::{FmagStatus, edge};
+use crate::status::{Failure, FmagStatus, edge};
+
+/// A failure whose message has a line for each error.
+pub(crate) fn compile_error(diagnostics: &[Diagnostic]) -> Failure {
+    let errors = diagnostics.iter().filter(|it| it.is_error());
+    let lines: Vec<String> = errors.map(Diagnostic::short).collect();
+    FmagStatus::COMPILE_ERROR.because(lines.join("\n"))
+}
 
 /// The errors and warnings of one compilation.
 pub struct FmagDiagnostics(Vec<Entry>);

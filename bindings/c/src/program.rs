@@ -3,10 +3,12 @@
 use std::ffi::{CString, c_char};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use fmag_bytecode::{Program, assemble, disassemble};
+use fmag_bytecode::{Program, disassemble};
+use fmag_lang::{Source, assemble};
 use fmag_vm::Simd;
 
 use crate::FmagBuffer;
+use crate::diagnostics::compile_error;
 use crate::pointers::{self, Object, array, c_string, item, object, place, slot};
 use crate::status::{FmagStatus, edge};
 
@@ -124,10 +126,8 @@ pub unsafe extern "C" fn fmag_assemble(
     edge(|| {
         // SAFETY: the caller keeps the header's rules.
         let (program, text) = unsafe { (slot(program, "program")?, pointers::text(text, "text")?) };
-        let assembled = assemble(text).map_err(|errors| {
-            let lines: Vec<String> = errors.iter().map(ToString::to_string).collect();
-            FmagStatus::COMPILE_ERROR.because(lines.join("\n"))
-        })?;
+        let assembled = assemble(&Source::new("main.fasm", text));
+        let assembled = assembled.map_err(|errors| compile_error(&errors))?;
         *program = FmagProgram::from(assembled).hand_out();
         Ok(())
     })

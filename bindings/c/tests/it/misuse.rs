@@ -341,3 +341,12 @@ fn files_are_read_only_when_allowed() {
         assert_eq!(made(|it| fmag_run(program, null(), 0, it, 1)), 1.0);
     }
 }
+
+#[test]
+fn faults_in_assembly_have_a_line_and_a_column() {
+    let text = c".def f, 1, 1\n%r0 = fma 1\n%r0 = fmag %r0, inf, 0, 1";
+    let status = unsafe { fmag_assemble(text.as_ptr(), &mut null_mut()) };
+    for place in ["main.fasm:2:7: error", "\nmain.fasm:3:17: error"] {
+        fails(status, FmagStatus::COMPILE_ERROR, place);
+    }
+}
