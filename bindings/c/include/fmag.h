@@ -17,8 +17,10 @@
 //
 // Threads. There is nothing to initialize, and objects may move between threads. Any number of
 // threads may use an object through `const` pointers at once. A call through any other pointer
-// needs the object to itself. Each thread has its own last error. Results are those of the
-// reference machine where the calling thread rounds to nearest and keeps subnormals.
+// needs the object to itself. Each thread has its own last error. A stack of 64 KiB is enough.
+//
+// Floating point. On x86-64 and AArch64 a call sets the default modes, and gives the caller's back
+// after it. Elsewhere the calling thread must round to nearest, keep subnormals and not trap.
 
 #ifndef FMAG_H
 #define FMAG_H

@@ -9,6 +9,10 @@ use crate::pointers::{Object, array, optional_text, slot, text, value};
 use crate::status::{FmagStatus, Result, edge};
 use crate::{FmagDiagnostics, FmagProgram};
 
+/// The front end gets a stack of its own. A job's may be too small, and on a fiber the parser cannot
+/// tell how much is left.
+const STACK_BYTES: usize = 4 << 20;
+
 /// How code is generated. All zeros means strict math, optimized.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
@@ -95,7 +99,7 @@ pub unsafe extern "C" fn fmag_compile(
     program: *mut *mut FmagProgram,
     diagnostics: *mut *mut FmagDiagnostics,
 ) -> FmagStatus {
-    edge(|| {
+    let compile = || {
         // SAFETY: the caller keeps the header's rules.
         let (diagnostics, program, compilation) = unsafe {
             let diagnostics = (!diagnostics.is_null()).then(|| slot(diagnostics, "diagnostics"));
@@ -110,5 +114,6 @@ pub unsafe extern "C" fn fmag_compile(
         }
         *program = FmagProgram::from(compiled?).hand_out();
         Ok(())
-    })
+    };
+    edge(|| stacker::grow(STACK_BYTES, compile))
 }

@@ -5,6 +5,7 @@ use std::ffi::{CString, c_char};
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use crate::floats::DefaultModes;
 use crate::pointers::c_string;
 
 /// How a call went. Later releases may add codes.
@@ -68,6 +69,7 @@ pub extern "C" fn fmag_version() -> *const c_char {
 
 /// Runs the body of an exported function, and turns its error or panic into a status.
 pub(crate) fn edge(body: impl FnOnce() -> Result) -> FmagStatus {
+    let _modes = DefaultModes::enter();
     let outcome = catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         let text = text.or(panic.downcast_ref().copied()).unwrap_or("a panic");

@@ -1,4 +1,4 @@
-//! The C example, and the C in the manual, as a user builds them.
+//! C programs on the libraries, built as a user builds them.
 
 use std::fs;
 use std::process::Command;
@@ -32,6 +32,19 @@ fn the_tour_runs_as_c_on_the_static_library_and_as_cpp_on_the_shared_one() {
             .assert_eq(&text(&mut Command::new(&executable)));
         }
     }
+}
+
+#[test]
+fn a_small_stack_and_odd_float_modes_change_no_result() {
+    if !has(C99[0]) {
+        return;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let executable = folder.path().join("threads");
+    let mut command = compiler(C99, &in_crate("tests/it/engine_thread.c"), &executable);
+    let library = library_folder().join("libfmag.so");
+    output(command.arg(library).args(SYSTEM_LIBRARIES));
+    output(&mut Command::new(executable));
 }
 
 /// Each `c` block is a whole program, and the `text` block after it is what it prints. They run in
