@@ -95,8 +95,9 @@ const char *fmag_vm_message(FmagVmStatus status);
 #if defined(FMAG_IMPLEMENTATION) && !defined(FMAG_VM_IMPLEMENTED)
 #define FMAG_VM_IMPLEMENTED
 
-#if defined(__FAST_MATH__) || defined(_M_FP_FAST)
-#error "compile the file that defines FMAG_IMPLEMENTATION without fast math: it may split the fma"
+#if defined(__FAST_MATH__) || defined(_M_FP_FAST) || \
+    (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#error "compile the file that defines FMAG_IMPLEMENTATION without fast math: it changes results"
 #endif
 
 #include <math.h>
@@ -317,6 +318,10 @@ static float fmag_vm_operand(const unsigned char *at, const float *registers) {
 FmagVmStatus fmag_vm_run(const FmagVmProgram *program, const float *inputs, size_t input_count,
                          float *outputs, size_t output_count, float *registers,
                          size_t register_count) {
+/* With -funsafe-math-optimizations, which defines no macro, clang would split the fma. */
+#if defined(__clang__) && __clang_major__ >= 13
+#pragma clang fp reassociate(off)
+#endif
     const unsigned char *at;
     size_t index;
     if (!program || !program->code || (!inputs && input_count > 0) ||

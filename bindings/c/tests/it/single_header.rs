@@ -206,3 +206,25 @@ fn it_rejects_the_same_damaged_files() {
         script.check(C99, &flags.split_whitespace().collect::<Vec<_>>());
     }
 }
+
+#[test]
+fn loose_math_flags_are_refused_or_leave_the_fma_whole() {
+    let has_clang = Command::new("clang").arg("--version").output().is_ok();
+    let compilers = [has("cc").then_some("cc"), has_clang.then_some("clang")];
+    for compiler in compilers.into_iter().flatten() {
+        let assembly = |flag| {
+            let mut command = Command::new(compiler);
+            command.args([flag, "-O2", "-S", "-o-", "-DFMAG_IMPLEMENTATION", "-xc"]);
+            command.arg(in_crate("include/fmag_vm.h")).output().unwrap()
+        };
+        for flag in ["-ffast-math", "-ffinite-math-only"] {
+            let messages = String::from_utf8(assembly(flag).stderr).unwrap();
+            assert!(messages.contains("without fast math"), "{compiler} {flag}");
+        }
+        let code = String::from_utf8(assembly("-funsafe-math-optimizations").stdout).unwrap();
+        assert!(
+            code.contains("fmaf") || code.contains("fmadd"),
+            "{compiler}"
+        );
+    }
+}
