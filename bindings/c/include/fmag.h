@@ -252,17 +252,17 @@ FmagStatus fmag_compile(
 
 // ---- Modules
 
-// Functions that call each other by name.
+// Functions that call each other by symbol.
 typedef struct FmagModule FmagModule;
 
 // Makes a module that holds the scalar math routines of the language: `div`, `sqrt`, `sin`,
 // `pow`, `clamp` and so on.
 FmagStatus fmag_module_new(FmagModule **module);
 
-// Compiles the function `name` with all that it calls. `options` may be null.
+// Compiles the function with that symbol, and all that it calls. `options` may be null.
 FmagStatus fmag_module_compile(
     const FmagModule *module,
-    const char *name,
+    const char *symbol,
     const FmagOptions *options,
     FmagProgram **program);
 
@@ -300,6 +300,10 @@ FmagStatus fmag_builder_new(
     size_t result_count,
     FmagBuilder **builder);
 
+// Sets the symbol, by which calls and `fmag_module_compile` find the function. It is the name at
+// first. Where users choose the name, set a symbol that no math routine has, such as "<graph>".
+FmagStatus fmag_builder_set_symbol(FmagBuilder *builder, const char *symbol);
+
 // Sets the math mode of the whole function.
 FmagStatus fmag_builder_set_math_mode(FmagBuilder *builder, FmagMathMode mode);
 
@@ -309,7 +313,7 @@ FmagStatus fmag_builder_input(FmagBuilder *builder, size_t index, FmagValue *res
 // Gives a constant, which any block can use.
 FmagStatus fmag_builder_constant(FmagBuilder *builder, float number, FmagValue *result);
 
-// Verifies the function and adds it to `module`, in place of any other of its name. Whether or
+// Verifies the function and adds it to `module`, in place of any other of its symbol. Whether or
 // not it is well formed, the builder is then good only for freeing.
 FmagStatus fmag_builder_finish(FmagBuilder *builder, FmagModule *module);
 
@@ -378,7 +382,7 @@ FmagStatus fmag_builder_op(
 // compiled. `results` may overlap `arguments`.
 FmagStatus fmag_builder_call(
     FmagBuilder *builder,
-    const char *name,
+    const char *symbol,
     const FmagValue *arguments,
     size_t argument_count,
     FmagValue *results,

@@ -119,6 +119,21 @@ pub unsafe extern "C" fn fmag_builder_new(
     })
 }
 
+/// Sets the symbol, by which calls and `fmag_module_compile` find the function. It is the name at
+/// first. Where users choose the name, set a symbol that no math routine has, such as "<graph>".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fmag_builder_set_symbol(
+    builder: *mut FmagBuilder,
+    symbol: *const c_char,
+) -> FmagStatus {
+    edge(|| {
+        // SAFETY: the caller keeps the header's rules.
+        let (function, symbol) = unsafe { (open(builder)?, text(symbol, "symbol")?) };
+        function.set_symbol(symbol);
+        Ok(())
+    })
+}
+
 /// Sets the math mode of the whole function.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fmag_builder_set_math_mode(
@@ -171,7 +186,7 @@ pub unsafe extern "C" fn fmag_builder_constant(
     })
 }
 
-/// Verifies the function and adds it to `module`, in place of any other of its name. Whether or
+/// Verifies the function and adds it to `module`, in place of any other of its symbol. Whether or
 /// not it is well formed, the builder is then good only for freeing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fmag_builder_finish(

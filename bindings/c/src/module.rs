@@ -8,7 +8,7 @@ use crate::pointers::{self, Object, object, slot, text};
 use crate::status::{FmagStatus, edge};
 use crate::{FmagOptions, FmagProgram};
 
-/// Functions that call each other by name.
+/// Functions that call each other by symbol.
 pub struct FmagModule(pub(crate) Module);
 
 impl Object for FmagModule {
@@ -27,22 +27,22 @@ pub unsafe extern "C" fn fmag_module_new(module: *mut *mut FmagModule) -> FmagSt
     })
 }
 
-/// Compiles the function `name` with all that it calls. `options` may be null.
+/// Compiles the function with that symbol, and all that it calls. `options` may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fmag_module_compile(
     module: *const FmagModule,
-    name: *const c_char,
+    symbol: *const c_char,
     options: *const FmagOptions,
     program: *mut *mut FmagProgram,
 ) -> FmagStatus {
     edge(|| {
         // SAFETY: the caller keeps the header's rules.
-        let (program, module, name, options) = unsafe {
+        let (program, module, symbol, options) = unsafe {
             let program = slot(program, "program")?;
             (
                 program,
                 object(module, "module")?,
-                text(name, "name")?,
+                text(symbol, "symbol")?,
                 FmagOptions::read(options)?,
             )
         };
@@ -51,7 +51,7 @@ pub unsafe extern "C" fn fmag_module_compile(
             optimize: options.no_optimize == 0,
             max_registers: options.register_limit(),
         };
-        let compiled = compile(&module.0, name, &options).map_err(|error| match error {
+        let compiled = compile(&module.0, symbol, &options).map_err(|error| match error {
             CompileError::Internal(_) => FmagStatus::INTERNAL_ERROR.because(error),
             _ => FmagStatus::COMPILE_ERROR.because(error),
         })?;

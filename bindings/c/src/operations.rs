@@ -117,7 +117,7 @@ pub unsafe extern "C" fn fmag_builder_op(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fmag_builder_call(
     builder: *mut FmagBuilder,
-    name: *const c_char,
+    symbol: *const c_char,
     arguments: *const FmagValue,
     argument_count: usize,
     results: *mut FmagValue,
@@ -125,14 +125,11 @@ pub unsafe extern "C" fn fmag_builder_call(
 ) -> FmagStatus {
     // SAFETY: the caller keeps the header's rules.
     edge(|| unsafe {
-        let (function, name) = (open(builder)?, text(name, "name")?);
+        let (function, symbol) = (open(builder)?, text(symbol, "symbol")?);
         let arguments = values(arguments, argument_count, "arguments")?;
         let results = places(results, result_count, "results")?;
-        for (result, value) in
-            results
-                .iter_mut()
-                .zip(function.call(name, &arguments, result_count)?)
-        {
+        let returned = function.call(symbol, &arguments, result_count)?;
+        for (result, value) in results.iter_mut().zip(returned) {
             result.write(value.into());
         }
         Ok(())

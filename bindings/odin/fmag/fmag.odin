@@ -245,7 +245,7 @@ foreign lib {
 
 // ---- Modules
 
-// Functions that call each other by name.
+// Functions that call each other by symbol.
 Module :: struct {}
 
 @(default_calling_convention = "c", link_prefix = "fmag_")
@@ -254,8 +254,8 @@ foreign lib {
 	// `pow`, `clamp` and so on.
 	module_new :: proc(module: ^^Module) -> Status ---
 
-	// Compiles the function `name` with all that it calls. `options` may be null.
-	module_compile :: proc(module: ^Module, name: cstring, options: ^Options, program: ^^Program) -> Status ---
+	// Compiles the function with that symbol, and all that it calls. `options` may be null.
+	module_compile :: proc(module: ^Module, symbol: cstring, options: ^Options, program: ^^Program) -> Status ---
 
 	// Frees a module.
 	module_free :: proc(module: ^Module) -> Status ---
@@ -287,6 +287,10 @@ foreign lib {
 	// Starts a function in its entry block. `result_widths` has the components of each result.
 	builder_new :: proc(name: cstring, parameters: [^]Parameter, parameter_count: uint, result_widths: [^]u32, result_count: uint, builder: ^^Builder) -> Status ---
 
+	// Sets the symbol, by which calls and `fmag_module_compile` find the function. It is the name at
+	// first. Where users choose the name, set a symbol that no math routine has, such as "<graph>".
+	builder_set_symbol :: proc(builder: ^Builder, symbol: cstring) -> Status ---
+
 	// Sets the math mode of the whole function.
 	builder_set_math_mode :: proc(builder: ^Builder, mode: Math_Mode) -> Status ---
 
@@ -296,7 +300,7 @@ foreign lib {
 	// Gives a constant, which any block can use.
 	builder_constant :: proc(builder: ^Builder, number: f32, result: ^Value) -> Status ---
 
-	// Verifies the function and adds it to `module`, in place of any other of its name. Whether or
+	// Verifies the function and adds it to `module`, in place of any other of its symbol. Whether or
 	// not it is well formed, the builder is then good only for freeing.
 	builder_finish :: proc(builder: ^Builder, module: ^Module) -> Status ---
 
@@ -360,7 +364,7 @@ foreign lib {
 
 	// Adds a call to a math routine or a function of yours, which the module must have when it is
 	// compiled. `results` may overlap `arguments`.
-	builder_call :: proc(builder: ^Builder, name: cstring, arguments: [^]Value, argument_count: uint, results: [^]Value, result_count: uint) -> Status ---
+	builder_call :: proc(builder: ^Builder, symbol: cstring, arguments: [^]Value, argument_count: uint, results: [^]Value, result_count: uint) -> Status ---
 }
 
 // ---- Control flow

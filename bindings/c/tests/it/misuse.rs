@@ -110,6 +110,7 @@ fn every_pointer_is_checked_for_null() {
         fmag_module_new(out.cast::<*mut FmagModule>());
         fmag_module_compile(module.cast_const(), name, null::<FmagOptions>(), out.cast::<*mut FmagProgram>());
         fmag_builder_new(name, &raw const parameter, 1, ones, 1, out.cast::<*mut FmagBuilder>());
+        fmag_builder_set_symbol(b, name);
         fmag_builder_set_math_mode(b, FmagMathMode::FAST);
         fmag_builder_input(b, 0, out.cast::<FmagValue>());
         fmag_builder_constant(b, 1.0, out.cast::<FmagValue>());
@@ -348,5 +349,23 @@ fn faults_in_assembly_have_a_line_and_a_column() {
     let status = unsafe { fmag_assemble(text.as_ptr(), &mut null_mut()) };
     for place in ["main.fasm:2:7: error", "\nmain.fasm:3:17: error"] {
         fails(status, FmagStatus::COMPILE_ERROR, place);
+    }
+}
+
+#[test]
+fn a_function_with_a_symbol_of_its_own_can_be_named_after_a_routine() {
+    let (name, symbol) = (c"sqrt".as_ptr(), c"<graph>".as_ptr());
+    unsafe {
+        let module = made(|it| fmag_module_new(it));
+        let b = made(|it| fmag_builder_new(name, null(), 0, &1, 1, it));
+        ok(fmag_builder_set_symbol(b, symbol));
+        let nine = made(|it| fmag_builder_constant(b, 9.0, it));
+        let root = made(|it| fmag_builder_call(b, name, &nine, 1, it, 1));
+        ok(fmag_builder_return(b, &root, 1));
+        ok(fmag_builder_finish(b, module));
+        let program = made(|it| fmag_module_compile(module, symbol, null(), it));
+        let info = made(|it| fmag_program_info(program, it));
+        assert_eq!(CStr::from_ptr(info.name), c"sqrt");
+        assert_eq!(made(|it| fmag_run(program, null(), 0, it, 1)), 3.0);
     }
 }
