@@ -88,6 +88,33 @@ fn the_header_is_current() {
     expect_file!["../../../include/fmag.h"].assert_eq(&c::header(&declarations()));
 }
 
+/// Each function, struct, typedef and named number of a header, with its comments left out.
+fn promises(header: &str) -> Vec<String> {
+    let lines = header.lines().map(str::trim);
+    let mut promises = vec![String::new()];
+    let mut is_in_struct = false;
+    for line in lines.filter(|line| !line.starts_with("//")) {
+        let promise = promises.last_mut().unwrap();
+        *promise += line;
+        is_in_struct |= promise.starts_with("typedef struct") && line.ends_with('{');
+        is_in_struct &= !line.starts_with('}');
+        let is_open = is_in_struct || promise.contains('(') && !line.ends_with(';');
+        if !is_open {
+            promises.push(String::new());
+        }
+    }
+    promises
+}
+
+/// `UPDATE_EXPECT` does not rewrite the fixture, so a change that breaks callers cannot slip by.
+#[test]
+fn released_declarations_stay_as_they_are() {
+    let current = promises(&c::header(&declarations()));
+    for released in promises(include_str!("../../fixtures/v1/declarations.h")) {
+        assert!(current.contains(&released), "changed or gone: {released}");
+    }
+}
+
 #[test]
 fn the_odin_bindings_are_current() {
     expect_file!["../../../../odin/fmag/fmag.odin"].assert_eq(&odin::bindings(&declarations()));
