@@ -49,7 +49,7 @@ impl Gpu {
     }
 
     /// Uses an application's device, which needs no features and only wgpu's default limits.
-    /// It waits for one small dispatch, to see that the device fuses.
+    /// It waits for two small dispatches, to see that the device fuses.
     pub fn with_device(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self, GpuError> {
         let gpu = Self::unchecked(device.clone(), queue.clone());
         probe::admit(&gpu).map(|()| gpu)
