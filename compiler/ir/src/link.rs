@@ -15,16 +15,15 @@ pub(crate) struct Linked<'m> {
 
 /// The entry function, at index 0, and all that it calls.
 pub(crate) fn link<'m>(module: &'m Module, entry: &str) -> Result<Vec<Linked<'m>>, CompileError> {
-    let open = |symbol: &str| match module.get(symbol) {
-        Some(function) => Ok(Linked {
-            function,
-            callees: Vec::new(),
-            least_steps: None,
-        }),
-        None => Err(CompileError::UnknownFunction(symbol.to_owned())),
+    let unknown = |symbol: &str| CompileError::UnknownFunction(symbol.to_owned());
+    let open = |function| Linked {
+        function,
+        callees: Vec::new(),
+        least_steps: None,
     };
-    let mut linked = vec![open(entry)?];
-    let mut indices = FxHashMap::from_iter([(entry, 0)]);
+    let entry = module.get(entry).ok_or_else(|| unknown(entry))?;
+    let mut linked = vec![open(entry)];
+    let mut indices = FxHashMap::from_iter([(std::ptr::from_ref(entry), 0)]);
     let mut path = vec![0];
     while let Some(&caller) = path.last() {
         let function = linked[caller].function;
@@ -33,10 +32,15 @@ pub(crate) fn link<'m>(module: &'m Module, entry: &str) -> Result<Vec<Linked<'m>
             path.pop();
             continue;
         };
-        let callee = *indices.entry(symbol).or_insert(linked.len());
+        let called = module
+            .callee(function, symbol)
+            .ok_or_else(|| unknown(symbol))?;
+        let callee = *indices
+            .entry(std::ptr::from_ref(called))
+            .or_insert(linked.len());
         linked[caller].callees.push(callee);
         if callee == linked.len() {
-            linked.push(open(symbol)?);
+            linked.push(open(called));
             path.push(callee);
         } else if linked[callee].least_steps.is_none() {
             let cycle = path.iter().skip_while(|&&index| index != callee);

@@ -10,6 +10,8 @@ use crate::{Function, ParseError};
 #[derive(Clone, Debug, Default)]
 pub struct Module {
     functions: FxHashMap<String, Arc<Function>>,
+    /// The library routines whose symbols other functions have taken.
+    hidden: FxHashMap<String, Arc<Function>>,
 }
 
 impl Module {
@@ -36,10 +38,24 @@ impl Module {
         Ok(module)
     }
 
-    /// Adds a function, in place of any other with its symbol.
+    /// Adds a function, in place of any other with its symbol. If it hides a library routine, the
+    /// library's own calls still reach that routine.
     pub fn add(&mut self, function: impl Into<Arc<Function>>) {
         let function = function.into();
-        self.functions.insert(function.symbol.clone(), function);
+        let (symbol, is_library) = (function.symbol.clone(), function.library);
+        if is_library {
+            self.hidden.remove(&symbol);
+        }
+        let replaced = self.functions.insert(symbol, function);
+        if let Some(routine) = replaced.filter(|replaced| replaced.library && !is_library) {
+            self.hidden.insert(routine.symbol.clone(), routine);
+        }
+    }
+
+    /// The function that `caller` means by that symbol.
+    pub(crate) fn callee(&self, caller: &Function, symbol: &str) -> Option<&Function> {
+        let hidden = self.hidden.get(symbol).filter(|_| caller.library);
+        hidden.map(Arc::as_ref).or_else(|| self.get(symbol))
     }
 
     /// The function with that symbol.

@@ -254,3 +254,22 @@ fn passes_are_found_by_name() {
             .contains("inline, ranges")
     );
 }
+
+#[test]
+fn a_function_hides_a_routine_from_its_callers_but_not_from_the_library() {
+    let own = "
+        fn abs(x: 1) -> (1) {\n return 7 \n}
+        fn div(a: 1, b: 1) -> (1) {\n return 9 \n}
+        fn main(x: 1) -> (3) {
+            %1 = call div(%0, 2)
+            %2 = call rcp(%0)
+            %3 = call distance(%0, 5)
+            return %1, %2, %3
+        }";
+    let mut module = Module::with_math();
+    for function in Module::parse(own).unwrap().functions() {
+        module.add(function.clone());
+    }
+    let program = compile(&module, "main", &STRICT).unwrap().program;
+    assert_eq!(run(&program, &[2.0]), [9.0, 0.5, 3.0]);
+}
