@@ -1,8 +1,8 @@
 //! Choosing the function that a program is made of.
 
 use crate::item::Place;
-use crate::types::list;
-use crate::{Code, Db, Diagnostic, File, Item, habits};
+use crate::wording::list;
+use crate::{Code, Db, Diagnostic, File, Item, spelling};
 
 const MOST_LISTED: usize = 12;
 
@@ -79,7 +79,7 @@ fn missing<'db>(
     let listed = functions.iter().take(MOST_LISTED);
     let listed = list(listed.map(|&function| format!("`{}`", as_entry(function))));
     let stem = wanted.split('(').next().unwrap_or(wanted).trim();
-    let closest = || habits::closest(stem, functions.iter().map(|it| it.name(db)));
+    let closest = || spelling::closest(stem, functions.iter().map(|it| it.name(db)));
     let meant = named(stem).next().or_else(|| named(closest()?).next());
     let meant = as_entry(meant.unwrap_or(first));
     let quote = if meant.contains('(') { "'" } else { "" };

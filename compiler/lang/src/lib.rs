@@ -35,8 +35,10 @@ mod lower;
 mod names;
 mod report;
 mod source;
+mod spelling;
 pub mod syntax;
 mod types;
+mod wording;
 
 pub use assembly::assemble;
 pub use build::{Built, Failure, Options};

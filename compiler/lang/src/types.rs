@@ -6,6 +6,7 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 
 use crate::syntax::TypeName;
+use crate::wording::list;
 use crate::{Db, Item, habits};
 
 /// The type of a value.
@@ -105,12 +106,6 @@ impl fmt::Display for Type {
             Self::Tuple(parts) => write!(f, "({})", list(parts.iter())),
         }
     }
-}
-
-/// The values with commas between them.
-pub(crate) fn list(values: impl IntoIterator<Item = impl ToString>) -> String {
-    let texts: Vec<_> = values.into_iter().map(|it| it.to_string()).collect();
-    texts.join(", ")
 }
 
 /// What a function takes and returns.

@@ -2,7 +2,7 @@
 
 use super::{Checker, Report};
 use crate::syntax::{Attribute, Name, Parameter};
-use crate::{Code, Diagnostic, Type, habits};
+use crate::{Code, Diagnostic, Type, spelling};
 
 /// The name of each attribute, an example of it, and what it does.
 pub const ATTRIBUTES: [(&str, &str, &str); 4] = [
@@ -101,7 +101,7 @@ impl<'db> Checker<'_, 'db> {
         }
         let error = self.attribute_error(attribute, format!("there is no attribute `@{name}`"));
         let error = error.label("unknown attribute");
-        match habits::closest(name, names) {
+        match spelling::closest(name, names) {
             Some(meant) => error.fix(
                 format!("did you mean `@{meant}`?"),
                 [(self.at(attribute.name.tokens), meant)],
@@ -153,7 +153,7 @@ impl<'db> Checker<'_, 'db> {
         let abbreviated = BUDGETS
             .into_iter()
             .find(|it| it.starts_with(text.trim_end_matches('s')));
-        match habits::closest(text, BUDGETS).or(abbreviated) {
+        match spelling::closest(text, BUDGETS).or(abbreviated) {
             Some(meant) => error.fix(format!("did you mean `{meant}`?"), [(place, meant)]),
             None => error.hint("remove it"),
         }

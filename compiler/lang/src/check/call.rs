@@ -2,7 +2,7 @@
 
 use super::{Checker, Report, Target};
 use crate::syntax::{ExpressionId, ExpressionKind as E, ItemKind, Name};
-use crate::types::list;
+use crate::wording::{count, list};
 use crate::{Code, Diagnostic, Header, Intrinsic, Item, Type, habits};
 
 /// A call with the types of its arguments.
@@ -157,11 +157,11 @@ impl<'db> Checker<'_, 'db> {
 
     fn wrong_count(&self, call: &Call<'db>, header: &Header) -> Report<'db> {
         let (name, given) = (&call.callee.text, call.types.len());
-        let wanted = habits::count(header.parameters.len(), "argument");
+        let wanted = count(header.parameters.len(), "argument");
         let verb = if given == 1 { "was" } else { "were" };
         let message = format!("`{name}` takes {wanted}, but {given} {verb} given");
         let error = Diagnostic::new(Code::Arguments, self.at_expression(call.id), message);
-        let error = error.label(habits::count(given, "argument"));
+        let error = error.label(count(given, "argument"));
         match (name.as_str(), header.parameters.get(given..)) {
             ("atan", None) if given == 2 => {
                 error.fix("call `atan2`", [(self.at(call.callee.tokens), "atan2")])
@@ -171,7 +171,7 @@ impl<'db> Checker<'_, 'db> {
             }
             (_, None) => error.hint(format!(
                 "remove the last {}",
-                habits::count(given - header.parameters.len(), "argument")
+                count(given - header.parameters.len(), "argument")
             )),
             (_, Some(missing)) => error.hint(format!(
                 "add {}",
@@ -279,7 +279,7 @@ impl<'db> Checker<'_, 'db> {
         let needed = built.width();
         let message = format!(
             "`{built}` needs {}, but {given} are given",
-            habits::count(needed, "component")
+            count(needed, "component")
         );
         let mut error = Diagnostic::new(Code::Constructor, self.at(call.callee.tokens), message);
         error = error.label(format!("this needs {needed}"));
@@ -297,13 +297,12 @@ impl<'db> Checker<'_, 'db> {
         }
         match call.arguments {
             [only] if given > needed => self.suggest_conversion(error, *only, built),
-            _ if given > needed => error.hint(format!(
-                "remove {}",
-                habits::count(given - needed, "component")
-            )),
+            _ if given > needed => {
+                error.hint(format!("remove {}", count(given - needed, "component")))
+            }
             _ => error.hint(format!(
                 "add {}, or give one scalar to repeat",
-                habits::count(needed - given, "component")
+                count(needed - given, "component")
             )),
         }
     }

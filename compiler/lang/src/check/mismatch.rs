@@ -2,7 +2,7 @@
 
 use super::{Checker, Report};
 use crate::syntax::{ExpressionId, ExpressionKind as E, ItemKind, Name, Tokens, TypeName};
-use crate::{Code, Diagnostic, Type, habits};
+use crate::{Code, Diagnostic, Type, habits, spelling};
 
 impl<'db> Checker<'_, 'db> {
     pub(super) fn written_type(&mut self, written: &TypeName) -> Type {
@@ -56,7 +56,7 @@ impl<'db> Checker<'_, 'db> {
         } else {
             let error = error.note("the types are `f32`, `f32x2`, `f32x3`, `f32x4` and `bool`");
             let is_wrong_width = text.starts_with("f32x");
-            match habits::closest(text, Type::NAMES).filter(|_| !is_wrong_width) {
+            match spelling::closest(text, Type::NAMES).filter(|_| !is_wrong_width) {
                 Some(meant) => error.fix(format!("did you mean `{meant}`?"), [(place, meant)]),
                 None => error,
             }

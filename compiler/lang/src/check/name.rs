@@ -4,7 +4,7 @@ use super::{Checker, Report, Target};
 use crate::diagnostic::Edit;
 use crate::item::Place;
 use crate::syntax::{ExpressionId, ItemKind, Tokens};
-use crate::{Code, Diagnostic, Intrinsic, Item, Type, habits, names};
+use crate::{Code, Diagnostic, Intrinsic, Item, Type, habits, names, spelling};
 
 /// Finding a suggestion looks at every name in scope, so only the first errors get one.
 const MOST_SUGGESTIONS: usize = 50;
@@ -145,7 +145,7 @@ impl<'db> Checker<'_, 'db> {
     /// The names of items of one kind that could be what `name` was meant to be.
     fn candidates(&self, name: &str, kind: ItemKind) -> impl Iterator<Item = &'db str> {
         let names = self.scope.names().take(MOST_CANDIDATES);
-        names.filter(move |it| habits::may_be_close(name, it) && self.has_item(it, kind))
+        names.filter(move |it| spelling::may_be_close(name, it) && self.has_item(it, kind))
     }
 
     fn suggest(
@@ -173,7 +173,7 @@ impl<'db> Checker<'_, 'db> {
         }
         let is_early = self.result.diagnostics.len() < MOST_SUGGESTIONS;
         match is_early
-            .then(|| habits::closest(name, candidates))
+            .then(|| spelling::closest(name, candidates))
             .flatten()
         {
             Some(meant) => error.fix(format!("did you mean `{meant}`?"), [(place, meant)]),

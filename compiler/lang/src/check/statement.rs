@@ -4,7 +4,7 @@ use super::Checker;
 use crate::syntax::{
     ExpressionId, Function, LocalId, StatementId, StatementKind as S, Tokens, TypeName,
 };
-use crate::{Code, Diagnostic, Type, habits};
+use crate::{Code, Diagnostic, Type, wording};
 
 enum Task {
     Statement(StatementId),
@@ -166,7 +166,7 @@ impl<'db> Checker<'_, 'db> {
     fn wrong_pattern(&mut self, locals: &[LocalId], value: ExpressionId, found: &Type) -> Type {
         let name = |index: usize| self.tree[locals[index]].name.tokens;
         let place = self.at(name(0).to(name(locals.len() - 1)));
-        let (names, values) = (habits::count(locals.len(), "name"), found.parts().len());
+        let (names, values) = (wording::count(locals.len(), "name"), found.parts().len());
         let (message, hint) = match (locals.len(), values) {
             (1, _) => (
                 "a variable cannot hold a tuple".into(),

@@ -9,7 +9,7 @@ use crate::disk::Unreadable;
 use crate::item::Place;
 use crate::limits::MAX_IMPORT_DEPTH;
 use crate::syntax::{Declaration, ItemKind, Name};
-use crate::{Code, Db, Diagnostic, File, Item, graph, habits, types};
+use crate::{Code, Db, Diagnostic, File, Item, graph, spelling, wording};
 
 /// An `import` and what it leads to.
 #[derive(Clone, Debug, PartialEq, Eq, salsa::SalsaValue)]
@@ -124,9 +124,9 @@ fn unreadable<'db>(
         .map(str::to_owned);
     let error = match target {
         None => {
-            meant = meant.or_else(|| habits::closest(text, modules()).map(str::to_owned));
+            meant = meant.or_else(|| spelling::closest(text, modules()).map(str::to_owned));
             let message = format!("the library has no module `{text}`");
-            let names = types::list(modules().map(|name| format!("`{name}`")));
+            let names = wording::list(modules().map(|name| format!("`{name}`")));
             Diagnostic::new(Code::Import, place, message)
                 .label("unknown module")
                 .note(format!(

@@ -5,10 +5,9 @@ use rustc_hash::FxHashMap;
 
 use super::Report;
 use crate::build::{Cause, Functions};
-use crate::habits::count;
 use crate::item::Place;
 use crate::lower::{self, Stop};
-use crate::types::list;
+use crate::wording::{count, list};
 use crate::{Built, Code, Db, Diagnostic, Failure, Item, Options};
 
 const MOST_LABELS: usize = 4;

@@ -2,7 +2,7 @@
 
 use super::Reader;
 use crate::syntax::{LocalId, LocalKind, Name, TokenKind as T, Tokens};
-use crate::{Code, Diagnostic, habits};
+use crate::{Code, Diagnostic, spelling};
 
 const COUNTS: &str = "a `for` loop counts through a range";
 
@@ -32,7 +32,7 @@ impl Reader<'_> {
                     .fix(format!("write `{meant}`"), [(span, &*meant)])
             }
             [T::Name, T::Name | T::Number, ..] if !self.starts_line(self.at + 1) => {
-                let Some(meant) = habits::closest(word, ["let", "var", "return", "if", "for"])
+                let Some(meant) = spelling::closest(word, ["let", "var", "return", "if", "for"])
                 else {
                     return false;
                 };

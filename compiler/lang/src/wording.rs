@@ -1,0 +1,13 @@
+//! Counts and lists in messages.
+
+/// "1 argument", "2 arguments".
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    let plural = if number == 1 { "" } else { "s" };
+    format!("{number} {noun}{plural}")
+}
+
+/// The values with commas between them.
+pub(crate) fn list(values: impl IntoIterator<Item = impl ToString>) -> String {
+    let texts: Vec<_> = values.into_iter().map(|it| it.to_string()).collect();
+    texts.join(", ")
+}
