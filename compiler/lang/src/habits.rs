@@ -1,5 +1,7 @@
 //! Words that people bring from other languages.
 
+use crate::Type;
+
 /// Our name for another language's type.
 pub(crate) fn type_name(foreign: &str) -> Option<&'static str> {
     Some(match foreign {
@@ -8,7 +10,7 @@ pub(crate) fn type_name(foreign: &str) -> Option<&'static str> {
         "boolean" | "Bool" => "bool",
         _ => {
             let stems = [
-                "vec", "ivec", "uvec", "dvec", "Vec", "Vector", "float", "half", "int",
+                "vec", "ivec", "uvec", "dvec", "Vec", "Vector", "float", "half", "int", "uint",
             ];
             let mut endings = stems.iter().filter_map(|stem| foreign.strip_prefix(stem));
             endings.find_map(
@@ -20,6 +22,24 @@ pub(crate) fn type_name(foreign: &str) -> Option<&'static str> {
                 },
             )?
         }
+    })
+}
+
+/// Whether another language's type holds whole numbers, so that converting to it truncates.
+pub(crate) fn is_integer(foreign: &str) -> bool {
+    type_name(foreign).is_some()
+        && (foreign.starts_with(['i', 'u']) || foreign.ends_with(['i', 'u']))
+}
+
+/// What goes before and after a value to convert it as a cast to a numeric type would.
+pub(crate) fn conversion(name: &str) -> Option<(String, &'static str)> {
+    let ours = type_name(name).unwrap_or(name);
+    Some(match (Type::named(ours)?, is_integer(name)) {
+        (Type::F32, false) => (String::new(), ""),
+        (Type::F32, true) => ("trunc(".into(), ")"),
+        (Type::Float(_), false) => (format!("{ours}("), ")"),
+        (Type::Float(_), true) => (format!("trunc({ours}("), "))"),
+        _ => return None,
     })
 }
 
@@ -45,6 +65,8 @@ pub(crate) fn library_name(foreign: &str) -> Option<&'static str> {
         "clamp01" => "saturate",
         "rint" | "roundEven" => "round",
         "norm" | "magnitude" | "len" => "length",
+        "noise" => "value_noise",
+        "perlin" => "gradient_noise",
         "M_PI" | "pi" => "PI",
         "TWO_PI" | "tau" => "TAU",
         "True" => "true",
@@ -52,6 +74,9 @@ pub(crate) fn library_name(foreign: &str) -> Option<&'static str> {
         _ => return None,
     })
 }
+
+pub(crate) const INSTEAD_OF_ARRAYS: &str =
+    "build a vector of up to four numbers, as in `f32x3(1, 2, 3)`";
 
 /// What to do without a feature that shader languages have and this one lacks.
 pub(crate) fn missing_feature(name: &str) -> Option<&'static str> {
@@ -72,6 +97,12 @@ pub(crate) fn missing_feature(name: &str) -> Option<&'static str> {
         "fragColor",
     ]) {
         Some("there are no built-in variables: take inputs as parameters and return the result")
+    } else if name == "array" {
+        Some(INSTEAD_OF_ARRAYS)
+    } else if name == "discard" {
+        Some(
+            "every element gets a result: return one that stands for nothing, such as an alpha of 0",
+        )
     } else if name == "void" {
         Some("every function returns a value, since there are no side effects")
     } else {

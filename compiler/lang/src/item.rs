@@ -170,6 +170,13 @@ impl<'db> Item<'db> {
         &self.text(db)[parse(db, self).span(tokens).range()]
     }
 
+    /// What comes before some tokens on their line, if that is only white space.
+    pub(crate) fn indentation(self, db: &'db dyn Db, tokens: Tokens) -> Option<&'db str> {
+        let before = &self.text(db)[..parse(db, self).span(tokens).start];
+        let code = before.trim_end_matches([' ', '\t']);
+        code.ends_with(['\n', '\r']).then(|| &before[code.len()..])
+    }
+
     pub(crate) fn place(self, tokens: Tokens) -> Place<'db> {
         Place::Tokens(self, tokens)
     }

@@ -1,5 +1,7 @@
 //! Which name a misspelt word was meant to be.
 
+use std::cmp::Reverse;
+
 /// How many edits make a misspelling. Any two short names are a letter or two apart.
 fn allowed_edits(word: &str) -> usize {
     word.len() / 3
@@ -24,11 +26,18 @@ pub(crate) fn closest<'a>(
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
     let lowercase = word.to_lowercase();
+    // People get the start of a word right more often than its end.
+    let shared_start = |it: &str| {
+        word.bytes()
+            .zip(it.bytes())
+            .take_while(|(a, b)| a == b)
+            .count()
+    };
     candidates
         .into_iter()
         .filter(|&it| it != word && may_be_close(word, it))
         .map(|it| (strsim::osa_distance(&lowercase, &it.to_lowercase()), it))
         .filter(|&(distance, _)| distance <= allowed_edits(word))
-        .min()
+        .min_by_key(|&(distance, it)| (distance, Reverse(shared_start(it)), it))
         .map(|(_, candidate)| candidate)
 }

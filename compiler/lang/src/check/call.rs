@@ -244,7 +244,9 @@ impl<'db> Checker<'_, 'db> {
 
     fn constructor(&mut self, call: &Call<'db>, built: Type) -> Type {
         self.refer(call.id, Target::Constructor, call.callee.tokens);
-        if Type::named(&call.callee.text).is_none() {
+        if habits::is_integer(&call.callee.text) {
+            self.report(self.integer_constructor(call, &built));
+        } else if Type::named(&call.callee.text).is_none() {
             self.unknown_type(call.callee);
         }
         let (place, name) = (self.at_expression(call.id), &call.callee.text);
@@ -273,6 +275,19 @@ impl<'db> Checker<'_, 'db> {
             self.report(self.wrong_components(call, &built, given));
         }
         built
+    }
+
+    fn integer_constructor(&self, call: &Call<'db>, built: &Type) -> Report<'db> {
+        let error = self.no_such_type(call.callee);
+        let (callee, end) = (
+            self.at(call.callee.tokens),
+            self.at(self.tree[call.id].tokens.after()),
+        );
+        let advice = "every number is an `f32`; drop the fraction with `trunc`";
+        match built.is_vector() {
+            true => error.fix(advice, [(callee, &*format!("trunc({built}")), (end, ")")]),
+            false => error.fix(advice, [(callee, "trunc")]),
+        }
     }
 
     fn wrong_components(&self, call: &Call<'db>, built: &Type, given: usize) -> Report<'db> {

@@ -26,7 +26,7 @@ impl<'db> Checker<'_, 'db> {
             E::Group(inner) => self.type_of(inner),
             E::Tuple(ref parts) => self.tuple(parts),
             E::Negate(operand) => self.negation(id, operand),
-            E::Not(operand) => self.expect_condition(operand),
+            E::Not(operand) => self.opposite(id, operand),
             E::Binary {
                 operator,
                 sign,
@@ -77,6 +77,46 @@ impl<'db> Checker<'_, 'db> {
         })
     }
 
+    fn opposite(&mut self, id: ExpressionId, operand: ExpressionId) -> Type {
+        let is_number = self.type_of(operand) == Type::F32 && self.has_room();
+        let Some(comparison) = is_number.then(|| self.comparison_from(id)).flatten() else {
+            return self.expect_condition(operand);
+        };
+        let whole = self.tree[comparison].tokens;
+        let edits = [
+            (self.at(whole.first()), "!("),
+            (self.at(whole.after()), ")"),
+        ];
+        let message = "`!` applies before the comparison, to a number";
+        let error = self.typed_error(Code::Condition, operand, message);
+        self.report(error.fix("put the comparison in parentheses", edits))
+    }
+
+    /// The comparison of numbers whose left side starts with an operand.
+    fn comparison_from(&self, operand: ExpressionId) -> Option<ExpressionId> {
+        let first = self.tree[operand].first;
+        let later = (operand.0 + 1..self.tree.expressions.len() as u32).map(ExpressionId);
+        for outer in later.filter(|&it| self.tree[it].first <= first) {
+            let E::Binary {
+                operator, right, ..
+            } = self.tree[outer].kind
+            else {
+                return None;
+            };
+            match operator {
+                _ if self.tree[outer].first != first => return None,
+                _ if operator.is_arithmetic() => {}
+                B::And | B::Or => return None,
+                // These also compare two `bool`s, and the right side has no type yet.
+                B::Equal | B::NotEqual if !matches!(self.tree[right].kind, E::Number(_)) => {
+                    return None;
+                }
+                _ => return Some(outer),
+            }
+        }
+        None
+    }
+
     /// Notes the prelude's function behind an operator.
     pub(super) fn operator_target(&mut self, operator: B, sign: Tokens) -> Option<Target<'db>> {
         let function = self.scope.operator_function(self.db, operator)?;
@@ -96,30 +136,20 @@ impl<'db> Checker<'_, 'db> {
             return self.expect_condition(right);
         }
         let (a, b) = (self.type_of(left), self.type_of(right));
-        let is_arithmetic = matches!(
-            operator,
-            B::Add | B::Subtract | B::Multiply | B::Divide | B::Remainder
-        );
         let result = match (&a, &b) {
             (Type::Unknown, _) | (_, Type::Unknown) => Some(Type::Unknown),
-            _ if is_arithmetic => a.broadcast(&b),
+            _ if operator.is_arithmetic() => a.broadcast(&b),
             (Type::Float(1), Type::Float(1)) => Some(Type::Bool),
             (Type::Bool, Type::Bool) if matches!(operator, B::Equal | B::NotEqual) => {
                 Some(Type::Bool)
             }
             _ => None,
         };
-        result.unwrap_or_else(|| self.wrong_operands(operator, sign, [left, right], is_arithmetic))
+        result.unwrap_or_else(|| self.wrong_operands(operator, sign, [left, right]))
     }
 
-    fn wrong_operands(
-        &mut self,
-        operator: B,
-        sign: Tokens,
-        operands: [ExpressionId; 2],
-        is_arithmetic: bool,
-    ) -> Type {
-        let [left, right] = operands;
+    fn wrong_operands(&mut self, operator: B, sign: Tokens, operands: [ExpressionId; 2]) -> Type {
+        let ([left, right], is_arithmetic) = (operands, operator.is_arithmetic());
         let (a, b, symbol) = (self.type_of(left), self.type_of(right), operator.symbol());
         if let (false, Type::Bool, &E::Binary { right: middle, .. }) =
             (is_arithmetic, &a, &self.tree[left].kind)

@@ -1,8 +1,27 @@
 //! Missing returns, unreachable code and unused variables.
 
-use super::Checker;
-use crate::syntax::{Function, LocalId, LocalKind, StatementId, StatementKind as S};
+use rustc_hash::FxHashSet;
+
+use super::{Checker, Report};
+use crate::syntax::{Function, ItemKind, LocalId, LocalKind, StatementId, StatementKind as S};
 use crate::{Code, Diagnostic};
+
+/// Completes the warning at an unused name. The name that it offers must hide no other.
+pub(crate) fn never_read<'db>(
+    warning: Report<'db>,
+    name: &str,
+    is_taken: impl Fn(&str) -> bool,
+) -> Report<'db> {
+    let mut quiet = format!("_{name}");
+    while is_taken(&quiet) {
+        quiet.push('_');
+    }
+    let (advice, place) = (
+        format!("if that is intended, name it `{quiet}`"),
+        warning.primary.location,
+    );
+    warning.label("never read").fix(advice, [(place, &*quiet)])
+}
 
 impl Checker<'_, '_> {
     pub(super) fn flow(&mut self, function: &Function) {
@@ -88,6 +107,8 @@ impl Checker<'_, '_> {
     }
 
     fn unused_locals(&mut self, function: &Function) {
+        let names = self.tree.locals.iter().map(|it| it.name.text.as_str());
+        let taken: FxHashSet<_> = names.filter(|it| it.starts_with('_')).collect();
         for (id, local) in (0..).map(LocalId).zip(&self.tree.locals) {
             let (facts, name) = (&self.result.locals[id.index()], &local.name.text);
             let noun = match local.kind {
@@ -115,9 +136,9 @@ impl Checker<'_, '_> {
                     .label("assigned to, but never read")
                     .hint("remove it and the assignments")
             } else {
-                let quiet = format!("_{name}");
-                let advice = format!("if that is intended, name it `{quiet}`");
-                warning.label("never read").fix(advice, [(place, &*quiet)])
+                let is_taken =
+                    |quiet: &str| taken.contains(quiet) || self.has_item(quiet, ItemKind::Constant);
+                never_read(warning, name, is_taken)
             });
         }
     }

@@ -32,6 +32,11 @@ impl<'db> Checker<'_, 'db> {
         self.report(error.hint(format!("use a vector, or {what} for each value")))
     }
 
+    pub(super) fn no_such_type(&self, name: &Name) -> Report<'db> {
+        let message = format!("there is no type `{}`", name.text);
+        Diagnostic::new(Code::UnknownType, self.at(name.tokens), message).label("unknown type")
+    }
+
     pub(super) fn unknown_type(&mut self, name: &Name) {
         // A `struct` of this name has had its error.
         if self.has_item(&name.text, ItemKind::Invalid) {
@@ -39,12 +44,11 @@ impl<'db> Checker<'_, 'db> {
             return;
         }
         let (text, place) = (name.text.as_str(), self.at(name.tokens));
-        let error = Diagnostic::new(
-            Code::UnknownType,
-            place,
-            format!("there is no type `{text}`"),
-        );
-        let error = error.label("unknown type");
+        let mut error = self.no_such_type(name);
+        if habits::is_integer(text) {
+            error = error
+                .note("`/` keeps the fraction: to divide as integers do, write `trunc(a / b)`");
+        }
         self.report(if let Some(ours) = habits::type_name(text) {
             let advice = match ours {
                 "f32" => "every number is an `f32`".into(),

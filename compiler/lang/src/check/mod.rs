@@ -17,6 +17,7 @@ mod swizzle;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use attribute::ATTRIBUTES;
+pub(crate) use flow::never_read;
 pub(crate) use swizzle::{component, component_at};
 
 use crate::constants::Pending;

@@ -112,11 +112,14 @@ impl Checker<'_, '_> {
         let copy = format!("var {text} = {text};");
         let error = match (kind, self.tree.function()) {
             (LocalKind::Parameter, Some(function)) => {
-                let brace = self.at(self.tree[function.body].tokens.first().after());
-                error("a parameter").fix(
-                    format!("shadow it first: `{copy}`"),
-                    [(brace, &*format!(" {copy}"))],
-                )
+                let first = Tokens::one(self.tree[function.body].tokens.start + 1);
+                let word = self.item.quote(self.db, first);
+                let shadowed = match self.item.indentation(self.db, first) {
+                    Some(indentation) => format!("{copy}\n{indentation}{word}"),
+                    None => format!("{copy} {word}"),
+                };
+                let advice = format!("shadow it first: `{copy}`");
+                error("a parameter").fix(advice, [(self.at(first), &*shadowed)])
             }
             (LocalKind::LoopIndex, _) => {
                 error("a loop index").hint(format!("copy it first: `{copy}`"))

@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Report;
+use crate::check::never_read;
 use crate::syntax::{ItemKind, Tokens};
 use crate::{Code, Db, Diagnostic, File, Item, Type, graph};
 
@@ -151,16 +152,14 @@ fn unused<'db>(db: &'db dyn Db, file: File) -> Vec<Report<'db>> {
     }
     for constant in constants.into_iter().filter(|it| !used.contains(it)) {
         let (name, place) = (constant.name(db), constant.name_place(db));
-        let quiet = format!("_{name}");
+
         let warning = Diagnostic::new(
             Code::UnusedConstant,
             place,
             format!("unused constant `{name}`"),
         );
-        warnings.push(warning.label("never read").fix(
-            format!("if that is intended, name it `{quiet}`"),
-            [(place, &*quiet)],
-        ));
+        let is_taken = |quiet: &str| file.scope(db).lookup(quiet).iter().any(|it| !it.is_empty());
+        warnings.push(never_read(warning, name, is_taken));
     }
     warnings
 }

@@ -1,6 +1,7 @@
 //! The diagnostics of a whole file.
 
 mod cost;
+mod fixes;
 mod items;
 mod size;
 
@@ -59,6 +60,7 @@ pub(crate) fn file_diagnostics(
     }
     all.extend(reports.iter().map(|it| it.map(|place| place.locate(db))));
     truncate(&mut all);
+    all.iter_mut().for_each(fixes::fit);
     all.sort_by_key(|it| it.primary.location.span.start);
     all
 }

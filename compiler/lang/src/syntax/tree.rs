@@ -391,6 +391,13 @@ pub enum BinaryOperator {
 }
 
 impl BinaryOperator {
+    pub(crate) fn is_arithmetic(self) -> bool {
+        matches!(
+            self,
+            Self::Add | Self::Subtract | Self::Multiply | Self::Divide | Self::Remainder
+        )
+    }
+
     /// How the operator is written.
     pub fn symbol(self) -> &'static str {
         match self {

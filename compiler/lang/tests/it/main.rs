@@ -1,5 +1,6 @@
 //! Tests of the front end, through its public interface.
 
+mod fixes;
 mod imports;
 mod incremental;
 mod limits;

@@ -52,7 +52,7 @@ fn snapshots_match_and_cover_every_code() {
     assert_eq!(missing, [], "these codes have no case in tests/ui");
 }
 
-fn apply(text: &str, hint: &Hint) -> String {
+pub fn apply(text: &str, hint: &Hint) -> String {
     let mut text = text.to_owned();
     for edit in hint.edits.iter().rev() {
         text.replace_range(edit.location.span.range(), &edit.replacement);

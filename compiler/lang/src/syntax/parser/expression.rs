@@ -43,7 +43,16 @@ fn operand<'a>(expression: Rule<'a, ExpressionId>) -> Rule<'a, ()> {
         );
     });
     let group = just(T::OpenParen).ignore_then(list).build(Reader::group);
-    let atom = choice((call, when(Reader::leaf), group, step(Reader::no_operand)));
+    let array = when(Reader::foreign_array).build(|reader, (), _| {
+        reader.missing();
+    });
+    let atom = choice((
+        array,
+        call,
+        when(Reader::leaf),
+        group,
+        step(Reader::no_operand),
+    ));
 
     let base = attempt(|reader| reader.eat(T::OpenBracket).then(|| reader.operand()));
     let index = base.then(expression).build(|reader, (base, index), open| {
@@ -64,6 +73,7 @@ impl Reader<'_> {
         let is_bracket = |kind| matches!(kind, T::OpenParen | T::OpenBracket);
         self.peek()
             .is_some_and(|kind| is_value(kind) || is_prefix(kind) || is_bracket(kind))
+            || self.sees_declared_keyword()
     }
 
     /// Takes `name(` and gives the index of the parenthesis.
@@ -82,11 +92,13 @@ impl Reader<'_> {
 
     fn leaf(&mut self) -> bool {
         let word = self.word(self.at);
+        let previous = self.kind(self.at.saturating_sub(1));
+        let is_divisor = matches!(previous, Some(T::Slash | T::Percent));
         let kind = match self.peek() {
             Some(T::Name) => ExpressionKind::Name(word.into()),
             Some(T::True) => ExpressionKind::Bool(true),
             Some(T::False) => ExpressionKind::Bool(false),
-            Some(T::Number) => match lexical::number(word, self.token_span(self.at)) {
+            Some(T::Number) => match lexical::number(word, self.token_span(self.at), is_divisor) {
                 Ok(value) => ExpressionKind::Number(value.to_bits()),
                 Err(error) => {
                     self.mend(*error);
@@ -114,9 +126,12 @@ impl Reader<'_> {
     }
 
     fn no_operand(&mut self) {
-        // A keyword that was declared as a name has had its error.
-        self.is_broken |=
-            self.peek().is_some_and(T::is_keyword) && self.tree.unread.contains(self.word(self.at));
+        if self.sees_declared_keyword() {
+            self.is_broken = true;
+            self.at += 1;
+            self.missing();
+            return;
+        }
         let span = self.token_span(self.at);
         let error = match self.peek() {
             Some(T::If) if !self.starts_line(self.at) => {
@@ -124,9 +139,7 @@ impl Reader<'_> {
                     .label("a statement, not an expression")
                     .hint("write `condition ? a : b`")
             }
-            Some(T::OpenBracket) => Diagnostic::new(Code::Syntax, span, "there are no arrays")
-                .label("expected an expression")
-                .hint("build a vector of up to four numbers, as in `f32x3(1, 2, 3)`"),
+            Some(T::OpenBracket) => self.no_arrays(),
             _ => self.expected("an expression"),
         };
         self.fail(error);

@@ -67,11 +67,10 @@ fn function<'a>(
     let parameter = attributes
         .clone()
         .build(|reader, attributes, _| reader.parameter(attributes));
-    let list = parameter.list(|reader| {
-        matches!(
-            reader.peek(),
-            Some(T::Name | T::At | T::Colon | T::In | T::Var)
-        )
+    let list = parameter.list(|reader| match reader.rest() {
+        [T::Name | T::At | T::Colon | T::In | T::Var, ..] => true,
+        [kind, T::Colon, ..] => kind.is_keyword(),
+        _ => false,
     });
     let parameters = just(T::OpenParen)
         .ignore_then(list)
@@ -122,7 +121,7 @@ fn function<'a>(
 fn constant<'a>(expression: &Rule<'a, ExpressionId>) -> Rule<'a, Declaration> {
     let head = attempt(|reader| {
         reader.eat(T::Const).then(|| {
-            reader.leading_type("const NAME = …");
+            reader.leading_type();
             let name = reader.name("the constant's name");
             (name, reader.eat(T::Colon).then(|| reader.type_name()))
         })
@@ -194,16 +193,17 @@ impl Reader<'_> {
     }
 
     /// Drops the type in `const float GAIN`.
-    fn leading_type(&mut self, form: &str) {
+    fn leading_type(&mut self) {
         if let [T::Name, T::Name, ..] = self.rest() {
-            let message = format!("a type does not come before the name: write `{form}`");
+            let message = "a type does not come before the name: write `const NAME = …`";
             let error =
                 Diagnostic::new(Code::ForeignDeclaration, self.token_span(self.at), message);
             let edit = (self.span_up_to(self.at, self.at + 1), "");
-            self.mend(
-                error
-                    .label("the type is inferred")
-                    .fix("remove the type", [edit]),
+            self.refuse_leading_type(
+                error.label("the type is inferred"),
+                self.at,
+                "remove the type",
+                edit,
             );
             self.at += 1;
         }
@@ -277,7 +277,10 @@ impl Reader<'_> {
                 );
             }
             let first = self.at;
-            let mut part = self.name("a type");
+            let mut part = match self.foreign_array() {
+                true => self.name_of(self.since(self.at)),
+                false => self.name("a type"),
+            };
             if !part.text.is_empty() && self.refuse_type_arguments(first) {
                 self.at += self.type_arguments(self.at);
                 part.text = "".into();

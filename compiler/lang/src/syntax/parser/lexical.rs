@@ -150,6 +150,11 @@ impl Lexed {
             ("#if" | "#ifdef" | "#ifndef" | "#else" | "#endif" | "#version" | "#pragma", ..) => {
                 error.hint("remove the line; an `if` on constants costs nothing")
             }
+            _ if line.starts_with("#[") => {
+                let error = Diagnostic::new(Code::ForeignDeclaration, head, "there is no `#[…]`");
+                let note = "every call is inlined, and attributes are written like `@fast`";
+                error.label("not an attribute").note(note).hint("remove it")
+            }
             _ => {
                 let sign = Span::new(start, start + 1);
                 unexpected(sign, '#').fix("start a comment with `//`", [(sign, "//")])
@@ -211,8 +216,12 @@ fn unexpected(span: Span, character: char) -> Diagnostic<Span> {
     Diagnostic::new(Code::UnexpectedCharacter, span, message).label(label)
 }
 
-/// The value of a number token.
-pub(super) fn number(written: &str, span: Span) -> Result<f32, Box<Diagnostic<Span>>> {
+/// The value of a number token. `is_divisor` tells whether it follows a `/` or a `%`.
+pub(super) fn number(
+    written: &str,
+    span: Span,
+    is_divisor: bool,
+) -> Result<f32, Box<Diagnostic<Span>>> {
     let error = |message, label| Diagnostic::new(Code::InvalidNumber, span, message).label(label);
     match written
         .strip_suffix(['f', 'F'])
@@ -237,9 +246,11 @@ pub(super) fn number(written: &str, span: Span) -> Result<f32, Box<Diagnostic<Sp
     let meant = match hexadecimal {
         Some(Ok(value)) => value.to_string(),
         None if is_type => digits.into(),
-        None if !suffix.starts_with(['e', 'E', 'b']) && !written.contains("._") => {
-            format!("{digits} * {suffix}")
-        }
+        None if !suffix.starts_with(['e', 'E', 'b']) && !written.contains("._") => match is_divisor
+        {
+            true => format!("({digits} * {suffix})"),
+            false => format!("{digits} * {suffix}"),
+        },
         _ => return Err(error.hint("write it like `1`, `0.5` or `1e-3`").into()),
     };
     Err(error

@@ -180,18 +180,37 @@ impl<'a> Reader<'a> {
     /// Takes a name, or gives an empty one.
     pub fn name(&mut self, what: &str) -> Name {
         let start = self.at;
-        if !self.eat(T::Name) {
-            let error = self.expected(what);
-            let is_reserved = self.peek().is_some_and(T::is_keyword) && !self.starts_line(start);
-            if is_reserved && !self.sees(T::In) && self.kind(start + 1) != Some(T::Name) {
-                self.fail(error.hint("a keyword cannot be a name: choose another"));
-                self.tree.unread.insert(self.word(start).into());
-                self.at += 1;
-            } else {
-                self.fail(error);
-            }
+        if self.sees_keyword_as_name() {
+            let (word, span) = (self.word(start), self.token_span(start));
+            let message = format!("`{word}` is a keyword, so it cannot be a name");
+            let error = Diagnostic::new(Code::Syntax, span, message);
+            self.fail(
+                error
+                    .label(format!("expected {what}"))
+                    .hint("choose another name"),
+            );
+            self.tree.unread.insert(word.into());
+            self.at += 1;
+        } else {
+            self.expect(T::Name, what);
         }
         self.name_of(self.since(start))
+    }
+
+    /// Whether a keyword stands in place of a name, and does not follow one that is left out.
+    fn sees_keyword_as_name(&self) -> bool {
+        match self.rest() {
+            [kind, ..] if !kind.is_keyword() => false,
+            [_, T::Colon | T::Equal | T::In, ..] => true,
+            [] | [_, T::Name, ..] => false,
+            [T::In, ..] if self.kind(self.at.saturating_sub(1)) == Some(T::For) => false,
+            _ => !self.starts_line(self.at),
+        }
+    }
+
+    /// Whether the next token is a keyword that was declared as a name, and has had its error.
+    pub fn sees_declared_keyword(&self) -> bool {
+        self.peek().is_some_and(T::is_keyword) && self.tree.unread.contains(self.word(self.at))
     }
 
     pub fn declared_name(&mut self, what: &str) -> Name {

@@ -21,7 +21,7 @@ pub(super) fn starts_statement(kind: T) -> bool {
 
 /// Whether no expression or header reaches past this token. Looking ahead stops at one, so no
 /// token is looked at for more than one statement.
-fn is_boundary(kind: T) -> bool {
+pub(super) fn is_boundary(kind: T) -> bool {
     matches!(kind, T::OpenBrace | T::CloseBrace | T::Semicolon) || starts_statement(kind)
 }
 

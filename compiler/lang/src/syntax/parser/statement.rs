@@ -288,11 +288,7 @@ impl Reader<'_> {
             return false;
         }
         if self.sees(T::Equal) {
-            let span = self.span(Tokens::new(self.at - 1, self.at + 1));
-            let error = Diagnostic::new(Code::ForeignOperator, span, "there is no `..=`");
-            let error = error.label("a range leaves out its end");
-            self.mend(error.fix("add 1 to the end", [(span, "..1 + ")]));
-            self.at += 1;
+            self.refuse_inclusive_range();
         }
         true
     }

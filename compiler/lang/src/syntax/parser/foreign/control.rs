@@ -31,6 +31,14 @@ impl Reader<'_> {
                     .label("not an operator")
                     .fix(format!("write `{meant}`"), [(span, &*meant)])
             }
+            [
+                _,
+                T::Equal | T::PlusEqual | T::MinusEqual | T::StarEqual | T::Dot,
+                ..,
+            ] if self.sees_declared_keyword() => {
+                self.is_broken = true;
+                self.expected("a statement")
+            }
             [T::Name, T::Name | T::Number, ..] if !self.starts_line(self.at + 1) => {
                 let Some(meant) = spelling::closest(word, ["let", "var", "return", "if", "for"])
                 else {
@@ -61,6 +69,22 @@ impl Reader<'_> {
             _ => return None,
         };
         Some(self.add_local(name, LocalKind::LoopIndex))
+    }
+
+    /// Reports and takes the `=` of `..=`.
+    pub fn refuse_inclusive_range(&mut self) {
+        let span = self.span(Tokens::new(self.at - 1, self.at + 1));
+        let error = Diagnostic::new(Code::ForeignOperator, span, "there is no `..=`");
+        let (error, advice) = (
+            error.label("a range leaves out its end"),
+            "add 1 to the end",
+        );
+        let end = self.value_from(self.at + 1);
+        self.mend(match self.is_sum(end) {
+            true => error.fix(advice, [(span, "..1 + ")]),
+            false => error.fix(advice, [(span, "..1 + ("), (self.span(end.after()), ")")]),
+        });
+        self.at += 1;
     }
 
     fn open_ended_loop(&mut self) -> Name {
@@ -114,6 +138,7 @@ impl Reader<'_> {
             .or(find(open, T::In))
             .filter(|&sign| sign > open + 1);
         let name = self.name_of(sign.map_or(Tokens::new(end, end), |sign| Tokens::one(sign - 1)));
+        let declarations_end = find(open, T::Semicolon).unwrap_or(open);
         let counted = || {
             let (sign, index) = (sign?, &name.text);
             let first = find(sign, T::Semicolon)?;
@@ -127,10 +152,10 @@ impl Reader<'_> {
                 format!("{index}+=1"),
             ];
             let is_plain = self.word(first + 1) == index && self.kind(first + 2) == Some(T::Less);
-            (is_plain && steps.contains(&step)).then(|| {
-                let (from, to) = (Tokens::new(sign + 1, first), Tokens::new(first + 3, second));
-                format!("{index} in {}..{}", self.quote(from), self.quote(to))
-            })
+            let (from, to) = (Tokens::new(sign + 1, first), Tokens::new(first + 3, second));
+            let are_bounds = self.value_from(from.start) == from && self.is_sum(to);
+            (is_plain && are_bounds && steps.contains(&step))
+                .then(|| format!("{index} in {}..{}", self.quote(from), self.quote(to)))
         };
         let span = self.span(Tokens::new(open, end));
         let error = Diagnostic::new(Code::ForeignControl, span, COUNTS);
@@ -139,6 +164,8 @@ impl Reader<'_> {
             Some(range) => error.fix(format!("write `for {range}`"), [(span, &*range)]),
             None => error.hint("write `for i in 0..4 { … }`, with no parentheses"),
         });
+        // The header may declare more names than the index.
+        self.mark_unread(Tokens::new(open, declarations_end));
         self.at = end;
         name
     }

@@ -40,10 +40,8 @@ impl Reader<'_> {
         let error = Diagnostic::new(Code::ForeignDeclaration, span, message)
             .label("expected `let` or `var`");
         let keyword = if self.sees(T::Const) { "let" } else { "var" };
-        self.mend(error.fix(
-            format!("write `{keyword}`; the type is inferred"),
-            [(span, keyword)],
-        ));
+        let advice = format!("write `{keyword}` without a type");
+        self.refuse_leading_type(error, self.at + words - 1, &advice, (span, keyword));
         self.at += words - 1;
         Some(LocalKind::Var)
     }
@@ -118,8 +116,10 @@ impl Reader<'_> {
                     error("a function is declared with `fn`").fix("write `fn`", [(span, "fn")])
                 }
                 (_, [T::Let | T::Var | T::Name, T::Name, T::Equal | T::Colon, ..]) => {
-                    error("a value outside a function is a `const`")
-                        .fix("write `const`", [(span, "const")])
+                    let error = error("a value outside a function is a `const`");
+                    self.refuse_leading_type(error, self.at, "write `const`", (span, "const"));
+                    self.is_broken = true;
+                    return;
                 }
                 (_, [T::Name, T::Equal | T::OpenParen, ..] | [T::String, ..]) => {
                     let keyword = match self.rest() {
@@ -136,7 +136,6 @@ impl Reader<'_> {
                 _ => self.expected("`fn`, `const` or `import`"),
             };
         self.fail(error);
-        self.is_broken = true;
     }
 
     /// `float f(vec2 p)` as we write it.

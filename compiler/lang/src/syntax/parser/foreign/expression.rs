@@ -1,62 +1,114 @@
-//! Operators, casts, methods and type arguments.
+//! Operators, separators, methods and type arguments.
 
 use super::{Error, Reader, our_type};
 use crate::syntax::{BinaryOperator as B, ExpressionId, Name, TokenKind as T, Tokens};
-use crate::{Code, Diagnostic, Span, habits};
+use crate::{Code, Diagnostic, habits};
 
 impl Reader<'_> {
     /// Like [`expected`](Self::expected), after a complete expression.
     pub fn unexpected(&self, wanted: &str) -> Error {
-        let span = self.token_span(self.at);
-        match self.rest() {
+        let habit = self.cast().or_else(|| self.foreign_sign(wanted));
+        let habit = habit.or_else(|| self.wrong_separator(wanted));
+        habit.unwrap_or_else(|| self.expected(wanted))
+    }
+
+    /// An operator of another language, or of mathematics, that is more than one token here.
+    fn foreign_sign(&self, wanted: &str) -> Option<Error> {
+        let (word, span) = (self.word(self.at), self.token_span(self.at));
+        let is_joined = |index| self.space_before(index).is_empty();
+        Some(match self.rest() {
+            [T::Equal, T::Greater | T::Less | T::Bang, ..] if is_joined(self.at + 1) => {
+                let (pair, next) = (Tokens::new(self.at, self.at + 2), self.word(self.at + 1));
+                let (span, meant) = (self.span(pair), format!("{next}="));
+                Diagnostic::new(
+                    Code::ForeignOperator,
+                    span,
+                    format!("there is no `={next}`"),
+                )
+                .label("not an operator")
+                .fix(format!("write `{meant}`"), [(span, &*meant)])
+            }
             [T::Equal, ..] if wanted != "`;`" => self
                 .habit(Code::Syntax, "an assignment is not an expression")
                 .label("`=` assigns")
                 .fix("compare with `==`", [(span, "==")]),
-            [T::Name, T::Name, ..] if self.sees_word(&["as"]) => {
-                let cast = Span::new(self.gap().end, self.token_span(self.at + 1).end);
-                self.habit(Code::ForeignOperator, "there are no casts")
-                    .label("every number is an `f32` already")
-                    .fix("remove the cast", [(cast, "")])
-            }
-            [T::Number, ..] if self.word(self.at).starts_with('.') && span.start == self.gap().end => self
-.habit(Code::Tuple, "there are no numbered fields")
-.label("not a component")
-.hint("take a tuple apart with `let (a, b) = …`; a vector has `.x`, `.y` and so on"),
-[T::Plus, T::Plus, ..] | [T::Minus, T::Minus, ..] => self
-.habit(Code::ForeignOperator, format!("there is no `{0}{0}`", self.word(self.at)))
-.label("not an operator")
-.hint(format!("write `{}= 1` as a statement of its own", self.word(self.at))),
-[T::Comma, T::Number, ..] if wanted == "`;`" && self.kind(self.at - 1) == Some(T::Number) => {
-    self.expected(wanted).fix("write a decimal point", [(span, ".")])
-}
-[T::Name | T::Number | T::OpenParen, ..] if self.follows_cast() => {
-    let cast = self.span_up_to(self.at - 3, self.at);
-    Diagnostic::new(Code::ForeignOperator, cast, "there are no casts")
-        .label("every number is an `f32` already")
-        .fix("remove the cast", [(cast, "")])
-}
-[T::Colon, T::Colon, ..] => self
+            [T::Number, ..] if word.starts_with('.') && is_joined(self.at) => self
+                .habit(Code::Tuple, "there are no numbered fields")
+                .label("not a component")
+                .hint(
+                    "take a tuple apart with `let (a, b) = …`; a vector has `.x`, `.y` and so on",
+                ),
+            [T::Plus, T::Plus, ..] | [T::Minus, T::Minus, ..] => self
+                .habit(Code::ForeignOperator, format!("there is no `{word}{word}`"))
+                .label("not an operator")
+                .hint(format!("write `{word}= 1` as a statement of its own")),
+            [T::Colon, T::Colon, ..] => self
                 .habit(Code::ForeignOperator, "there is no `::`")
                 .label("names have no paths")
                 .hint("call a function by its plain name, as in `sin(x)` or `f32x3(x, y, z)`"),
-            [T::CloseParen | T::CloseBracket, ..] if wanted == "`;`" || wanted == "`{`" => self
+            [T::OpenParen, ..] if is_joined(self.at) => {
+                let (error, advice) = (self.expected(wanted), "to multiply, write `*`");
+                match self.last_operand()?.1 {
+                    // `1 / 2(x)` is read in two ways.
+                    Some(B::Divide | B::Remainder) => error.hint(advice),
+                    _ => error.fix(advice, [(self.gap(), " * ")]),
+                }
+            }
+            _ => return None,
+        })
+    }
+
+    /// A comma, a range or a bracket where something else was meant.
+    fn wrong_separator(&self, wanted: &str) -> Option<Error> {
+        let (span, error) = (self.token_span(self.at), self.expected(wanted));
+        let (ends_statement, first) = (wanted == "`;`", self.word(self.start));
+        let is_declaration = matches!(first, "let" | "var" | "const") || our_type(first).is_some();
+        Some(match self.rest() {
+            [T::Comma, T::Number, ..]
+                if ends_statement && self.kind(self.at - 1) == Some(T::Number) =>
+            {
+                error.fix("write a decimal point", [(span, ".")])
+            }
+            [T::Comma, T::Name, T::Equal | T::Colon, ..] if ends_statement && is_declaration => {
+                error.fix(
+                    "declare one name at a time",
+                    [(span, &*format!("; {first}"))],
+                )
+            }
+            [T::DotDot, rest @ ..] if wanted == "`,` or `)`" => {
+                let length = 1 + u32::from(rest.first() == Some(&T::Equal));
+                let dots = self.span(Tokens::new(self.at, self.at + length));
+                error.fix("put a comma between the bounds", [(dots, ", ")])
+            }
+            [T::CloseParen | T::CloseBracket, ..] if ends_statement || wanted == "`{`" => self
                 .habit(
                     Code::Syntax,
                     format!("a `{}` closes nothing", self.word(self.at)),
                 )
                 .label("no bracket is open")
                 .fix("remove it", [(span, "")]),
-            _ => self.expected(wanted),
-        }
+            _ => return None,
+        })
     }
 
-    /// Whether the last tokens were like `(float)`.
-    fn follows_cast(&self) -> bool {
-        self.at >= 3
-            && self.kind(self.at - 3) == Some(T::OpenParen)
-            && self.kind(self.at - 1) == Some(T::CloseParen)
-            && our_type(self.word(self.at - 2)).is_some()
+    /// Reports and skips `array<f32, 3>`.
+    pub fn foreign_array(&mut self) -> bool {
+        let is_array = self.sees_word(&["array"])
+            && self.kind(self.at + 1) == Some(T::Less)
+            && our_type(self.word(self.at + 2)).is_some();
+        if is_array {
+            self.fail(self.no_arrays());
+            let is_inside = |kind: &&T| matches!(kind, T::Name | T::Less | T::Comma | T::Number);
+            self.at += self.rest().iter().take_while(is_inside).count() as u32;
+            self.eat(T::Greater);
+        }
+        is_array
+    }
+
+    pub fn no_arrays(&self) -> Error {
+        self.habit(Code::Syntax, "there are no arrays")
+            .label("not part of the language")
+            .hint(habits::INSTEAD_OF_ARRAYS)
     }
 
     /// Reports a binary operator that we lack, and gives one to read it as.
@@ -162,7 +214,10 @@ impl Reader<'_> {
                 format!("there is no type `{written}`"),
             );
             let error = error.label("types take no arguments");
+            let truncates = habits::is_integer(self.word(name + 2))
+                && self.kind(tokens.end) == Some(T::OpenParen);
             self.fail(match habits::type_name(self.word(name)) {
+                Some(ours) if truncates => error.hint(format!("write `trunc({ours}(…))`")),
                 Some(ours) => error.fix(format!("write `{ours}`"), [(span, ours)]),
                 None => error,
             });

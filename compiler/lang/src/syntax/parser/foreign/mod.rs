@@ -1,8 +1,10 @@
 //! Syntax that people bring from other languages. Each habit gets an answer of its own.
 
+mod cast;
 mod control;
 mod declaration;
 mod expression;
+mod extent;
 
 use super::reader::{Error, Reader};
 use crate::{Code, Diagnostic, Type, habits};
