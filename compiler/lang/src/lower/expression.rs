@@ -13,6 +13,8 @@ pub(super) enum Step {
     Enter(ExpressionId),
     /// The operands are on the stack.
     Finish(ExpressionId),
+    /// The left side of this `&&` or `||` is on the stack.
+    ShortCircuit(ExpressionId),
     /// The condition of this `?:` is on the stack.
     Choose(ExpressionId),
     /// The first value of this `?:` is on the stack, and the second starts in this block.
@@ -38,6 +40,7 @@ impl<'db> Lowerer<'_, 'db> {
             match step {
                 Step::Enter(id) => self.enter(id)?,
                 Step::Finish(id) => self.finish(id)?,
+                Step::ShortCircuit(id) => self.short_circuit(id)?,
                 Step::Choose(id) => self.choose(id)?,
                 Step::Otherwise(id, block) => self.otherwise(id, block)?,
                 Step::Merge(id, join) => self.merge_arms(id, *join)?,
@@ -76,6 +79,13 @@ impl<'db> Lowerer<'_, 'db> {
             E::Conditional { condition, .. } => self
                 .steps
                 .extend([Step::Choose(id), Step::Enter(condition)]),
+            E::Binary {
+                operator: BinaryOperator::And | BinaryOperator::Or,
+                left,
+                ..
+            } => self
+                .steps
+                .extend([Step::ShortCircuit(id), Step::Enter(left)]),
             E::Index { base, index } => {
                 let (after, before) = (Step::Fold(self.is_folding), Step::Fold(true));
                 self.steps.extend([
@@ -121,6 +131,10 @@ impl<'db> Lowerer<'_, 'db> {
         match self.tree[id].kind {
             E::Negate(_) => self.map_components(Operation::Negate, &[width], width)?,
             E::Not(_) => self.map_components(Operation::Not, &[1], 1)?,
+            E::Binary { operator, .. } if let Some(result) = self.decided(operator) => {
+                self.stack.truncate(self.stack.len() - 2);
+                self.stack.push(result);
+            }
             E::Binary {
                 operator,
                 left,
@@ -206,6 +220,31 @@ impl<'db> Lowerer<'_, 'db> {
         position: f32,
     ) -> Outcome<'db, usize> {
         component_at(self.at(index), position, self.semantics.type_of(base)).map_err(Stop::Error)
+    }
+
+    /// The operand on top of the stack, if it is known and gives a `&&` or `||` its result.
+    fn decided(&self, operator: BinaryOperator) -> Option<Scalar> {
+        let decisive = match operator {
+            BinaryOperator::And => false,
+            BinaryOperator::Or => true,
+            _ => return None,
+        };
+        let operand = *self.stack.last()?;
+        ((operand.known()? > 0.0) == decisive).then_some(operand)
+    }
+
+    /// A right side that cannot matter is left out, as it may hold an index out of range.
+    fn short_circuit(&mut self, id: ExpressionId) -> Outcome<'db> {
+        let E::Binary {
+            operator, right, ..
+        } = self.tree[id].kind
+        else {
+            return Err(Stop::Unsound);
+        };
+        if self.decided(operator).is_none() {
+            self.steps.extend([Step::Finish(id), Step::Enter(right)]);
+        }
+        Ok(())
     }
 
     /// A `?:` is a branch, so that each arm has the ranges that the condition gives.

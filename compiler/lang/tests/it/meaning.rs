@@ -241,3 +241,17 @@ fn line_endings_marks_and_tabs_change_no_byte() {
         assert_eq!(bytes(&variant), bytes(TOUR));
     }
 }
+
+#[test]
+fn a_known_side_of_and_and_or_guards_what_follows() {
+    for (condition, expected) in [
+        ("i > 0 && p[i - 1] > 4", 7.0),
+        ("i == 0 || p[i - 1] > 4", 10.0),
+        ("x > 0 && i > 0 && p[i - 1] > 0", 12.0),
+        ("x < 0 || i == 2 || p[i + 1] > 6", 12.0),
+    ] {
+        let body =
+            format!("var s = 0; for i in 0..3 {{ if {condition} {{ s += p[i]; }} }} return s;");
+        assert_body("f32", &body, &[expected]);
+    }
+}
