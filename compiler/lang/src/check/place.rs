@@ -14,12 +14,22 @@ impl Checker<'_, '_> {
         sign: Tokens,
         value: ExpressionId,
     ) {
-        self.expression(value);
+        let given = self.expression(value);
         let places = match &self.tree[target].kind {
             E::Tuple(parts) if operator.is_none() => &parts[..],
             _ => std::slice::from_ref(&target),
         };
-        let types: Vec<_> = places.iter().map(|&place| self.place(place)).collect();
+        let mut types = Vec::new();
+        for (index, &place) in places.iter().enumerate() {
+            let is_ignored = matches!(&self.tree[place].kind, E::Name(name) if name == "_");
+            types.push(if is_ignored && place != target {
+                let ignored = given.parts().get(index).cloned().unwrap_or(Type::F32);
+                self.result.types[place.index()] = ignored.clone();
+                ignored
+            } else {
+                self.place(place)
+            });
+        }
         let wanted = Type::of_parts(types);
         self.result.types[target.index()] = wanted.clone();
         if let Some(operator) = operator {

@@ -143,6 +143,11 @@ impl<'db> Lowerer<'_, 'db> {
         let start = self.stack.len() - self.width(target);
         let mut next = start;
         for &place in places {
+            // Only a `_` refers to nothing.
+            if self.semantics.target(self.tree[place].first).is_none() {
+                next += self.width(place);
+                continue;
+            }
             let (local, components) = self.place(place)?;
             for &component in &components[..self.width(place)] {
                 self.locals[local.index()][component] = self.stack[next];

@@ -255,3 +255,11 @@ fn a_known_side_of_and_and_or_guards_what_follows() {
         assert_body("f32", &body, &[expected]);
     }
 }
+
+#[test]
+fn an_underscore_ignores_a_value_of_an_assigned_tuple() {
+    let body = "var (c, _) = (0, true); (_, c, _) = (p, x, x > 0); return c;";
+    assert_body("f32", body, &[2.0]);
+    let uneven = check("fn main(x: f32) -> f32 { var c = x; (c, _) = x; return c; }");
+    assert_eq!(crate::codes(&uneven), ["E0201"]);
+}
