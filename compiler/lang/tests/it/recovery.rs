@@ -105,3 +105,23 @@ fn random_edits_give_a_program_or_an_error() {
         }
     }
 }
+
+#[test]
+fn indentation_alone_does_not_end_a_function() {
+    for (text, expected) in [
+        (
+            "fn main(x: f32) -> f32 {\nconst K = 2;\nconst L = 3;\n    return x * K * L;\n}",
+            &["E0006", "E0006"][..],
+        ),
+        (
+            "fn main(\n@ /* why */ range(0, 1) x: f32) -> f32 { return x; }",
+            &[],
+        ),
+        (
+            "fn f() -> f32 {\n    return K;\nconst K = 2;\nfn main() -> f32 { return K; }",
+            &["E0005"],
+        ),
+    ] {
+        assert_eq!(crate::codes(&check(text)), expected, "{text}");
+    }
+}
