@@ -1,9 +1,12 @@
-//! Missing returns, unreachable code and unused variables.
+//! Missing returns, code that never runs, and unused variables.
 
 use rustc_hash::FxHashSet;
 
 use super::{Checker, Report};
-use crate::syntax::{Function, ItemKind, LocalId, LocalKind, StatementId, StatementKind as S};
+use crate::syntax::{
+    ExpressionId, ExpressionKind as E, Function, ItemKind, LocalId, LocalKind, StatementId,
+    StatementKind as S,
+};
 use crate::{Code, Diagnostic};
 
 /// Completes the warning at an unused name. The name that it offers must hide no other.
@@ -79,6 +82,29 @@ impl Checker<'_, '_> {
                 .cause(self.at(self.tree[exit].tokens), why)
                 .fix("remove it", [(all, "")]),
         );
+    }
+
+    /// Only literal bounds count: computed ones may well make a loop empty on purpose.
+    pub(super) fn backward_loop(&mut self, start: ExpressionId, end: ExpressionId) {
+        let number = |id| match self.tree[self.tree.ungrouped(id)].kind {
+            E::Number(bits) => Some(f32::from_bits(bits)),
+            _ => None,
+        };
+        let literal = |id| match self.tree[self.tree.ungrouped(id)].kind {
+            E::Negate(inner) => number(inner).map(|it| -it),
+            _ => number(id),
+        };
+        if let (Some(from), Some(to)) = (literal(start), literal(end))
+            && from > to
+        {
+            let place = self.at(self.tree[start].tokens.to(self.tree[end].tokens));
+            let warning = Diagnostic::new(Code::BackwardLoop, place, "this loop never runs");
+            let hint = format!(
+                "count through `0..{}`, and subtract the index from {from}",
+                from - to
+            );
+            self.report(warning.label("a loop only counts up").hint(hint));
+        }
     }
 
     fn missing_return(&mut self, function: &Function) {

@@ -105,6 +105,7 @@ impl<'db> Checker<'_, 'db> {
             } => {
                 self.loop_bound(start);
                 self.loop_bound(end);
+                self.backward_loop(start, end);
                 tasks.push(Task::EndControl(id, self.assignments.len()));
                 tasks.push(Task::EndScope(self.shadowed.len(), self.inner_end(body)));
                 tasks.push(Task::Statement(body));

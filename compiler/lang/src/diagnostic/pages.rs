@@ -589,8 +589,7 @@ codes! {
     /// A limit of the compiler
     ///
     /// The source is too long, too deeply nested or imported, or becomes too large once loops are
-    /// unrolled and calls inlined. The message names the limit. If it speaks of an internal
-    /// error instead, the compiler has caught a fault of its own: please report it.
+    /// unrolled and calls inlined. The message names the limit.
     ///
     /// ```sl,error
     /// fn main(x: f32) -> f32 {
@@ -610,6 +609,12 @@ codes! {
     /// }
     /// ```
     Limit = "E0303",
+
+    /// A fault of the compiler
+    ///
+    /// The compiler caught a mistake of its own, and stopped instead of emitting wrong code. The
+    /// source is not to blame. Please report it, with the source and the flags.
+    Internal = "E0304",
 
     /// An error in assembly
     ///
@@ -700,4 +705,28 @@ codes! {
     /// fn main(x: f32) -> f32 { return x * ease(2); }
     /// ```
     BrokenPromise = "W0005",
+
+    /// A loop that counts down
+    ///
+    /// A loop only counts up, so one that starts above its end never runs. Count up, and compute
+    /// the falling value from the index.
+    ///
+    /// ```sl
+    /// fn main(x: f32) -> f32 {
+    ///     var y = x;
+    ///     for i in 4..0 { y = y * x + i; }
+    ///     return y;
+    /// }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn main(x: f32) -> f32 {
+    ///     var y = x;
+    ///     for i in 0..4 { y = y * x + (4 - i); }
+    ///     return y;
+    /// }
+    /// ```
+    BackwardLoop = "W0006",
 }

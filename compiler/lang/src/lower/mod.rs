@@ -309,7 +309,11 @@ impl<'a, 'db> Lowerer<'a, 'db> {
 }
 
 fn refusal<'db>(place: Place<'db>, error: &BuildError) -> Stop<'db> {
-    Diagnostic::new(Code::Limit, place, error.to_string())
+    let code = match error {
+        BuildError::Signature(_) | BuildError::TooLarge => Code::Limit,
+        _ => Code::Internal,
+    };
+    Diagnostic::new(code, place, error.to_string())
         .label("cannot be compiled")
         .into()
 }

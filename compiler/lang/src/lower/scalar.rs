@@ -224,7 +224,11 @@ impl<'db> Lowerer<'_, 'db> {
             .map(|node| node.tokens(self.tree))
             .unwrap_or_default();
         let message = format!("cannot compute this call: {error}");
-        Diagnostic::new(Code::Limit, self.item.place(tokens), message)
+        let code = match error {
+            CompileError::TooLarge { .. } => Code::Limit,
+            _ => Code::Internal,
+        };
+        Diagnostic::new(code, self.item.place(tokens), message)
             .label("run while compiling")
             .into()
     }

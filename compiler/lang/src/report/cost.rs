@@ -40,7 +40,7 @@ fn refused<'db>(
     let (name, place) = (item.name(db), item.name_place(db));
     let CompileError::TooLarge { limit, at } = error else {
         let message = format!("`{name}` cannot be compiled: {error}");
-        return Diagnostic::new(Code::Limit, place, message).label("refused");
+        return Diagnostic::new(Code::Internal, place, message).label("refused");
     };
     let message = format!("`{name}` is over the limit of {limit}");
     let mut error = Diagnostic::new(Code::Limit, place, message).label("too large");

@@ -151,7 +151,7 @@ fn unexplained<'db>(db: &'db dyn Db, item: Item<'db>, options: Options) -> Vec<D
     if errors.is_empty() {
         let message = format!("internal compiler error: `{}` has no code", item.name(db));
         errors.push(Diagnostic::new(
-            Code::Limit,
+            Code::Internal,
             item.name_place(db).locate(db),
             message,
         ));

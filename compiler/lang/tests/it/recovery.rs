@@ -96,7 +96,7 @@ fn random_edits_give_a_program_or_an_error() {
         );
         assert!(is_well_formed(&text) || built.is_none(), "{text}");
         let rendered = render(&diagnostics);
-        assert!(!rendered.contains("internal"), "{text}\n{rendered}");
+        assert!(!rendered.contains("E0304"), "{text}\n{rendered}");
         diagnostics
             .iter()
             .for_each(|it| assert!(it.json().starts_with('{')));

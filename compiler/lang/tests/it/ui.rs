@@ -42,6 +42,8 @@ fn diagnostics(path: &Path) -> Vec<Diagnostic> {
 #[test]
 fn snapshots_match_and_cover_every_code() {
     let mut missing = Code::ALL.to_vec();
+    // No source is known to raise it.
+    missing.retain(|&code| code != Code::Internal);
     for path in cases() {
         let diagnostics = diagnostics(&path);
         missing.retain(|&code| diagnostics.iter().all(|it| it.code != code));
