@@ -2,10 +2,9 @@
 
 use fmag_ir::{MathMode, Parameter, Signature};
 
-use super::scalar::Scalar;
 use super::{Lowerer, Outcome};
 use crate::syntax::{self, Attribute};
-use crate::{Code, Diagnostic, Item, Type};
+use crate::{Code, Diagnostic, Type};
 
 /// What `@budget` allows a function.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, salsa::SalsaValue)]
@@ -81,37 +80,6 @@ impl<'db> Lowerer<'_, 'db> {
                 .into());
         }
         Ok((low, high))
-    }
-
-    /// Warns of a known argument outside the range of its parameter.
-    pub(super) fn check_promises(&mut self, callee: Item<'db>, arguments: &[Scalar]) {
-        const MOST_WARNINGS: usize = 16;
-        // While constants are being settled, the callee's ranges may not be known yet.
-        let is_worthwhile = self.pending.is_idle() && self.warnings.len() < MOST_WARNINGS;
-        if !is_worthwhile || arguments.iter().all(|it| it.known().is_none()) {
-            return;
-        }
-        let (Some(signature), Some(node)) = (super::signature(self.db, callee), self.node) else {
-            return;
-        };
-        let breach = |((parameter, _), argument): ((&Parameter, u32), &Scalar)| {
-            let ((low, high), number) = (parameter.range?, argument.known()?);
-            let (name, function) = (&parameter.name, &signature.name);
-            let message = || {
-                format!("`{function}` is promised `{name}` from {low} to {high}, but gets {number}")
-            };
-            (!(low..=high).contains(&number)).then(message)
-        };
-        let place = self.item.place(node.tokens(self.tree));
-        if let Some(message) = signature.components().zip(arguments).find_map(breach)
-            && self.warnings.iter().all(|it| it.primary.location != place)
-        {
-            let warning = Diagnostic::new(Code::BrokenPromise, place, message)
-                .label("the result is unspecified");
-            let warning = warning.cause(callee.name_place(self.db), "this has the `@range`");
-            self.warnings
-                .push(warning.hint("change the argument, or widen the range"));
-        }
     }
 
     pub(super) fn budget(&mut self) -> Outcome<'db, Budget> {

@@ -5,9 +5,9 @@ use fmag_ir::Block;
 use super::control::Join;
 use super::scalar::{Operation, Scalar};
 use super::{Lowerer, Node, Outcome, Stop};
+use crate::Target;
 use crate::check::{component, component_at};
 use crate::syntax::{BinaryOperator, ExpressionId, ExpressionKind as E};
-use crate::{Header, Target};
 
 pub(super) enum Step {
     Enter(ExpressionId),
@@ -158,13 +158,7 @@ impl<'db> Lowerer<'_, 'db> {
     pub(super) fn binary(&mut self, operator: BinaryOperator, widths: [usize; 2]) -> Outcome<'db> {
         let operation = match operator {
             BinaryOperator::Divide | BinaryOperator::Remainder => {
-                let scope = self.item.file(self.db).scope(self.db);
-                Operation::Call(
-                    scope
-                        .operator_function(self.db, operator)
-                        .ok_or(Stop::Unsound)?,
-                    1,
-                )
+                Operation::Call(self.operator_function(operator).ok_or(Stop::Unsound)?, 1)
             }
             _ => Operation::Binary(operator),
         };
@@ -172,31 +166,28 @@ impl<'db> Lowerer<'_, 'db> {
     }
 
     fn invocation(&mut self, id: ExpressionId, arguments: &[ExpressionId]) -> Outcome<'db> {
-        let widths: Vec<_> = arguments
-            .iter()
-            .map(|&argument| self.width(argument))
-            .collect();
+        let mut widths = std::mem::take(&mut self.widths);
+        widths.clear();
+        widths.extend(arguments.iter().map(|&argument| self.width(argument)));
         let widest = widths.iter().copied().max().unwrap_or(1);
         match self.semantics.target(id) {
             Some(Target::Intrinsic(intrinsic)) => {
-                self.map_components(Operation::Intrinsic(intrinsic), &widths, widest)
+                self.map_components(Operation::Intrinsic(intrinsic), &widths, widest)?;
             }
             Some(Target::Item(callee)) => {
-                let is_lifted = callee.header(self.db).is_some_and(Header::is_componentwise);
-                let lanes = if is_lifted { widest } else { 1 };
-                self.map_components(
-                    Operation::Call(callee, self.width(id) / lanes),
-                    &widths,
-                    lanes,
-                )
+                let lanes = if self.is_componentwise(callee) {
+                    widest
+                } else {
+                    1
+                };
+                let operation = Operation::Call(callee, self.width(id) / lanes);
+                self.map_components(operation, &widths, lanes)?;
             }
-            _ => {
-                if widths == [1] {
-                    self.splat(self.width(id));
-                }
-                Ok(())
-            }
+            _ if widths == [1] => self.splat(self.width(id)),
+            _ => {}
         }
+        self.widths = widths;
+        Ok(())
     }
 
     fn splat(&mut self, width: usize) {

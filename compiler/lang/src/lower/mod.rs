@@ -5,6 +5,7 @@
 //! them. The same code computes constants and the values of attributes.
 
 mod attribute;
+mod call;
 mod control;
 mod expression;
 mod node;
@@ -13,8 +14,7 @@ mod statement;
 
 use std::sync::Arc;
 
-use fmag_ir::{BuildError, Function, FunctionBuilder, Module, Signature};
-use rustc_hash::FxHashMap;
+use fmag_ir::{BuildError, Function, FunctionBuilder, Signature};
 
 pub use attribute::Budget;
 pub use node::Node;
@@ -143,6 +143,8 @@ struct Lowerer<'a, 'db> {
     stack: Vec<Scalar>,
     /// The rest of the expression being lowered. It is a field to keep its allocation.
     steps: Vec<expression::Step>,
+    /// The widths of a call's arguments, a field for the same reason.
+    widths: Vec<usize>,
     /// The node that operations are being built for.
     node: Option<Node>,
     /// Whether calls are run now, since the value is needed while compiling.
@@ -150,10 +152,7 @@ struct Lowerer<'a, 'db> {
     is_reachable: bool,
     loops: Vec<control::Loop>,
     exit: Join,
-    calls: Vec<(Item<'db>, usize)>,
-    call_indices: FxHashMap<Item<'db>, usize>,
-    /// What each function that is run now needs.
-    modules: FxHashMap<Item<'db>, Module>,
+    calls: call::Calls<'db>,
     warnings: Vec<Diagnostic<Place<'db>>>,
     iterations: usize,
     work: Tally,
@@ -178,14 +177,13 @@ impl<'a, 'db> Lowerer<'a, 'db> {
             locals: vec![[Scalar::Known(0.0); 4]; tree.locals.len()],
             stack: Vec::new(),
             steps: Vec::new(),
+            widths: Vec::new(),
             node: None,
             is_folding: false,
             is_reachable: true,
             loops: Vec::new(),
             exit: Join::default(),
-            calls: Vec::new(),
-            call_indices: FxHashMap::default(),
-            modules: FxHashMap::default(),
+            calls: call::Calls::default(),
             warnings: Vec::new(),
             iterations: 0,
             work: Tally::default(),
@@ -224,7 +222,7 @@ impl<'a, 'db> Lowerer<'a, 'db> {
                     .finish()
                     .map_err(|error| refusal(place, &error))?,
             ),
-            calls: self.calls,
+            calls: self.calls.counts,
             work: self.work,
             warnings: self.warnings,
         })

@@ -1,14 +1,10 @@
 //! Operations on single numbers, which are folded where every operand is known.
 
-use fmag_ir::{BuildError, CompileError, FunctionBuilder, Value};
+use fmag_ir::{BuildError, FunctionBuilder, Value};
 
-use super::{Lowerer, Outcome, Stop};
-use crate::build::Cause;
+use super::{Lowerer, Outcome};
 use crate::syntax::BinaryOperator as B;
-use crate::{Code, Diagnostic, Intrinsic, Item, build};
-
-/// About what running one library routine costs, in steps of unrolling.
-const STEPS_OF_A_CALL: usize = 768;
+use crate::{Intrinsic, Item};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Scalar {
@@ -173,8 +169,7 @@ impl<'db> Lowerer<'_, 'db> {
         const MOST: usize = 5;
         self.visit(1)?;
         if let Operation::Call(callee, results) = operation {
-            let arguments = self.stack.split_off(start);
-            return self.call(callee, &arguments, results);
+            return self.call(callee, start, results);
         }
         let count = self.stack.len() - start;
         let (mut scalars, mut numbers) = ([Scalar::Known(0.0); MOST], [0.0; MOST]);
@@ -198,64 +193,6 @@ impl<'db> Lowerer<'_, 'db> {
             let result = self.build(|builder| emit(builder, operation, &values[..count]))?;
             self.stack.push(Scalar::Value(result));
         }
-        Ok(())
-    }
-
-    fn call(&mut self, callee: Item<'db>, arguments: &[Scalar], results: usize) -> Outcome<'db> {
-        if self.is_folding {
-            return self.run(callee, arguments);
-        }
-        let index = *self.call_indices.entry(callee).or_insert(self.calls.len());
-        if index == self.calls.len() {
-            self.calls.push((callee, 0));
-        }
-        self.calls[index].1 += 1;
-        self.check_promises(callee, arguments);
-        self.visit(arguments.len() + results)?;
-        let (symbol, arguments) = (build::symbol(self.db, callee), self.values(arguments));
-        let values = self.build(|builder| builder.call(symbol, &arguments, results))?;
-        self.stack.extend(values.into_iter().map(Scalar::Value));
-        Ok(())
-    }
-
-    fn cannot_run(&self, error: &CompileError) -> Stop<'db> {
-        let tokens = self
-            .node
-            .map(|node| node.tokens(self.tree))
-            .unwrap_or_default();
-        let message = format!("cannot compute this call: {error}");
-        let code = match error {
-            CompileError::TooLarge { .. } => Code::Limit,
-            _ => Code::Internal,
-        };
-        Diagnostic::new(code, self.item.place(tokens), message)
-            .label("run while compiling")
-            .into()
-    }
-
-    /// Runs a function now, in strict math.
-    fn run(&mut self, callee: Item<'db>, arguments: &[Scalar]) -> Outcome<'db> {
-        self.visit(STEPS_OF_A_CALL)?;
-        let inputs: Option<Vec<_>> = arguments.iter().map(|it| it.known()).collect();
-        if !self.modules.contains_key(&callee) {
-            let linked =
-                build::link(self.db, callee, self.pending).map_err(|failure| {
-                    match failure.cause {
-                        Cause::Refused(error, _) => self.cannot_run(&error),
-                        _ => Stop::Unsound,
-                    }
-                })?;
-            self.modules.insert(callee, linked.module);
-        }
-        let (module, symbol) = (&self.modules[&callee], build::symbol(self.db, callee));
-        let outputs = fmag_ir::evaluate(
-            module,
-            symbol,
-            &inputs.ok_or(Stop::Unsound)?,
-            &fmag_ir::Options::default(),
-        );
-        let outputs = outputs.map_err(|error| self.cannot_run(&error))?;
-        self.stack.extend(outputs.into_iter().map(Scalar::Known));
         Ok(())
     }
 }

@@ -1,0 +1,144 @@
+//! Calls, which are built into the IR or run while compiling.
+
+use fmag_ir::{CompileError, Module, Parameter, Signature, Value};
+use rustc_hash::FxHashMap;
+
+use super::scalar::Scalar;
+use super::{Lowerer, Outcome, Stop};
+use crate::build::Cause;
+use crate::syntax::BinaryOperator;
+use crate::{Code, Diagnostic, Header, Item, build};
+
+/// About what running one library routine costs, in steps of unrolling.
+const STEPS_OF_A_CALL: usize = 768;
+
+/// The calls so far. A loop repeats one millions of times, so each query is asked only once.
+#[derive(Default)]
+pub(super) struct Calls<'db> {
+    /// Each function that is called, and how often.
+    pub counts: Vec<(Item<'db>, usize)>,
+    /// A function's place in `counts`, and its symbol.
+    callees: FxHashMap<Item<'db>, (usize, &'db str)>,
+    operators: FxHashMap<BinaryOperator, Option<Item<'db>>>,
+    componentwise: FxHashMap<Item<'db>, bool>,
+    signatures: FxHashMap<Item<'db>, Option<&'db Signature>>,
+    /// What each function that is run now needs.
+    modules: FxHashMap<Item<'db>, Module>,
+    /// It is a field to keep its allocation.
+    arguments: Vec<Value>,
+}
+
+impl<'db> Lowerer<'_, 'db> {
+    pub(super) fn operator_function(&mut self, operator: BinaryOperator) -> Option<Item<'db>> {
+        let (db, item) = (self.db, self.item);
+        let find = || item.file(db).scope(db).operator_function(db, operator);
+        *self.calls.operators.entry(operator).or_insert_with(find)
+    }
+
+    pub(super) fn is_componentwise(&mut self, callee: Item<'db>) -> bool {
+        let ask = || callee.header(self.db).is_some_and(Header::is_componentwise);
+        *self.calls.componentwise.entry(callee).or_insert_with(ask)
+    }
+
+    /// Replaces the arguments, from `start` on the stack, by so many results.
+    pub(super) fn call(&mut self, callee: Item<'db>, start: usize, results: usize) -> Outcome<'db> {
+        if self.is_folding {
+            return self.run(callee, start);
+        }
+        let Calls {
+            counts, callees, ..
+        } = &mut self.calls;
+        let (index, symbol) = *callees.entry(callee).or_insert_with(|| {
+            counts.push((callee, 0));
+            (counts.len() - 1, build::symbol(self.db, callee))
+        });
+        counts[index].1 += 1;
+        self.check_promises(callee, start);
+        self.visit(self.stack.len() - start + results)?;
+
+        let mut arguments = std::mem::take(&mut self.calls.arguments);
+        arguments.clear();
+        arguments.extend((start..self.stack.len()).map(|at| self.value(self.stack[at])));
+        let values = self.build(|builder| builder.call(symbol, &arguments, results))?;
+        self.calls.arguments = arguments;
+        self.stack.truncate(start);
+        self.stack.extend(values.into_iter().map(Scalar::Value));
+        Ok(())
+    }
+
+    /// Warns of a known argument outside the range of its parameter.
+    fn check_promises(&mut self, callee: Item<'db>, start: usize) {
+        const MOST_WARNINGS: usize = 16;
+        let arguments = &self.stack[start..];
+        // While constants are being settled, the callee's ranges may not be known yet.
+        let is_worthwhile = self.pending.is_idle() && self.warnings.len() < MOST_WARNINGS;
+        if !is_worthwhile || arguments.iter().all(|it| it.known().is_none()) {
+            return;
+        }
+        let ask = || super::signature(self.db, callee).as_ref();
+        let signature = *self.calls.signatures.entry(callee).or_insert_with(ask);
+        let (Some(signature), Some(node)) = (signature, self.node) else {
+            return;
+        };
+        let breach = |((parameter, _), argument): ((&'db Parameter, u32), &Scalar)| {
+            let ((low, high), number) = (parameter.range?, argument.known()?);
+            (!(low..=high).contains(&number)).then_some((&parameter.name, low, high, number))
+        };
+        let place = self.item.place(node.tokens(self.tree));
+        if let Some((name, low, high, number)) =
+            signature.components().zip(arguments).find_map(breach)
+            && self.warnings.iter().all(|it| it.primary.location != place)
+        {
+            let function = &signature.name;
+            let message = format!(
+                "`{function}` is promised `{name}` from {low} to {high}, but gets {number}"
+            );
+            let warning = Diagnostic::new(Code::BrokenPromise, place, message)
+                .label("the result is unspecified")
+                .cause(callee.name_place(self.db), "this has the `@range`");
+            self.warnings
+                .push(warning.hint("change the argument, or widen the range"));
+        }
+    }
+
+    fn cannot_run(&self, error: &CompileError) -> Stop<'db> {
+        let tokens = self
+            .node
+            .map(|node| node.tokens(self.tree))
+            .unwrap_or_default();
+        let message = format!("cannot compute this call: {error}");
+        let code = match error {
+            CompileError::TooLarge { .. } => Code::Limit,
+            _ => Code::Internal,
+        };
+        Diagnostic::new(code, self.item.place(tokens), message)
+            .label("run while compiling")
+            .into()
+    }
+
+    /// Runs a function now, in strict math.
+    fn run(&mut self, callee: Item<'db>, start: usize) -> Outcome<'db> {
+        self.visit(STEPS_OF_A_CALL)?;
+        let inputs: Option<Vec<_>> = self.stack.drain(start..).map(Scalar::known).collect();
+        if !self.calls.modules.contains_key(&callee) {
+            let linked =
+                build::link(self.db, callee, self.pending).map_err(|failure| {
+                    match failure.cause {
+                        Cause::Refused(error, _) => self.cannot_run(&error),
+                        _ => Stop::Unsound,
+                    }
+                })?;
+            self.calls.modules.insert(callee, linked.module);
+        }
+        let (module, symbol) = (&self.calls.modules[&callee], build::symbol(self.db, callee));
+        let outputs = fmag_ir::evaluate(
+            module,
+            symbol,
+            &inputs.ok_or(Stop::Unsound)?,
+            &fmag_ir::Options::default(),
+        );
+        let outputs = outputs.map_err(|error| self.cannot_run(&error))?;
+        self.stack.extend(outputs.into_iter().map(Scalar::Known));
+        Ok(())
+    }
+}
