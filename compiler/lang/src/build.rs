@@ -89,11 +89,6 @@ impl<'db> Built<'db> {
         &self.compiled
     }
 
-    /// The function with a symbol of the IR.
-    pub fn function(&self, symbol: &str) -> Option<Item<'db>> {
-        self.functions.0.get(symbol).copied()
-    }
-
     /// Where an instruction came from: a node of the compiled function, and then one in each
     /// function that was inlined on the way. It is empty for the final shuffle into the outputs.
     pub fn origin(&self, instruction: usize) -> Vec<(Item<'db>, Node)> {
@@ -199,7 +194,7 @@ fn link_lowered<'db>(
             .0
             .insert(lowered.function.symbol().into(), item);
         linked.module.add(lowered.function.clone());
-        tally.add(&lowered);
+        tally.add(lowered.work);
         let callees: Vec<_> = lowered.calls.iter().map(|&(callee, _)| callee).collect();
         callees.into_iter()
     });
@@ -289,6 +284,7 @@ fn generate<'db>(
     let cause =
         match fmag_ir::compile_cancellable(&module, symbol(db, item), &options.into(), &poll) {
             Ok(compiled) => {
+                db.count_code(compiled.program.code().len());
                 return Ok(Built {
                     item,
                     compiled,

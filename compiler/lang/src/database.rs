@@ -1,4 +1,4 @@
-//! The database: the only inputs of the compiler are the texts of files.
+//! The database: the only inputs of the compiler are the texts of files, and where paths lead.
 //!
 //! | Query | One for each | Why that size |
 //! | --- | --- | --- |
@@ -9,6 +9,7 @@
 //! | `compile` | function and options | Calls are inlined, so it reads every callee's body. |
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
@@ -23,8 +24,15 @@ pub trait Db: salsa::Database {
     /// The file at a path. It is read from the disk once, unless it has been given a text.
     fn file(&self, path: &Path) -> File;
 
+    /// The same file, for a query. That runs again when [`Database::reload`] finds that the path
+    /// leads elsewhere.
+    fn imported_file(&self, path: &Path) -> File;
+
     /// The file of the standard library with a name such as `std/noise`.
     fn library_file(&self, name: &str) -> Option<File>;
+
+    /// Adds to [`Database::code_made`].
+    fn count_code(&self, operations: usize);
 }
 
 /// Sources, and all that has been computed from them.
@@ -50,14 +58,26 @@ pub struct Database {
     storage: salsa::Storage<Self>,
     registry: Arc<Mutex<Registry>>,
     forbids_files: bool,
+    uses_real_paths: bool,
+    code_made: Arc<AtomicUsize>,
 }
 
 /// Salsa never frees an input, so each path keeps its one `File` for good.
 #[derive(Default)]
 struct Registry {
+    /// By the path without links.
     files: FxHashMap<PathBuf, Entry>,
+    /// By the path as an import spells it.
+    routes: FxHashMap<PathBuf, Route>,
     library: FxHashMap<&'static str, File>,
     stems: FxHashMap<String, usize>,
+}
+
+/// Where a path leads. A link on the way can change that.
+#[salsa::input]
+struct Route {
+    #[returns(copy)]
+    file: File,
 }
 
 #[derive(Clone, Copy)]
@@ -70,6 +90,15 @@ impl Database {
     /// A database that reads imports from the disk.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// A database that calls each file by its absolute path without links, and not by the first
+    /// spelling that led to it. Such a name stays true when a link changes.
+    pub fn with_real_paths() -> Self {
+        Self {
+            uses_real_paths: true,
+            ..Self::default()
+        }
     }
 
     /// A database that never touches the file system.
@@ -101,19 +130,51 @@ impl Database {
 
     /// Drops the text that [`set_text`](Self::set_text) gave a path, and returns to the disk's.
     pub fn close(&mut self, path: impl AsRef<Path>) {
-        let key = self.key(path.as_ref());
-        self.registry()
+        // The path of a file that was missing may have become a link since.
+        let path = path.as_ref();
+        let is_key = self
+            .registry()
             .files
-            .entry(key)
-            .and_modify(|entry| entry.is_in_memory = false);
-        self.reload(path);
+            .get(path)
+            .is_some_and(|it| it.is_in_memory);
+        let key = if is_key {
+            path.to_owned()
+        } else {
+            self.key(path)
+        };
+        if let Some(entry) = self.registry().files.get_mut(&key) {
+            entry.is_in_memory = false;
+        }
+        self.read_again(&key);
     }
 
-    /// Reads a known file again, unless its text is in memory. Returns whether it changed.
+    /// Follows a known path again, and reads its file unless the text is in memory. Returns
+    /// whether anything changed.
     pub fn reload(&mut self, path: impl AsRef<Path>) -> bool {
-        let key = self.key(path.as_ref());
-        let entry = self.registry().files.get(&key).copied();
-        entry.is_some_and(|entry| !entry.is_in_memory && self.store(entry.file, self.read(&key)))
+        let path = path.as_ref();
+        let route = self.registry().routes.get(path).copied();
+        let moved = route.map(|route| (route, self.file(path)));
+        let moved = moved.filter(|&(route, file)| route.file(self) != file);
+        if let Some((route, file)) = moved {
+            route.set_file(self).to(file);
+        }
+        self.read_again(&self.key(path)) || moved.is_some()
+    }
+
+    /// Every path that has been looked up. [`reload`](Self::reload) each to catch up with the disk.
+    pub fn known_paths(&self) -> Vec<PathBuf> {
+        let registry = self.registry();
+        let routes = registry
+            .routes
+            .keys()
+            .filter(|it| !registry.files.contains_key(*it));
+        routes.chain(registry.files.keys()).cloned().collect()
+    }
+
+    /// The operations and instructions made so far. A database keeps the latest code of every
+    /// function, so this tells how much dropping it may free.
+    pub fn code_made(&self) -> usize {
+        self.code_made.load(Ordering::Relaxed)
     }
 
     /// The files, outside the library, that were looked for on the disk, in order of path.
@@ -145,6 +206,21 @@ impl Database {
         disk::read(path)
     }
 
+    fn read_again(&mut self, key: &Path) -> bool {
+        let entry = self.registry().files.get(key).copied();
+        entry.is_some_and(|entry| !entry.is_in_memory && self.store(entry.file, self.read(key)))
+    }
+
+    /// A spelling without `.` and `..`, if one leads to `key`, or else `key`.
+    fn spelling(&self, path: &Path, key: &Path) -> PathBuf {
+        // `link/../a.sl` is not `a.sl` if the link leads elsewhere.
+        let is_true =
+            |tidy: &PathBuf| !self.uses_real_paths && self.key(&Path::new(".").join(tidy)) == key;
+        Some(disk::normalize(path))
+            .filter(is_true)
+            .unwrap_or_else(|| key.to_owned())
+    }
+
     fn register(
         &self,
         path: &Path,
@@ -155,12 +231,11 @@ impl Database {
         if let Some(entry) = registry.files.get(&key) {
             return (key, entry.file);
         }
-        // `link/../a.sl` is not `a.sl` if the link leads elsewhere.
-        let tidy = Some(disk::normalize(path)).filter(|tidy| self.key(tidy) == key);
-        let path = tidy.unwrap_or_else(|| key.clone());
+        let path = self.spelling(path, &key);
+        let folder = self.spelling(disk::folder(&path), disk::folder(&key));
         let prefix = registry.symbol_prefix(&path);
         let contents = Contents::new(&path, read(&key));
-        let file = File::builder(path, Origin::User, prefix, contents)
+        let file = File::builder(path, folder, Origin::User, prefix, contents)
             .durability(Durability::HIGH)
             .contents_durability(Durability::LOW)
             .new(self);
@@ -205,6 +280,23 @@ impl Db for Database {
         self.register(path, |key| self.read(key)).1
     }
 
+    fn imported_file(&self, path: &Path) -> File {
+        let known = self.registry().routes.get(path).copied();
+        let route = known.unwrap_or_else(|| {
+            let file = self.file(path);
+            let mut registry = self.registry();
+            *registry
+                .routes
+                .entry(path.to_owned())
+                .or_insert_with(|| Route::new(self, file))
+        });
+        route.file(self)
+    }
+
+    fn count_code(&self, operations: usize) {
+        self.code_made.fetch_add(operations, Ordering::Relaxed);
+    }
+
     fn library_file(&self, name: &str) -> Option<File> {
         let prelude = fmag_stdlib::PRELUDE.iter().map(|it| (it, Origin::Prelude));
         let modules = fmag_stdlib::MODULES.iter().map(|it| (it, Origin::Module));
@@ -218,7 +310,7 @@ impl Db for Database {
                 source: Source::new(name, module.source),
                 error: None,
             };
-            File::builder(name.into(), origin, prefix, contents)
+            File::builder(name.into(), PathBuf::new(), origin, prefix, contents)
                 .durability(Durability::HIGH)
                 .new(self)
         };

@@ -5,6 +5,7 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
+use crate::Code;
 use crate::limits::MAX_SOURCE_BYTES;
 
 /// Why a file has no text.
@@ -16,6 +17,17 @@ pub(crate) enum Unreadable {
     Special,
     TooLong,
     Other(String),
+}
+
+impl Unreadable {
+    /// The code to report it with, where `usual` is that of all but a limit.
+    pub fn code(&self, usual: Code) -> Code {
+        if *self == Self::TooLong {
+            Code::Limit
+        } else {
+            usual
+        }
+    }
 }
 
 impl fmt::Display for Unreadable {
@@ -93,4 +105,8 @@ pub(crate) fn normalize(path: &Path) -> PathBuf {
         }
     }
     tidy
+}
+
+pub(crate) fn folder(path: &Path) -> &Path {
+    path.parent().unwrap_or(Path::new(""))
 }

@@ -21,6 +21,9 @@ mod input {
         /// The path that messages call it by. A library file has its name, such as `std/noise`.
         #[returns(deref)]
         pub path: PathBuf,
+        /// Where its imports start: the folder that it really lies in, if its path is a link.
+        #[returns(deref)]
+        pub folder: PathBuf,
         #[returns(copy)]
         pub(crate) origin: Origin,
         #[returns(deref)]
@@ -110,6 +113,12 @@ impl File {
     /// This file, and then each that it imports, directly or not, outside the library.
     pub fn with_imports(self, db: &dyn Db) -> Vec<File> {
         names::reachable_files(db, self)
+    }
+
+    /// Each path that decides what this file imports, directly or not, for a tool to watch and
+    /// [reload](crate::Database::reload). Some may lead to no file.
+    pub fn import_paths(self, db: &dyn Db) -> Vec<PathBuf> {
+        names::import_paths(db, self)
     }
 
     /// The functions and constants that code in this file can name.

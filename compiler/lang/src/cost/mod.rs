@@ -14,6 +14,7 @@
 //! ```
 
 mod listing;
+pub(crate) mod size;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -22,6 +23,7 @@ use fmag_bytecode::{Instruction, Program};
 use rustc_hash::FxHashMap;
 
 pub use listing::Listing;
+pub use size::affordable;
 
 use crate::limits::POLL_INTERVAL;
 use crate::syntax::{ExpressionKind as E, StatementKind, Tokens, Tree};

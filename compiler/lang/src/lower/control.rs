@@ -3,6 +3,7 @@
 use fmag_ir::{Block, Value};
 
 use super::scalar::Scalar;
+use super::survey::Mark;
 use super::{Lowerer, Node, Outcome};
 use crate::syntax::StatementId;
 
@@ -31,6 +32,8 @@ pub(super) struct Loop {
     pub count: f64,
     pub breaks: Join,
     pub continues: Join,
+    /// In a survey, how things stood when the latest iteration began.
+    pub mark: Option<Mark>,
 }
 
 impl<'db> Lowerer<'_, 'db> {

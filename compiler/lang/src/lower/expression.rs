@@ -107,6 +107,9 @@ impl<'db> Lowerer<'_, 'db> {
     fn read(&mut self, id: ExpressionId) -> Outcome<'db> {
         match self.semantics.target(id) {
             Some(Target::Local(local)) => {
+                if self.is_folding {
+                    self.note_choice()?;
+                }
                 let width = self.width(id);
                 self.stack
                     .extend_from_slice(&self.locals[local.index()][..width]);
@@ -232,6 +235,7 @@ impl<'db> Lowerer<'_, 'db> {
         else {
             return Err(Stop::Unsound);
         };
+        self.note_choice()?;
         if self.decided(operator).is_none() {
             self.steps.extend([Step::Finish(id), Step::Enter(right)]);
         }
@@ -246,6 +250,7 @@ impl<'db> Lowerer<'_, 'db> {
         else {
             return Err(Stop::Unsound);
         };
+        self.note_choice()?;
         self.set_node(Node::Expression(id));
         match self.stack.pop().ok_or(Stop::Unsound)? {
             Scalar::Known(guard) => self.enter_arm(id, if guard > 0.0 { then } else { otherwise }),

@@ -11,6 +11,8 @@ mod expression;
 mod node;
 mod scalar;
 mod statement;
+mod survey;
+mod work;
 
 use std::sync::Arc;
 
@@ -18,11 +20,13 @@ use fmag_ir::{BuildError, Function, FunctionBuilder, Signature};
 
 pub use attribute::Budget;
 pub use node::Node;
+pub(crate) use survey::least_work;
+pub(crate) use work::Tally;
 
 use crate::constants::{Numbers, Pending};
 use crate::item::Place;
-use crate::limits::{MAX_UNROLLED, MAX_UNROLLING_STEPS, POLL_INTERVAL};
-use crate::syntax::{self, Declaration, ExpressionId, StatementKind, Tokens, Tree};
+
+use crate::syntax::{self, Declaration, ExpressionId, Tree};
 use crate::{Code, Db, Diagnostic, Item, Semantics, Type, build};
 use control::Join;
 use scalar::Scalar;
@@ -35,31 +39,6 @@ pub(crate) struct Lowered<'db> {
     pub calls: Vec<(Item<'db>, usize)>,
     pub work: Tally,
     pub warnings: Vec<Diagnostic<Place<'db>>>,
-}
-
-/// The work of lowering, which is limited for one function and for many together.
-#[derive(Debug, Default, PartialEq, Eq)]
-pub(crate) struct Tally {
-    /// Those of the functions themselves, with a call as one.
-    pub operations: usize,
-    visited: usize,
-}
-
-impl Tally {
-    /// Counts a function, and names the limit that is passed, if any.
-    pub fn add(&mut self, lowered: &Lowered) -> Option<String> {
-        self.operations += lowered.work.operations;
-        self.visited += lowered.work.visited;
-        self.excess()
-    }
-
-    pub fn excess(&self) -> Option<String> {
-        if self.operations > MAX_UNROLLED {
-            return Some(format!("{MAX_UNROLLED} instructions after unrolling"));
-        }
-        (self.visited > MAX_UNROLLING_STEPS)
-            .then(|| format!("{MAX_UNROLLING_STEPS} steps of unrolling"))
-    }
 }
 
 /// Why an item could not be lowered.
@@ -92,6 +71,10 @@ pub(crate) fn lower_with<'db>(
 ) -> Outcome<'db, Arc<Lowered<'db>>> {
     let mut lowerer = Lowerer::new(db, item, pending)?;
     lowerer.observes = observes;
+    match pending.is_idle() {
+        true => least_work(db, item).clone(),
+        false => survey::least_work_with(db, item, pending),
+    }?;
     lowerer
         .function(item.tree(db).function().ok_or(Stop::Unsound)?)
         .map(Arc::new)
@@ -156,6 +139,8 @@ struct Lowerer<'a, 'db> {
     warnings: Vec<Diagnostic<Place<'db>>>,
     iterations: usize,
     work: Tally,
+    /// Present in a trial run, whose code is dropped.
+    survey: Option<survey::Survey>,
 }
 
 impl<'a, 'db> Lowerer<'a, 'db> {
@@ -187,10 +172,12 @@ impl<'a, 'db> Lowerer<'a, 'db> {
             warnings: Vec::new(),
             iterations: 0,
             work: Tally::default(),
+            survey: None,
         })
     }
 
-    fn function(mut self, function: &'db syntax::Function) -> Outcome<'db, Lowered<'db>> {
+    /// Lowers the parameters and the body.
+    fn enter_function(&mut self, function: &'db syntax::Function) -> Outcome<'db> {
         let signature = self.signature(function)?;
         self.builder = FunctionBuilder::new(signature).map_err(|error| self.refused(&error))?;
         self.builder.set_symbol(build::symbol(self.db, self.item));
@@ -209,12 +196,16 @@ impl<'a, 'db> Lowerer<'a, 'db> {
             }
             self.bind(parameter.local)?;
         }
-        self.body(function.body)?;
+        self.body(function.body)
+    }
 
+    fn function(mut self, function: &'db syntax::Function) -> Outcome<'db, Lowered<'db>> {
+        self.enter_function(function)?;
         let exit = std::mem::take(&mut self.exit);
         let results = self.merge(exit)?.ok_or(Stop::Unsound)?;
         let results = self.values(&results);
         self.build(|builder| builder.ret(&results))?;
+        self.db.count_code(self.work.operations);
         let place = self.item.name_place(self.db);
         Ok(Lowered {
             function: Arc::new(
@@ -249,53 +240,6 @@ impl<'a, 'db> Lowerer<'a, 'db> {
         self.work.operations += 1;
         self.stay_within_limits()?;
         add(&mut self.builder).map_err(|error| self.refused(&error))
-    }
-
-    /// Counts work that may build nothing, and is where a long loop notices cancellation.
-    fn visit(&mut self, steps: usize) -> Outcome<'db> {
-        let before = self.work.visited;
-        self.work.visited += steps;
-        if before / POLL_INTERVAL != self.work.visited / POLL_INTERVAL {
-            self.db.unwind_if_revision_cancelled();
-        }
-        self.stay_within_limits()
-    }
-
-    fn stay_within_limits(&self) -> Outcome<'db> {
-        self.work
-            .excess()
-            .map_or(Ok(()), |limit| Err(self.too_large(&limit)))
-    }
-
-    fn too_large(&self, limit: &str) -> Stop<'db> {
-        let message = format!("`{}` is over the limit of {limit}", self.item.name(self.db));
-        let header = |open: &control::Loop| match self.tree[open.statement].kind {
-            StatementKind::For { end, .. } => {
-                self.tree[open.statement].tokens.to(self.tree[end].tokens)
-            }
-            _ => Tokens::default(),
-        };
-        let mut headers = self
-            .loops
-            .iter()
-            .map(|open| (self.item.place(header(open)), open.count));
-        let Some((outermost, count)) = headers.next() else {
-            let error = Diagnostic::new(Code::Limit, self.item.name_place(self.db), message);
-            return error
-                .label("too large")
-                .hint("split the work into several programs")
-                .into();
-        };
-        let mut error = Diagnostic::new(Code::Limit, outermost, message)
-            .label(format!("this loop is unrolled {count} times"));
-        for (inner, count) in headers.take(4) {
-            error = error.cause(inner, format!("and this one {count} times in each"));
-        }
-        let note = "the machine has no jumps, so every iteration is code";
-        error
-            .note(note)
-            .hint("use fewer iterations, or run the program several times")
-            .into()
     }
 
     fn refused(&self, error: &BuildError) -> Stop<'db> {

@@ -6,7 +6,7 @@ use super::control::{Join, Loop};
 use super::scalar::Scalar;
 use super::{Lowerer, Node, Outcome, Stop};
 use crate::check::component;
-use crate::limits::MAX_UNROLLED;
+
 use crate::syntax::{
     BinaryOperator, ExpressionId, ExpressionKind as E, LocalId, StatementId, StatementKind as S,
 };
@@ -199,6 +199,7 @@ impl<'db> Lowerer<'_, 'db> {
             tasks.extend(otherwise.map(|block| self.block(block)));
             return Ok(());
         };
+        self.note_choice()?;
         self.expression(condition, false)?;
         match self.stack.pop().ok_or(Stop::Unsound)? {
             Scalar::Known(guard) if guard > 0.0 => {
@@ -232,11 +233,9 @@ impl<'db> Lowerer<'_, 'db> {
             count,
             breaks,
             continues,
+            mark: None,
         });
-        self.iterations = self.iterations.saturating_add(count as usize);
-        if self.iterations > MAX_UNROLLED {
-            return Err(self.too_large(&format!("{MAX_UNROLLED} loop iterations")));
-        }
+        self.count_iterations(count as usize)?;
         for (expression, bound) in [start, end].into_iter().zip(bounds) {
             if bound.fract() != 0.0 || bound.abs() > LARGEST_BOUND {
                 let message =
@@ -254,8 +253,10 @@ impl<'db> Lowerer<'_, 'db> {
         let open = self.loops.last_mut().ok_or(Stop::Unsound)?;
         let (id, continues) = (open.statement, std::mem::take(&mut open.continues));
         self.rejoin(id, continues)?;
-        if let (S::For { index, body, .. }, true) =
-            (&self.tree[id].kind, self.is_reachable && value < end)
+        if let S::For { index, body, .. } = &self.tree[id].kind
+            && self.is_reachable
+            && value < end
+            && !self.skip_iterations(id, end - value)?
         {
             self.stack.push(Scalar::Known(value));
             tasks.extend([Task::Iterate(value + 1.0, end), self.block(*body)]);

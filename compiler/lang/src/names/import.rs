@@ -1,7 +1,7 @@
 //! Imports. One that closes a cycle or leads too deep is refused, so the rest form a shallow
 //! acyclic graph, and a query on one file can safely ask about the files that it imports.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -67,6 +67,27 @@ pub(crate) fn reachable_files(db: &dyn Db, root: File) -> Vec<File> {
     files
 }
 
+pub(crate) fn import_paths(db: &dyn Db, root: File) -> Vec<PathBuf> {
+    let mut paths = Vec::new();
+    graph::walk([root], |file| {
+        let is_on_disk = |it: &&Import| it.target.is_some_and(|it| !it.is_library(db));
+        let on_disk = written_imports(db, file).iter().filter(is_on_disk);
+        for import in on_disk.clone() {
+            let written = import.path(db);
+            let guess = extended(written).filter(|_| import.error.is_some());
+            let tried = guess.as_deref().into_iter().chain([written]);
+            paths.extend(tried.map(|path| file.folder(db).join(path)));
+        }
+        on_disk.filter_map(Import::target)
+    });
+    paths
+}
+
+/// What a path without the extension may have been meant to be.
+fn extended(path: &str) -> Option<String> {
+    (!path.ends_with(".sl")).then(|| format!("{path}.sl"))
+}
+
 fn written_path<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<&'db Name> {
     match &item.tree(db).declaration {
         Declaration::Import { path } if !path.tokens.is_empty() => Some(path),
@@ -98,8 +119,7 @@ fn find(db: &dyn Db, importer: File, path: &str) -> Option<File> {
         let is_module = fmag_stdlib::MODULES.iter().any(|it| it.name == path);
         return db.library_file(path).filter(|_| is_module);
     }
-    let folder = importer.path(db).parent().unwrap_or(Path::new(""));
-    Some(db.file(&folder.join(path)))
+    Some(db.imported_file(&importer.folder(db).join(path)))
 }
 
 #[salsa::tracked]
@@ -135,15 +155,11 @@ fn unreadable<'db>(
         }
         Some(target) => {
             let cause = read_error(db, target).as_ref()?;
-            let extended = format!("{text}.sl");
-            let exists = |file| read_error(db, file).is_none();
-            if !text.ends_with(".sl") && find(db, item.file(db), &extended).is_some_and(exists) {
-                meant = Some(extended);
-            }
-            let code = match cause {
-                Unreadable::TooLong => Code::Limit,
-                _ => Code::Import,
+            let exists = |path: &String| {
+                find(db, item.file(db), path).is_some_and(|it| read_error(db, it).is_none())
             };
+            meant = extended(text).filter(exists).or(meant);
+            let code = cause.code(Code::Import);
             Diagnostic::new(code, place, format!("cannot import `{text}`: {cause}"))
                 .label(format!("this is `{}`", target.path(db).display()))
         }

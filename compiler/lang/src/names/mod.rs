@@ -5,7 +5,7 @@ mod import;
 use rustc_hash::FxHashMap;
 
 pub use import::Import;
-pub(crate) use import::{imports, reachable_files};
+pub(crate) use import::{import_paths, imports, reachable_files};
 
 use crate::file::Origin;
 use crate::syntax::BinaryOperator;

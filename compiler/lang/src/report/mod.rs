@@ -7,7 +7,6 @@ mod size;
 
 pub(crate) use cost::refusal;
 
-use crate::disk::Unreadable;
 use crate::item::{Place, parse};
 use crate::limits::{MAX_DIAGNOSTICS, MAX_ITEMS};
 use crate::lower::{self, Stop, Tally};
@@ -67,29 +66,24 @@ pub(crate) fn file_diagnostics(
 
 fn unreadable<'db>(db: &'db dyn Db, file: File) -> Option<Report<'db>> {
     let cause = file.contents(db).error.as_ref()?;
-    let code = match cause {
-        Unreadable::TooLong => Code::Limit,
-        _ => Code::Unreadable,
-    };
+    let code = cause.code(Code::Unreadable);
     let message = format!("cannot read `{}`: {cause}", file.path(db).display());
     Some(Diagnostic::new(code, Place::Top(file), message))
 }
 
 /// Adds the errors that only show when values are computed and code is made.
 fn code_errors<'db>(db: &'db dyn Db, file: File, options: Options, reports: &mut Vec<Report<'db>>) {
+    if let Some(error) = size::certain_excess(db, file) {
+        return reports.push(error);
+    }
     let mut tally = Tally::default();
     for &item in file.items(db) {
         let stop = match item.kind(db) {
             ItemKind::Function => {
                 let lowered = lower::lower(db, item).as_ref();
                 reports.extend(lowered.iter().flat_map(|it| it.warnings.iter().cloned()));
-                if let Some(limit) = lowered.ok().and_then(|it| tally.add(it)) {
-                    let message = format!(
-                        "together, the functions of this file are over the limit of {limit}"
-                    );
-                    let error = Diagnostic::new(Code::Limit, item.name_place(db), message)
-                        .label("the limit is passed here");
-                    return reports.push(error.hint("use fewer iterations, or split the file"));
+                if let Some(limit) = lowered.ok().and_then(|it| tally.add(it.work)) {
+                    return reports.push(size::too_large_together(db, item, &limit));
                 }
                 lowered.err()
             }

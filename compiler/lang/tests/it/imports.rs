@@ -117,3 +117,27 @@ fn devices_and_pipes_are_refused_unopened() {
             .all(|error| error.message.contains("a device or a pipe"))
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn the_imports_of_a_linked_file_start_where_it_really_lies() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name: &str| folder.path().join(name);
+    fs::create_dir(at("lib")).unwrap();
+    fs::write(
+        at("lib/a.sl"),
+        r#"import "./k.sl"; fn a(x: f32) -> f32 { return x * K; }"#,
+    )
+    .unwrap();
+    fs::write(at("lib/k.sl"), "const K = 3;").unwrap();
+    fs::write(at("k.sl"), "const K = 5;").unwrap();
+    std::os::unix::fs::symlink("lib/a.sl", at("link.sl")).unwrap();
+    let linked = Compiler::new().compile_file(at("link.sl"));
+    let imported = Compiler::new().compile(at("main.sl"), MAIN.replace("lib/a", "link"));
+    for compilation in [linked, imported] {
+        assert_eq!(
+            fmag_vm::evaluate(&compilation.program.unwrap(), &[2.0]).unwrap(),
+            [6.0]
+        );
+    }
+}

@@ -119,14 +119,16 @@ fn an_edit_cancels_a_long_loop() {
         }
     });
     let text =
-        "fn main(x: f32) -> f32 { var y = 0; for i in 0..4e6 { y = y * 0.5 + i; } return x + y; }";
+        "fn main(x: f32) -> f32 { var y = 0; for i in 0..3e6 { y = y * 0.5 + i; } return x + y; }";
     let (file, snapshot) = (db.set_text("main.sl", text), db.clone());
     let reader = std::thread::spawn(move || {
         salsa::Cancelled::catch(std::panic::AssertUnwindSafe(|| {
             file.diagnostics(&snapshot, Options::default())
         }))
     });
-    has_started.recv().unwrap();
+    has_started
+        .recv_timeout(std::time::Duration::from_secs(60))
+        .unwrap();
     db.set_text("main.sl", "");
     assert!(reader.join().unwrap().is_err());
 }

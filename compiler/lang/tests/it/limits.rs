@@ -226,3 +226,42 @@ fn diagnostics_stop_at_their_limit() {
     })));
     assert_eq!(errors.len(), MAX_DIAGNOSTICS);
 }
+
+#[test]
+fn a_certain_refusal_unrolls_nothing() {
+    let long = |body: &str| format!("var s = f32x4(0); for i in 0..1e6 {{ {body} }} return s.x;");
+    let many = repeated(100, |i| {
+        format!(
+            "fn f{i}(x: f32) -> f32 {{ {} }}\n",
+            long("s.x = s.x * x + i;")
+        )
+    });
+    let nested = "var s = x; for i in 0..1000 { for j in 0..1000 { for k in 0..1000 { s *= s; } } } return s;";
+    for text in [
+        main_with(&long("s = pow(s, s + x);")),
+        many,
+        main_with(nested),
+    ] {
+        let mut db = Database::without_files();
+        let file = db.set_text("main.sl", text);
+        assert_eq!(codes(&file.diagnostics(&db, Options::default())), ["E0303"]);
+        assert_eq!(db.code_made(), 0);
+    }
+}
+
+#[test]
+fn a_long_loop_whose_first_iterations_mislead_compiles() {
+    let wide = "v = v * v * v * v * v * v * v * v * v * v * v * v * v * v * v * v * v;";
+    for body in [
+        format!("if i < 4 {{ {wide} }}"),
+        format!("{wide} if i == 4 {{ break; }}"),
+        format!("for j in i..4 {{ {wide} }}"),
+        format!("{wide} v = w; w = f32x4(1);"),
+        format!("v = i < 4 ? {} : v;", &wide[4..wide.len() - 1]),
+    ] {
+        let text = format!(
+            "var v = f32x4(x); var w = v; for i in 0..70000 {{ {body} }} return v.x * w.x;"
+        );
+        assert_gives(&main_with(&text), 1.0, 1.0);
+    }
+}
