@@ -1,10 +1,15 @@
 //! A function as lenses and live views name it.
 
+use std::collections::HashSet;
+
 use fmag_bytecode::Parameter;
-use fmag_lang::cost::Cost;
+use fmag_lang::cost::{self, Cost};
 use fmag_lang::{Item, Span, Type};
 
 use super::{Context, report};
+
+/// The most operations, before optimizing, that one request for hints or lenses compiles.
+const UNASKED_WORK: usize = 1 << 19;
 
 #[derive(Clone, Copy)]
 pub struct Function<'db> {
@@ -37,6 +42,12 @@ impl<'db> Function<'db> {
             .find(|function| function.id() == id)
             .or(named.first())
             .copied()
+    }
+
+    /// The functions that are small enough to compile merely because they are on the screen.
+    pub fn affordable(context: Context<'db>, functions: &[Self]) -> HashSet<Item<'db>> {
+        let items: Vec<_> = functions.iter().map(|function| function.item).collect();
+        HashSet::from_iter(cost::affordable(context.db, &items, UNASKED_WORK))
     }
 
     pub fn name(self) -> &'db str {

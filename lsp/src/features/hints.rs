@@ -20,18 +20,21 @@ pub struct Hint {
 
 pub fn hints(context: Context, asked: Span) -> Vec<Hint> {
     let mut hints = Vec::new();
-    for item in context.items_in(asked) {
-        if context.settings.type_hints {
-            hints.extend(types(context.db, item));
-        }
-        if context.settings.cost_hints {
-            hints.extend(
-                Function::new(context, item)
-                    .and_then(costs)
-                    .into_iter()
-                    .flatten(),
-            );
-        }
+    if context.settings.type_hints {
+        hints.extend(
+            context
+                .items_in(asked)
+                .flat_map(|item| types(context.db, item)),
+        );
+    }
+    if context.settings.cost_hints {
+        let functions = context
+            .items_in(asked)
+            .filter_map(|item| Function::new(context, item));
+        let mut functions: Vec<_> = functions.collect();
+        let affordable = Function::affordable(context, &functions);
+        functions.retain(|function| affordable.contains(&function.item));
+        hints.extend(functions.into_iter().filter_map(costs).flatten());
     }
     hints.retain(|hint| asked.touches(hint.offset));
     hints.sort_by_key(|hint| hint.offset);

@@ -41,7 +41,7 @@ pub fn rename(
     let places = occurrences(db, definition, &items_of(db, &affected));
     let places: Vec<_> = places.into_iter().map(|(place, _)| place).collect();
 
-    let mut copy = Database::new();
+    let mut copy = Database::with_real_paths();
     let mut put = |file: File| copy.set_text(file.path(db), renamed(db, file, &places, name));
     for imported in affected.iter().flat_map(|file| file.with_imports(db)) {
         put(imported);

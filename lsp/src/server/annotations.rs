@@ -1,6 +1,8 @@
 //! Hovers, lenses and inlay hints in the protocol's form.
 
-use fmag_lang::Span;
+use std::collections::HashSet;
+
+use fmag_lang::{Item, Span};
 use serde_json::json;
 use tower_lsp::lsp_types::*;
 
@@ -33,11 +35,12 @@ pub fn lenses(page: &Page) -> Option<Vec<CodeLens>> {
     }
     let functions = Function::all(context);
     let is_eager = functions.len() <= EAGER_LENSES;
+    let affordable = is_eager.then(|| Function::affordable(context, &functions));
     for function in functions {
         let range = page.range(function.name_span());
-        let (command, data) = match is_eager {
-            true => (Some(cost_command(page, function)), None),
-            false => (None, Some(page.uri.as_str().into())),
+        let (command, data) = match &affordable {
+            Some(affordable) => (Some(cost_command(page, function, affordable)), None),
+            None => (None, Some(page.uri.as_str().into())),
         };
         lenses.push(CodeLens {
             range,
@@ -63,14 +66,23 @@ pub fn lenses(page: &Page) -> Option<Vec<CodeLens>> {
 
 pub fn resolve_lens(page: &Page, lens: &CodeLens) -> Option<CodeLens> {
     let function = Function::at(page.context?, page.offset(lens.range.start))?;
+    let affordable = Function::affordable(function.context, &[function]);
     Some(CodeLens {
-        command: Some(cost_command(page, function)),
+        command: Some(cost_command(page, function, &affordable)),
         ..lens.clone()
     })
 }
 
-fn cost_command(page: &Page, function: Function) -> Command {
-    function_command(page, function, function.summary(), DISASSEMBLE)
+fn cost_command<'a>(
+    page: &Page,
+    function: Function<'a>,
+    affordable: &HashSet<Item<'a>>,
+) -> Command {
+    let title = match affordable.contains(&function.item) {
+        true => function.summary(),
+        false => "Too large to count while typing: hover for its cost".to_owned(),
+    };
+    function_command(page, function, title, DISASSEMBLE)
 }
 
 fn function_command(page: &Page, function: Function, title: String, command: &str) -> Command {

@@ -1,17 +1,16 @@
 //! Routes each message: changes to the workspace, and questions to their handlers.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use serde_json::{Value, json};
 use tower_lsp::jsonrpc::{Error, Result};
-use tower_lsp::lsp_types::request::Request;
+
 use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, LanguageServer};
 
 use super::capabilities::capabilities;
 use super::convert::Page;
-use super::extension::{self, Changed};
+use super::extension;
 use super::publisher::Publisher;
 use super::session::Session;
 use super::transport::verbatim;
@@ -19,20 +18,17 @@ use super::{annotations, editing, navigation, structure};
 use crate::abilities::Abilities;
 use crate::workspace::{Edit, Workspace};
 
-/// How often files are looked at on the disk. Many clients watch none, and none watches all.
-const POLL: Duration = Duration::from_millis(500);
-
 #[derive(Clone)]
 pub struct Backend {
-    client: Client,
-    session: Arc<Session>,
+    pub(super) client: Client,
+    pub(super) session: Arc<Session>,
 }
 
 impl Backend {
     /// Also starts the tasks that publish diagnostics and watch the disk.
     pub fn start(client: Client, session: Arc<Session>) -> Self {
-        tokio::spawn(Publisher::run(client.clone(), Arc::clone(&session)));
         let backend = Self { client, session };
+        tokio::spawn(Publisher::run(backend.clone()));
         tokio::spawn(backend.clone().poll_disk());
         backend
     }
@@ -53,6 +49,9 @@ impl Backend {
         uri: Url,
         handler: impl Fn(&Page) -> Result<Option<T>> + Send + Sync + 'static,
     ) -> Result<Option<T>> {
+        if self.session.workspace().version(&uri).is_none() {
+            self.change_everywhere(Workspace::notice_whole_disk);
+        }
         let subject = uri.clone();
         self.session
             .read(Some(&subject), move |snapshot| {
@@ -70,72 +69,8 @@ impl Backend {
         self.try_ask(at.text_document.uri, answer).await
     }
 
-    fn abilities(&self) -> Abilities {
+    pub(super) fn abilities(&self) -> Abilities {
         self.session.workspace().abilities
-    }
-
-    /// Applies a change that can alter what other documents show.
-    fn change_everywhere(&self, apply: impl FnOnce(&mut Workspace) -> bool) {
-        if self.session.change(apply) {
-            self.refresh();
-        }
-    }
-
-    /// Applies a change to one document. The client asks anew about that one by itself.
-    fn change_document(&self, uri: Url, apply: impl FnOnce(&mut Workspace, &Url) -> bool) {
-        self.change_everywhere(Workspace::notice_disk);
-        if self.session.change(|workspace| apply(workspace, &uri)) {
-            tokio::spawn(self.clone().refresh_importers(uri));
-        }
-    }
-
-    async fn refresh_importers(self, uri: Url) {
-        let is_imported = self.ask(uri, (), |page, ()| {
-            Some(page.snapshot.is_imported(page.uri))
-        });
-        if is_imported.await == Ok(Some(true)) {
-            self.refresh();
-        }
-    }
-
-    fn refresh(&self) {
-        let abilities = self.abilities();
-        self.prompt::<request::CodeLensRefresh>(abilities.refreshes_lenses, ());
-        self.prompt::<request::InlayHintRefreshRequest>(abilities.refreshes_hints, ());
-        self.prompt::<request::SemanticTokensRefresh>(abilities.refreshes_tokens, ());
-        if abilities.live_views {
-            let client = self.client.clone();
-            tokio::spawn(async move { client.send_notification::<Changed>(()).await });
-        }
-    }
-
-    /// Sends a request, if the client knows it, and does not wait for an answer that may never come.
-    fn prompt<R: Request<Params: Send, Result: Send> + 'static>(
-        &self,
-        is_known: bool,
-        params: R::Params,
-    ) {
-        if is_known {
-            let client = self.client.clone();
-            tokio::spawn(async move { client.send_request::<R>(params).await });
-        }
-    }
-
-    async fn pull_settings(self) {
-        let item = ConfigurationItem {
-            scope_uri: None,
-            section: Some("fmag".to_owned()),
-        };
-        if let Ok([settings]) = self.client.configuration(vec![item]).await.as_deref() {
-            self.change_everywhere(|workspace| workspace.settings.update(settings));
-        }
-    }
-
-    async fn poll_disk(self) {
-        loop {
-            tokio::time::sleep(POLL).await;
-            self.change_everywhere(Workspace::notice_disk);
-        }
     }
 
     pub async fn lenses(&self, params: CodeLensParams) -> Result<Option<String>> {
@@ -285,7 +220,7 @@ impl LanguageServer for Backend {
     }
 
     async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
-        self.change_everywhere(Workspace::notice_disk);
+        self.change_everywhere(Workspace::notice_whole_disk);
         let with_declaration = params.context.include_declaration;
         let handler =
             move |page: &Page, offset| navigation::references(page, offset, with_declaration);
@@ -309,7 +244,7 @@ impl LanguageServer for Backend {
     }
 
     async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
-        self.change_everywhere(Workspace::notice_disk);
+        self.change_everywhere(Workspace::notice_whole_disk);
         let (at, name) = (params.text_document_position, params.new_name);
         let handler = move |page: &Page| navigation::rename(page, at.position, &name);
         self.try_ask(at.text_document.uri, handler).await
@@ -327,7 +262,7 @@ impl LanguageServer for Backend {
         &self,
         params: WorkspaceSymbolParams,
     ) -> Result<Option<Vec<SymbolInformation>>> {
-        self.change_everywhere(Workspace::notice_disk);
+        self.change_everywhere(Workspace::notice_whole_disk);
         let handler =
             move |snapshot: &_| Ok(Some(structure::workspace_symbols(snapshot, &params.query)));
         self.session.read(None, handler).await

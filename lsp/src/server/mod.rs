@@ -3,6 +3,7 @@
 mod annotations;
 mod backend;
 mod capabilities;
+mod changes;
 mod convert;
 mod diagnostics;
 mod editing;

@@ -9,11 +9,11 @@ use std::time::Duration;
 
 use tokio::task::JoinSet;
 use tokio::time::timeout;
-use tower_lsp::Client;
+
 use tower_lsp::lsp_types::{Diagnostic, DiagnosticSeverity, Range, Url};
 
+use super::backend::Backend;
 use super::diagnostics::diagnostics;
-use super::session::Session;
 use crate::features::diagnostics::Depth;
 use crate::workspace::{Snapshot, Version};
 
@@ -38,18 +38,16 @@ impl Report {
 }
 
 pub struct Publisher {
-    client: Client,
-    session: Arc<Session>,
+    backend: Backend,
     /// What the client was last told of each file.
     told: Mutex<HashMap<Url, Report>>,
 }
 
 impl Publisher {
-    pub async fn run(client: Client, session: Arc<Session>) {
-        let mut changes = session.subscribe();
+    pub async fn run(backend: Backend) {
+        let mut changes = backend.session.subscribe();
         let publisher = Arc::new(Self {
-            client,
-            session,
+            backend,
             told: Mutex::default(),
         });
         loop {
@@ -67,8 +65,15 @@ impl Publisher {
     }
 
     async fn round(self: &Arc<Self>, revision: u64) {
-        let reported = self.session.read(None, |snapshot| Ok(snapshot.reported()));
-        let uris = reported.await.unwrap_or_default();
+        let survey = |snapshot: &Snapshot| Ok((snapshot.reported(), snapshot.import_paths()));
+        let (uris, paths) = self
+            .backend
+            .session
+            .read(None, survey)
+            .await
+            .unwrap_or_default();
+        self.backend
+            .change_everywhere(|workspace| workspace.watch(paths));
         let told: Vec<_> = self.told().keys().cloned().collect();
         for gone in told.into_iter().filter(|uri| !uris.contains(uri)) {
             self.publish(revision, &gone, Report::default()).await;
@@ -99,15 +104,20 @@ impl Publisher {
 
     /// A bug in the compiler is reported too, since silence would say that the file is fine.
     async fn report(&self, uri: &Url, depth: Depth) -> Report {
-        let version = self.session.workspace().version(uri);
+        let version = self.backend.session.workspace().version(uri);
         let subject = uri.clone();
         let work = move |snapshot: &Snapshot| Ok(diagnostics(snapshot, &subject, depth));
-        let diagnostics = self.session.read(None, work).await.unwrap_or_else(|bug| {
-            vec![Diagnostic {
-                severity: Some(DiagnosticSeverity::ERROR),
-                ..Diagnostic::new_simple(Range::default(), bug.message.into())
-            }]
-        });
+        let diagnostics = self
+            .backend
+            .session
+            .read(None, work)
+            .await
+            .unwrap_or_else(|bug| {
+                vec![Diagnostic {
+                    severity: Some(DiagnosticSeverity::ERROR),
+                    ..Diagnostic::new_simple(Range::default(), bug.message.into())
+                }]
+            });
         Report {
             version,
             diagnostics,
@@ -116,7 +126,7 @@ impl Publisher {
 
     /// Edits run on this thread too, so none can come between the test and the sending.
     async fn publish(&self, revision: u64, uri: &Url, report: Report) {
-        if revision != self.session.revision() {
+        if revision != self.backend.session.revision() {
             return;
         }
         let previous = match report == Report::default() {
@@ -125,7 +135,8 @@ impl Publisher {
         };
         if previous.unwrap_or_default() != report {
             let version = report.version.map(|version| version.number);
-            self.client
+            self.backend
+                .client
                 .publish_diagnostics(uri.clone(), report.diagnostics, version)
                 .await;
         }

@@ -1,10 +1,12 @@
 //! Finds source files on the disk, and notices when they change.
 
 use std::collections::HashMap;
+#[cfg(unix)]
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use fmag_lang::{Database, File};
+use fmag_lang::Database;
 use walkdir::{DirEntry, WalkDir};
 
 /// The most entries that a search looks at, in case a workspace is a whole disk.
@@ -13,34 +15,45 @@ const MAX_ENTRIES: usize = 200_000;
 /// File times are this coarse at worst, so a file this young may change again without a trace.
 const TIME_STEP: Duration = Duration::from_secs(2);
 
-/// The length and the time of the last change, or nothing for a file that is missing.
-type Stamp = Option<(u64, SystemTime)>;
+/// Which file a path leads to, its length and the time of its last change.
+type Stamp = (Identity, u64, SystemTime);
 
-/// How each file looked when it was last read.
+/// How each path looked when it was last read. A missing file has no stamp.
 #[derive(Default)]
-pub struct Stamps(HashMap<File, Stamp>);
+pub struct Stamps(HashMap<PathBuf, Option<Stamp>>);
 
 impl Stamps {
-    pub fn reload_changed(&mut self, db: &mut Database) -> bool {
-        let before = std::mem::take(&mut self.0);
+    pub fn reload_changed(&mut self, db: &mut Database, paths: &[PathBuf]) -> bool {
         let mut is_changed = false;
-        for file in db.disk_files() {
-            let path = file.path(db).to_owned();
-            let stamp = stamp(&path);
-            if before.get(&file) != Some(&stamp) {
-                is_changed |= db.reload(path);
+        for path in paths {
+            let stamp = stamp(path);
+            if self.0.get(path) == Some(&stamp) {
+                continue;
             }
-            if !stamp.is_some_and(|(_, time)| time.elapsed().is_ok_and(|age| age < TIME_STEP)) {
-                self.0.insert(file, stamp);
-            }
+            is_changed |= db.reload(path);
+            let is_young = |(_, _, time): &Stamp| time.elapsed().is_ok_and(|age| age < TIME_STEP);
+            match stamp.as_ref().is_some_and(is_young) {
+                true => self.0.remove(path),
+                false => self.0.insert(path.clone(), stamp),
+            };
         }
         is_changed
     }
 }
 
-fn stamp(path: &Path) -> Stamp {
+#[cfg(unix)]
+type Identity = (u64, u64);
+
+#[cfg(not(unix))]
+type Identity = PathBuf;
+
+fn stamp(path: &Path) -> Option<Stamp> {
     let metadata = path.metadata().ok()?;
-    Some((metadata.len(), metadata.modified().ok()?))
+    #[cfg(unix)]
+    let identity = (metadata.dev(), metadata.ino());
+    #[cfg(not(unix))]
+    let identity = path.canonicalize().ok()?;
+    Some((identity, metadata.len(), metadata.modified().ok()?))
 }
 
 /// One step for each entry under the folders, with its path if it is a source file.

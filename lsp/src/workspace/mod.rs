@@ -8,7 +8,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use fmag_lang::{Database, File, Source};
+use fmag_lang::{Database, Db, File, Source};
+use salsa::Database as _;
 use url::Url;
 
 use crate::abilities::Abilities;
@@ -17,6 +18,9 @@ use crate::settings::Settings;
 use disk::Stamps;
 use scratch::Scratch;
 pub use snapshot::{Snapshot, Subject};
+
+/// After this many operations and instructions, closing a document frees all that was compiled.
+const MOST_CODE_KEPT: usize = 1 << 18;
 
 /// One state of an open document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,7 +52,6 @@ enum Role {
     Library,
 }
 
-#[derive(Default)]
 pub struct Workspace {
     pub abilities: Abilities,
     pub settings: Settings,
@@ -57,7 +60,25 @@ pub struct Workspace {
     documents: Arc<HashMap<Url, Document>>,
     folders: Arc<Vec<PathBuf>>,
     stamps: Stamps,
+    /// The paths that the imports of the open documents depend on.
+    watched: Vec<PathBuf>,
     serial: u64,
+}
+
+impl Default for Workspace {
+    fn default() -> Self {
+        Self {
+            abilities: Abilities::default(),
+            settings: Settings::default(),
+            scratch: Arc::default(),
+            db: Database::with_real_paths(),
+            documents: Arc::default(),
+            folders: Arc::default(),
+            stamps: Stamps::default(),
+            watched: Vec::new(),
+            serial: 0,
+        }
+    }
 }
 
 /// Each change tells whether it did anything.
@@ -102,23 +123,32 @@ impl Workspace {
         let Some(closed) = Arc::make_mut(&mut self.documents).remove(uri) else {
             return false;
         };
-        if let Role::Source(_) = closed.role {
-            // A link can make one file open under two names.
-            match self
-                .documents
-                .values()
-                .find(|other| other.role == closed.role)
-            {
-                Some(twin) => drop(self.db.set_text(twin.text.path(), twin.text.text())),
-                None => self.db.close(closed.text.path()),
-            }
+        if self.db.code_made() > MOST_CODE_KEPT {
+            self.start_afresh();
+        } else if let Role::Source(file) = closed.role {
+            self.release(file);
         }
+        // A link can make one file open under two names, and the other one now counts.
+        self.store_texts();
         true
     }
 
-    /// Reads again each file that is not open and has changed on the disk.
+    /// Catches up with the disk, as far as the open documents can tell.
     pub fn notice_disk(&mut self) -> bool {
-        self.stamps.reload_changed(&mut self.db)
+        self.follow_links() | self.stamps.reload_changed(&mut self.db, &self.watched)
+    }
+
+    /// The same for every file that was ever read, before a question that may concern any.
+    pub fn notice_whole_disk(&mut self) -> bool {
+        let paths = self.db.known_paths();
+        self.follow_links() | self.stamps.reload_changed(&mut self.db, &paths)
+    }
+
+    /// Sets what [`notice_disk`](Self::notice_disk) looks at. It may have been read long ago.
+    pub fn watch(&mut self, paths: Vec<PathBuf>) -> bool {
+        let is_new = paths != self.watched;
+        self.watched = paths;
+        is_new && self.notice_disk()
     }
 
     pub fn change_folders(
@@ -140,6 +170,44 @@ impl Workspace {
     /// The next change waits until this is dropped, so it must go straight to a thread.
     pub fn snapshot(&self) -> Snapshot {
         Snapshot::of(self)
+    }
+
+    /// Moves the text of each open document whose path now leads to another file.
+    fn follow_links(&mut self) -> bool {
+        let left_behind = |document: &Document| match document.role {
+            Role::Source(file) if self.db.file(document.text.path()) != file => Some(file),
+            _ => None,
+        };
+        let files: Vec<_> = self.documents.values().filter_map(left_behind).collect();
+        if files.is_empty() {
+            return false;
+        }
+        files.into_iter().for_each(|file| self.release(file));
+        self.store_texts();
+        true
+    }
+
+    fn release(&mut self, file: File) {
+        let path = file.path(&self.db).to_owned();
+        self.db.close(path);
+    }
+
+    /// Salsa frees no result of a file that is merely no longer asked about.
+    fn start_afresh(&mut self) {
+        self.db.trigger_cancellation();
+        self.db = Database::with_real_paths();
+        self.stamps = Stamps::default();
+    }
+
+    /// Gives the database the text of each open source, the latest edit last.
+    fn store_texts(&mut self) {
+        let mut documents: Vec<_> = Arc::make_mut(&mut self.documents).values_mut().collect();
+        documents.sort_by_key(|document| document.version);
+        for Document { role, text, .. } in documents {
+            if let Role::Source(file) = role {
+                *file = self.db.set_text(text.path(), text.text());
+            }
+        }
     }
 
     /// A buffer without a file gets a name in the first folder, where its imports then start.

@@ -1,8 +1,8 @@
 //! The workspace at one moment, for one request on one thread.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -25,6 +25,8 @@ pub struct Snapshot {
     documents: Arc<HashMap<Url, Document>>,
     folders: Arc<Vec<PathBuf>>,
     indexes: RefCell<HashMap<PathBuf, Arc<LineIndex>>>,
+    /// The real path of each folder that the client has named, and its own spelling.
+    spellings: OnceCell<Vec<(PathBuf, PathBuf)>>,
 }
 
 /// What a URI stands for.
@@ -43,6 +45,7 @@ impl Snapshot {
             documents: Arc::clone(&workspace.documents),
             folders: Arc::clone(&workspace.folders),
             indexes: RefCell::default(),
+            spellings: OnceCell::new(),
         }
     }
 
@@ -84,7 +87,7 @@ impl Snapshot {
         }
         match path.to_str().and_then(|name| self.db.library_file(name)) {
             Some(library) => self.scratch.library_copy(library.source(&self.db)).ok(),
-            None => Url::from_file_path(path).ok(),
+            None => Url::from_file_path(self.respelled(path)).ok(),
         }
     }
 
@@ -98,7 +101,7 @@ impl Snapshot {
         let build = || match self
             .documents
             .values()
-            .find(|document| document.text == *source)
+            .find(|document| document.text.text() == source.text())
         {
             Some(document) => Arc::clone(&document.lines),
             None => Arc::new(LineIndex::new(source.text(), self.abilities.encoding)),
@@ -123,6 +126,14 @@ impl Snapshot {
             .collect()
     }
 
+    /// The paths on the disk that the open documents depend on, in order.
+    pub fn import_paths(&self) -> Vec<PathBuf> {
+        let paths = self
+            .sources()
+            .flat_map(|(_, file)| file.import_paths(&self.db));
+        Vec::from_iter(paths.collect::<BTreeSet<_>>())
+    }
+
     /// Whether another open document imports this one, directly or not.
     pub fn is_imported(&self, uri: &Url) -> bool {
         let Some(Subject::Source(Context { file, .. })) = self.subject(uri) else {
@@ -139,6 +150,29 @@ impl Snapshot {
             Some(self.db.file(&path?))
         });
         self.with_imports(self.sources().map(|(_, file)| file).chain(found))
+    }
+
+    /// A real path, through the link by which the client knows its folder.
+    fn respelled(&self, path: &Path) -> PathBuf {
+        let spellings = self.spellings.get_or_init(|| {
+            let open = self
+                .documents
+                .values()
+                .filter_map(|it| it.text.path().parent());
+            let mut open: Vec<_> = open.collect();
+            open.sort();
+            open.dedup();
+            let named = self.folders.iter().map(PathBuf::as_path).chain(open);
+            named
+                .filter_map(|it| Some((it.canonicalize().ok()?, it.to_owned())))
+                .collect()
+        });
+        let through =
+            |(real, named): &(PathBuf, PathBuf)| Some(named.join(path.strip_prefix(real).ok()?));
+        spellings
+            .iter()
+            .find_map(through)
+            .unwrap_or_else(|| path.to_owned())
     }
 
     fn with_imports(&self, files: impl Iterator<Item = File>) -> Vec<File> {

@@ -12,7 +12,7 @@ const MAX_ENTRIES: usize = 10_000;
 pub fn importable(context: Context, typed: &str) -> Vec<Candidate> {
     let folder = typed.rfind('/').map_or("./", |slash| &typed[..=slash]);
     let own = context.file.path(context.db);
-    let entries = fs::read_dir(own.parent().unwrap_or(own).join(folder))
+    let entries = fs::read_dir(context.file.folder(context.db).join(folder))
         .into_iter()
         .flatten();
     let nearby = entries.flatten().take(MAX_ENTRIES).filter_map(|entry| {

@@ -316,3 +316,19 @@ fn each_annotation_can_be_switched_off() {
     editor.configure(json!({ "inlayHints": { "types": false } }));
     assert_eq!(hints(&mut editor), json!([]));
 }
+
+#[test]
+fn hints_and_lenses_leave_out_what_is_too_large() {
+    for levels in [40, 60] {
+        let mut editor = editor(&crate::doubling(levels));
+        let counted = list(&hints(&mut editor)).len();
+        assert!((10..20).contains(&counted), "{counted}");
+        let lenses = editor.ask_about("codeLens", "a.sl");
+        let [small, large] = [3, 20].map(|index| match lenses[index].clone() {
+            lens if lens["command"].is_null() => editor.server.request("codeLens/resolve", lens),
+            lens => lens,
+        });
+        assert!(string(&small["command"]["title"]).starts_with("8 instructions"));
+        assert!(string(&large["command"]["title"]).starts_with("Too large"));
+    }
+}

@@ -1,7 +1,7 @@
 //! A long run of random edits, against a fresh server.
 
 use fastrand::Rng;
-use fmag_editor_tests::Editor;
+use fmag_editor_tests::{Connection, Editor};
 use serde_json::{Value, json};
 
 use crate::{editor, string};
@@ -218,5 +218,22 @@ fn random_edits_end_where_a_fresh_server_starts_and_memory_is_flat() {
             *last < warm + warm / 4 + 2048,
             "memory grows: {memory:?} KiB"
         );
+    }
+}
+
+#[test]
+fn closing_a_document_frees_its_large_programs() {
+    // Otherwise glibc keeps what is freed for later use.
+    let server = Connection::spawn(crate::command().env("MALLOC_MMAP_THRESHOLD_", "131072"));
+    let mut editor = Editor::new(server, json!({ "capabilities": {} }));
+    editor.open("a.sl", &crate::doubling(19));
+    editor.open("b.sl", FILES[1].1);
+    crate::hover(&mut editor, "f19");
+    let before = resident(&editor);
+    editor.close("a.sl");
+    let hover = editor.ask_at("hover", "b.sl", "pair");
+    assert!(string(&hover["contents"]["value"]).contains(" instructions"));
+    if let (Some(before), Some(after)) = (before, resident(&editor)) {
+        assert!(after < before / 2, "{before} KiB, and then {after}");
     }
 }

@@ -3,6 +3,7 @@
 mod completion;
 mod cost;
 mod diagnostics;
+mod disk;
 mod endurance;
 mod lifecycle;
 mod navigation;
@@ -15,9 +16,14 @@ use fmag_editor_tests::{Connection, Editor};
 use serde_json::{Value, json};
 
 fn process() -> Connection {
+    Connection::spawn(&mut command())
+}
+
+fn command() -> Command {
     let mut server = Command::new(env!("CARGO_BIN_EXE_fmag-test-server"));
     // A test ends by killing its server, which then cannot remove its temporary folder.
-    Connection::spawn(server.env("TMPDIR", env!("CARGO_TARGET_TMPDIR")))
+    server.env("TMPDIR", env!("CARGO_TARGET_TMPDIR"));
+    server
 }
 
 /// An editor that can do everything, with `a.sl` open.
