@@ -16,8 +16,7 @@ pub(crate) fn find<'db>(
     let wanted = name.unwrap_or("main").replace(' ', "");
     let is_wanted = |item: &Item| {
         let name = item.name(db);
-        name == wanted
-            || wanted.starts_with(name) && full_name(db, *item).replace(' ', "") == wanted
+        name == wanted || wanted.starts_with(name) && item.full_name(db).replace(' ', "") == wanted
     };
     let matches: Vec<_> = functions.iter().copied().filter(is_wanted).collect();
     let error = match (&matches[..], &functions[..], name) {
@@ -32,20 +31,11 @@ pub(crate) fn find<'db>(
             }
             error.hint(format!(
                 "choose one with `--entry '{}'`",
-                full_name(db, *first)
+                first.full_name(db)
             ))
         }
     };
     Err(Box::new(error.map(|place| place.locate(db))))
-}
-
-/// `shade(f32x2, f32)`
-fn full_name<'db>(db: &'db dyn Db, item: Item<'db>) -> String {
-    let types = item
-        .header(db)
-        .into_iter()
-        .flat_map(|header| header.parameter_types());
-    format!("{}({})", item.name(db), list(types))
 }
 
 fn missing<'db>(
@@ -74,7 +64,7 @@ fn missing<'db>(
     };
     let as_entry = |function: Item<'db>| match named(function.name(db)).count() {
         1 => function.name(db).to_owned(),
-        _ => full_name(db, function),
+        _ => function.full_name(db),
     };
     let listed = functions.iter().take(MOST_LISTED);
     let listed = list(listed.map(|&function| format!("`{}`", as_entry(function))));

@@ -9,6 +9,7 @@ use crate::check::{self, Semantics};
 use crate::source::mark_length;
 use crate::syntax::{ItemKind, Parsed, TokenKind, Tokens, Tree, parse_item, tokenize};
 use crate::types::{self, Header};
+use crate::wording::list;
 use crate::{Budget, Db, File, Location, Node, Options, Span, Type, constants, lower};
 
 pub use tracked::Item;
@@ -96,6 +97,15 @@ impl<'db> Item<'db> {
             Some(header) => format!("fn {name}{header}"),
             None => format!("const {name}: {}", self.constant_type(db)),
         }
+    }
+
+    /// `shade(f32x2, f32)`, which tells overloads apart and [names an entry](File::entry).
+    pub fn full_name(self, db: &'db dyn Db) -> String {
+        let types = self
+            .header(db)
+            .into_iter()
+            .flat_map(Header::parameter_types);
+        format!("{}({})", self.name(db), list(types))
     }
 
     /// The type of each expression and local, and what each name refers to.

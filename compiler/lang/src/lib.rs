@@ -38,7 +38,7 @@ mod source;
 mod spelling;
 pub mod syntax;
 mod types;
-mod wording;
+pub mod wording;
 
 pub use assembly::assemble;
 pub use build::{Built, Failure, Options};

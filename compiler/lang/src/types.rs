@@ -117,7 +117,7 @@ pub struct Header {
     /// The type of the result.
     pub result: Type,
     /// Whether an error leaves the parameters in doubt.
-    pub(crate) is_broken: bool,
+    pub is_broken: bool,
 }
 
 impl Header {

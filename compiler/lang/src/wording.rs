@@ -1,7 +1,7 @@
 //! Counts and lists in messages.
 
 /// "1 argument", "2 arguments".
-pub(crate) fn count(number: usize, noun: &str) -> String {
+pub fn count(number: usize, noun: &str) -> String {
     let plural = if number == 1 { "" } else { "s" };
     format!("{number} {noun}{plural}")
 }

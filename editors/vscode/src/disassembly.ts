@@ -5,7 +5,7 @@ import * as vscode from "vscode";
 import type { Range } from "vscode-languageclient/node";
 import { disassemblyRequest } from "./protocol";
 import { coalesce } from "./refresh";
-import { describeError, functionParams, type Server, type Target } from "./server";
+import { describeError, followed, functionParams, nameOf, type Server, type Target } from "./server";
 
 const SCHEME = "fmag-disassembly";
 const VIEW = vscode.Uri.from({ scheme: SCHEME, path: "/disassembly.fasm" });
@@ -100,19 +100,24 @@ export class DisassemblyView implements vscode.TextDocumentContentProvider, vsco
       return undefined;
     }
     if (answer === null) {
-      return notice(`${path.posix.basename(target.uri.path)} has no function.`);
+      return target.id === undefined
+        ? notice(`${path.posix.basename(target.uri.path)} has no function.`)
+        : this.outOfDate(`there is no function \`${nameOf(target.id)}\``);
     }
     if (this.target === target) {
-      this.target = { uri: target.uri, id: answer.function.id };
+      this.target = followed(target, answer);
     }
     const extent = toRange(answer.function.range);
     if ("error" in answer) {
-      // Half-typed code should not make the listing jump away.
-      const stale = this.shown.text.replace(/^; Out of date: .*\n/, "");
-      return { ...notice(`Out of date: ${answer.error}`, stale), extent };
+      return { ...this.outOfDate(answer.error), extent };
     }
     const origins = answer.ok.origins.map((origin) => (origin ? toRange(origin) : undefined));
     return { text: answer.ok.text, origins, extent };
+  }
+
+  /** Half-typed code should not make the listing jump away. */
+  private outOfDate(reason: string): Shown {
+    return notice(`Out of date: ${reason}`, this.shown.text.replace(/^; Out of date: .*\n/, ""));
   }
 
   /** Marks, on the other side, what the cursor of the active side is on. */

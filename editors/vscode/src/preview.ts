@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 import type { FromPage, ToPage } from "./messages";
 import { previewRequest } from "./protocol";
 import { coalesce } from "./refresh";
-import { describeError, functionParams, type Server, type Target } from "./server";
+import { describeError, followed, functionParams, nameOf, type Server, type Target } from "./server";
 
 export class Preview implements vscode.Disposable {
   private panel: vscode.WebviewPanel | undefined;
@@ -68,18 +68,22 @@ export class Preview implements vscode.Disposable {
       return undefined;
     }
     if (answer === null) {
-      return failure("To be previewed, a function takes an f32x2 first, and returns f32, f32x3 or f32x4.");
+      return failure(
+        target.id === undefined
+          ? "To be previewed, a function takes an f32x2 first, and returns f32, f32x3 or f32x4."
+          : `There is no function ${nameOf(target.id)} now. Show the preview again to choose another.`,
+      );
     }
     const { id, parameters } = answer.function;
     if (this.target === target) {
-      this.target = { uri: target.uri, id };
+      this.target = followed(target, answer);
     }
     return "error" in answer ? failure(answer.error) : { kind: "frame", id, parameters: parameters.slice(1), frame: answer.ok };
   }
 
   private async post(message: ToPage): Promise<void> {
     if (this.panel && message.kind === "frame") {
-      this.panel.title = `Preview: ${message.id.replace(/\(.*/, "")}`;
+      this.panel.title = `Preview: ${nameOf(message.id)}`;
     }
     await this.panel?.webview.postMessage(message);
   }

@@ -3,7 +3,7 @@
 import { type Position, type Range, RequestType, type TextDocumentIdentifier } from "vscode-languageclient/node";
 import type { Frame, Parameter, Values } from "./messages";
 
-/** Names a function: the one at `position`, or else the one with that `id`, or else the entry. */
+/** Names a function: the one at `position`, or else the one with that `id`. With no `id`, the entry stands in. */
 export interface FunctionParams {
   textDocument: TextDocumentIdentifier;
   id?: string;

@@ -10,7 +10,7 @@ import {
   ResponseError,
 } from "vscode-languageclient/node";
 import { findExecutable } from "./executable";
-import { DISASSEMBLE_COMMAND, type FunctionParams } from "./protocol";
+import { DISASSEMBLE_COMMAND, type FunctionParams, type Outcome } from "./protocol";
 
 /** A function as the user pointed at it. */
 export interface Target {
@@ -25,6 +25,16 @@ export function functionParams({ uri, id, position }: Target): FunctionParams {
     id,
     position: position && { line: position.line, character: position.character },
   };
+}
+
+/** What to ask for next. The id of a half-typed header may be that of another overload, so it is not kept. */
+export function followed(target: Target, answer: Outcome<unknown>): Target {
+  const keepsId = "error" in answer && target.position === undefined && target.id !== undefined;
+  return keepsId ? target : { uri: target.uri, id: answer.function.id };
+}
+
+export function nameOf(id: string): string {
+  return id.replace(/\(.*/, "");
 }
 
 export function describeError(error: unknown): string {

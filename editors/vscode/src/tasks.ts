@@ -42,7 +42,7 @@ export class Tasks implements vscode.TaskProvider {
     const inputs = await askForInputs(found.name, found.parameters, this.inputs.get(found.id));
     if (inputs !== undefined) {
       this.inputs.set(found.id, inputs.join(" "));
-      await this.execute("run", document, ["--entry", found.name, "--", ...inputs]);
+      await this.execute("run", document, ["--entry", found.id, "--", ...inputs]);
     }
   }
 

@@ -33,15 +33,19 @@ impl<'db> Function<'db> {
         Self::new(context, item)
     }
 
-    /// The function with this id, or else with its name, in case its parameters have changed.
+    /// The function with this id. If its header is being edited, it is the likeliest of that name.
     pub fn with_id(context: Context<'db>, id: &str) -> Option<Self> {
         let mut named = Self::all(context);
         named.retain(|function| Some(function.name()) == id.split('(').next());
-        named
-            .iter()
-            .find(|function| function.id() == id)
-            .or(named.first())
-            .copied()
+        named.into_iter().rev().max_by_key(|function| {
+            let (own, header) = (function.id(), function.item.header(context.db));
+            let shared = own
+                .bytes()
+                .zip(id.bytes())
+                .take_while(|(a, b)| a == b)
+                .count();
+            (own == id, header.is_some_and(|it| it.is_broken), shared)
+        })
     }
 
     /// The functions that are small enough to compile merely because they are on the screen.
@@ -56,12 +60,7 @@ impl<'db> Function<'db> {
 
     /// The name and the parameter types, as `--entry` takes them.
     pub fn id(self) -> String {
-        let header = self.item.header(self.context.db).into_iter();
-        let types: Vec<_> = header
-            .flat_map(|it| it.parameter_types())
-            .map(Type::to_string)
-            .collect();
-        format!("{}({})", self.name(), types.join(", "))
+        self.item.full_name(self.context.db)
     }
 
     pub fn span(self) -> Span {

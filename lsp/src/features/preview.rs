@@ -8,6 +8,7 @@ use fmag_vm::image::Canvas;
 use salsa::Database as _;
 
 use super::function::Function;
+use super::report;
 
 const LARGEST_SIZE: u32 = 2048;
 
@@ -23,11 +24,19 @@ pub struct Frame {
     pub rgba: Vec<u8>,
     /// What the parameters were set to.
     pub values: Values,
+    /// The cost in one line.
+    pub summary: String,
 }
 
 /// The `wanted` values may predate an edit, so any that no longer fit are clamped or dropped.
 pub fn render(function: Function, size: u32, wanted: &Values) -> Result<Frame, String> {
     let cost = function.cost()?;
+    if !function.is_renderable() {
+        let name = function.name();
+        return Err(format!(
+            "to be previewed, `{name}` must take an f32x2 first, and return f32, f32x3 or f32x4"
+        ));
+    }
     let program = cost.program();
     let affordable = (FRAME_WORK / program.code().len().max(1)).isqrt() as u32;
     let size = size.min(affordable).clamp(1, LARGEST_SIZE);
@@ -51,6 +60,7 @@ pub fn render(function: Function, size: u32, wanted: &Values) -> Result<Frame, S
         size,
         rgba: image.pixels.chunks(image.channels).flat_map(rgba).collect(),
         values: values.collect(),
+        summary: report::caption(program),
     })
 }
 

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use fmag_bytecode::{Instruction, Program};
 use fmag_ir::Range;
 use fmag_lang::cost::Cost;
+use fmag_lang::wording::count;
 use fmag_lang::{Node, Options, Type};
 
 use super::charts;
@@ -25,6 +26,13 @@ pub fn headline(program: &Program) -> String {
         "{instructions} instructions · {registers} registers · depth {}",
         program.depth()
     )
+}
+
+/// The same, with the singular where it belongs.
+pub fn caption(program: &Program) -> String {
+    let instructions = count(program.code().len(), "instruction");
+    let registers = count(program.registers(), "register");
+    format!("{instructions} · {registers} · depth {}", program.depth())
 }
 
 fn fit(program: &Program) -> String {
@@ -119,7 +127,7 @@ fn peak(cost: Cost) -> String {
 /// What an operator or a call costs in its function.
 pub fn of_node(markup: &mut Markup, cost: Cost, node: Node) {
     let code = cost.instructions_of(node);
-    markup.strong(format!("{} instructions here", code.len()));
+    markup.strong(format!("{} here", count(code.len(), "instruction")));
     if code.is_empty() {
         markup.text("It is constant, unused, or done by the instructions of other code.");
     }

@@ -86,12 +86,13 @@ fn frame(page: &Page, params: &PreviewParams) -> Option<Value> {
     let function = choose(page, &params.function, Function::is_renderable)?;
     let frame = preview::render(function, params.size, &params.values).map(|frame| {
         let pixels = BASE64_STANDARD.encode(frame.rgba);
-        json!({ "size": frame.size, "pixels": pixels, "values": frame.values, "summary": function.summary() })
+        json!({ "size": frame.size, "pixels": pixels, "values": frame.values, "summary": frame.summary })
     });
     Some(outcome(page, function, frame))
 }
 
-/// The first that fits of: the function at the position, the one with the id, the entry, any.
+/// The function at the position if it fits, or else the one with the id. Only without an id is it
+/// the entry or any other that fits, since a view must not wander off while a header is half typed.
 fn choose<'a>(
     page: &Page<'a>,
     params: &FunctionParams,
@@ -101,15 +102,16 @@ fn choose<'a>(
     let pointed = params
         .position
         .and_then(|position| Function::at(context, page.offset(position)));
-    let named = params
-        .id
-        .as_deref()
-        .and_then(|id| Function::with_id(context, id));
-    let entry = Function::with_id(context, "main");
-    let preferred = [pointed, named, entry].into_iter().flatten();
-    preferred
-        .chain(Function::all(context))
-        .find(|&function| fits(function))
+    let pointed = pointed.filter(|&function| fits(function));
+    pointed.or_else(|| match &params.id {
+        Some(id) => Function::with_id(context, id),
+        None => {
+            let entry = Function::with_id(context, "main").into_iter();
+            entry
+                .chain(Function::all(context))
+                .find(|&function| fits(function))
+        }
+    })
 }
 
 fn describe(page: &Page, function: Function) -> Value {

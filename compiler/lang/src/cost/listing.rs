@@ -3,6 +3,7 @@
 use fmag_bytecode::disassemble_header;
 
 use super::Cost;
+use crate::wording::count;
 use crate::{Node, Span};
 
 /// Where the comment of an instruction starts.
@@ -45,7 +46,9 @@ impl Cost<'_> {
         let (length, registers) = (program.code().len(), program.registers());
         listing.push(
             &format!(
-                "; {length} instructions, {registers} registers, depth {}",
+                "; {}, {}, depth {}",
+                count(length, "instruction"),
+                count(registers, "register"),
                 program.depth()
             ),
             None,

@@ -155,7 +155,10 @@ fn with_fewest<'db>(
                 bounded.max_registers.unwrap_or(0),
                 fitted.program().code().len(),
             );
-            error.hint(format!("`--max-registers {most}` makes it fit by computing values again, in {length} instructions"))
+            let length = count(length, "instruction");
+            error.hint(format!(
+                "`--max-registers {most}` makes it fit by computing values again, in {length}"
+            ))
         }
         Err(Cause::Registers(_, fewest)) => error.note(format!(
             "even with values computed again, the fewest possible is {}",

@@ -111,3 +111,33 @@ fn a_client_with_live_views_gets_a_preview_lens_and_news() {
         .server
         .take(|message| message["method"] == "fmag/changed");
 }
+
+#[test]
+fn the_preview_stays_on_a_function_whose_header_is_half_typed() {
+    const GLOW: &str = "fn glow(uv: f32x2, k: f32) -> f32 { return uv.x * k; }\n";
+    let others = format!("{SOURCE}fn glow(uv: f32x2) -> f32 {{ return uv.y; }}\n");
+    let preview = |glow: &str| {
+        let mut editor = editor(&format!("{others}{glow}"));
+        let mut params = editor.document("a.sl");
+        (params["size"], params["id"]) = (json!(1), json!("glow(f32x2, f32)"));
+        editor.server.request("fmag/preview", params)
+    };
+    assert_eq!(
+        preview(GLOW)["ok"]["summary"],
+        "1 instruction · 3 registers · depth 1"
+    );
+    for (old, new) in [
+        ("-> f32", "-> f32x"),
+        ("-> f32", "-> f32x2"),
+        ("uv: f32x2", "uv: f3"),
+        ("k: f32", "k:"),
+    ] {
+        let answer = preview(&GLOW.replace(old, new));
+        assert_eq!(answer["function"]["range"]["start"]["line"], 7, "{new}");
+        assert!(answer["error"].is_string(), "{answer}");
+    }
+    let mut editor = editor(SOURCE);
+    let mut params = editor.document("a.sl");
+    (params["size"], params["id"]) = (json!(1), json!("glow(f32x2)"));
+    assert_eq!(editor.server.request("fmag/preview", params), Value::Null);
+}
