@@ -105,6 +105,14 @@ pub fn mention_at(context: Context<'_>, offset: usize) -> Option<Mention<'_>> {
         .rfind(|mention| mention.span.touches(offset))
 }
 
+/// The same, but a name that ends at the cursor comes before an operator that starts there.
+pub fn name_at(context: Context<'_>, offset: usize) -> Option<Mention<'_>> {
+    let is_name = |mention: &Mention| !context.text(mention.span).starts_with(['/', '%']);
+    let here = mention_at(context, offset)?;
+    let before = || mention_at(context, offset.checked_sub(1)?).filter(|it| it.span.end == offset);
+    Some(here).filter(is_name).or_else(before).or(Some(here))
+}
+
 /// The name at the start of each assignment's target, in order.
 fn assigned_names(tree: &Tree) -> Vec<ExpressionId> {
     let targets = tree

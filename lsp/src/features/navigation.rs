@@ -3,7 +3,7 @@
 use fmag_lang::{Database, File, Item, Location, Span};
 
 use super::Context;
-use super::names::{Access, Definition, mention_at, mentions};
+use super::names::{Access, Definition, mentions, name_at};
 
 pub fn definition(context: Context, offset: usize) -> Option<Location> {
     let db = context.db;
@@ -13,7 +13,7 @@ pub fn definition(context: Context, offset: usize) -> Option<Location> {
             let file = import.target().filter(|file| file.is_readable(db))?;
             Some(file.source(db).locate(Span::at(0)))
         }
-        None => mention_at(context, offset)?.definition.location(db),
+        None => name_at(context, offset)?.definition.location(db),
     }
 }
 
@@ -23,7 +23,7 @@ pub fn references(
     offset: usize,
     files: impl FnOnce() -> Vec<File>,
 ) -> Option<Vec<(Location, Access)>> {
-    let definition = mention_at(context, offset)?.definition;
+    let definition = name_at(context, offset)?.definition;
     let items = match definition {
         Definition::Local(item, _) => vec![item],
         _ => {
@@ -52,7 +52,11 @@ pub fn occurrences<'db>(
 ) -> Vec<(Location, Access)> {
     let may_mention = |item: &&Item<'db>| match definition {
         Definition::Item(wanted) => {
-            **item == wanted || item.semantics(db).used_items().any(|used| used == wanted)
+            let semantics = item.semantics(db);
+            // A call that does not fit is a mention, but no use.
+            **item == wanted
+                || !semantics.is_sound()
+                || semantics.used_items().any(|used| used == wanted)
         }
         Definition::Local(..) | Definition::Intrinsic(_) => true,
     };

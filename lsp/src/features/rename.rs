@@ -1,14 +1,16 @@
-//! Rename. It is tried on a copy first, and refused if any name would then mean something else.
+//! Rename. It is tried on a copy first, and refused if any name would then mean something else,
+//! or if an error hides what one means now.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use fmag_lang::syntax::{LocalId, TokenKind, tokenize};
-use fmag_lang::{Database, File, Location, Span, Type};
+use fmag_lang::{Database, File, Intrinsic, Item, Location, Span, Type};
 use salsa::Database as _;
 
 use super::Context;
 use super::diagnostics::{Depth, diagnostics};
-use super::names::{Definition, Mention, mention_at, mentions};
+use super::names::{Definition, Mention, mentions, name_at};
 use super::navigation::{items_of, occurrences};
 
 /// The name that would be renamed.
@@ -24,7 +26,12 @@ pub fn rename(
     files: impl FnOnce() -> Vec<File>,
 ) -> Result<Vec<Location>, String> {
     let db = context.db;
-    let (Mention { definition, .. }, home) = renamable(context, offset)?;
+    let (
+        Mention {
+            definition, span, ..
+        },
+        home,
+    ) = renamable(context, offset)?;
     let is_word = tokenize(name).map(|token| token.kind).eq([TokenKind::Name]);
     if !is_word || !name.is_ascii() || Type::named(name).is_some() {
         return Err(format!("`{name}` cannot be a name"));
@@ -32,13 +39,28 @@ pub fn rename(
     let mut affected = vec![home];
     if let Definition::Item(_) = definition {
         let imports_it = |file: &File| {
-            file.imports(db)
-                .iter()
-                .any(|import| import.file() == Some(home))
+            *file != home
+                && file
+                    .imports(db)
+                    .iter()
+                    .any(|import| import.target() == Some(home))
         };
         affected.extend(files().into_iter().filter(imports_it));
     }
-    let places = occurrences(db, definition, &items_of(db, &affected));
+    let items = match definition {
+        Definition::Local(item, _) => vec![item],
+        _ => items_of(db, &affected),
+    };
+    let old = context.text(span);
+    if let Some(place) = items
+        .iter()
+        .find_map(|&item| doubtful_use(db, item, definition, old))
+    {
+        return Err(format!(
+            "an error hides what `{old}` means at {place}: mend that first"
+        ));
+    }
+    let places = occurrences(db, definition, &items);
     let places: Vec<_> = places.into_iter().map(|(place, _)| place).collect();
 
     let mut copy = Database::with_real_paths();
@@ -62,7 +84,7 @@ pub fn rename(
 
 /// The mention at the cursor, and the file of its declaration.
 fn renamable(context: Context<'_>, offset: usize) -> Result<(Mention<'_>, File), String> {
-    let mention = mention_at(context, offset).ok_or("there is no name here to rename")?;
+    let mention = name_at(context, offset).ok_or("there is no name here to rename")?;
     let home = mention.definition.item().map(|item| item.file(context.db));
     match home.filter(|file| !file.is_library(context.db)) {
         Some(home) => Ok((mention, home)),
@@ -71,6 +93,41 @@ fn renamable(context: Context<'_>, offset: usize) -> Result<(Mention<'_>, File),
             context.text(mention.span)
         )),
     }
+}
+
+/// A place where `name` may or may not stand for the definition.
+fn doubtful_use<'db>(
+    db: &'db Database,
+    item: Item<'db>,
+    definition: Definition,
+    name: &str,
+) -> Option<Location> {
+    let (semantics, file) = (item.semantics(db), item.file(db));
+    if semantics.is_sound() {
+        return None;
+    }
+    let items = file.scope(db).lookup(name).concat();
+    let has_rivals = matches!(definition, Definition::Item(_))
+        && items.len() + usize::from(Intrinsic::named(name).is_some()) > 1;
+    let is_certain = |mention: &Mention| {
+        !has_rivals || !mention.expression.is_some_and(|it| semantics.is_guess(it))
+    };
+    let certain = mentions(db, item).into_iter().filter(is_certain);
+    let certain: HashSet<_> = certain.map(|mention| mention.span).collect();
+
+    let (text, start) = (item.text(db), item.span(db).start);
+    let mut previous = TokenKind::Whitespace;
+    let mut tokens = tokenize(text).filter(|token| !token.kind.is_trivia());
+    let doubtful = tokens.find(|token| {
+        let is_member = matches!(
+            std::mem::replace(&mut previous, token.kind),
+            TokenKind::Dot | TokenKind::At
+        );
+        &text[token.span.range()] == name
+            && !is_member
+            && !certain.contains(&token.span.shifted(start))
+    })?;
+    Some(file.source(db).locate(doubtful.span.shifted(start)))
 }
 
 fn renamed(db: &Database, file: File, places: &[Location], name: &str) -> String {

@@ -107,6 +107,7 @@ impl<'db> Checker<'_, 'db> {
         };
         match headers.clone().find(is_rival) {
             Some((rival, _)) => {
+                self.guess(call.id, Target::Item(item));
                 Some(self.ambiguous(&call.callee.text, call.callee.tokens, [item, rival]))
             }
             None => call.result(header),

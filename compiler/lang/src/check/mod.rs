@@ -45,6 +45,8 @@ pub enum Target<'db> {
 pub struct Semantics<'db> {
     types: Vec<Type>,
     targets: Vec<Option<Target<'db>>>,
+    /// The expressions whose target is only the likeliest of several.
+    guesses: FxHashSet<ExpressionId>,
     locals: Vec<LocalFacts>,
     /// Each item that this one refers to, with the first place where it does.
     pub(crate) uses: Vec<(Item<'db>, Tokens)>,
@@ -76,6 +78,16 @@ impl<'db> Semantics<'db> {
     /// What a name, a call, a `/` or a `%` refers to. A call that fits no overload has the nearest.
     pub fn target(&self, expression: ExpressionId) -> Option<Target<'db>> {
         self.targets[expression.index()]
+    }
+
+    /// Whether an error leaves the [target](Self::target) of an expression in doubt.
+    pub fn is_guess(&self, expression: ExpressionId) -> bool {
+        self.guesses.contains(&expression)
+    }
+
+    /// Whether the item has no error, and uses nothing whose type is unknown.
+    pub fn is_sound(&self) -> bool {
+        self.is_sound
     }
 
     /// The type of a local.
@@ -228,6 +240,7 @@ impl<'db> Checker<'_, 'db> {
 
     /// Notes for an editor what was probably meant. A guess must not count as recursion.
     fn guess(&mut self, expression: ExpressionId, target: Target<'db>) {
+        self.result.guesses.insert(expression);
         self.result.targets[expression.index()] = Some(target);
     }
 

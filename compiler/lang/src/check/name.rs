@@ -29,6 +29,7 @@ impl<'db> Checker<'_, 'db> {
                 self.refer(id, Target::Item(constant), tokens);
                 if let Some(rival) = constants.find(|it| it.file(self.db) != constant.file(self.db))
                 {
+                    self.guess(id, Target::Item(constant));
                     return self.ambiguous(name, tokens, [constant, rival]);
                 }
                 return self.pending.constant_type(self.db, constant);

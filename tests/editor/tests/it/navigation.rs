@@ -164,3 +164,31 @@ fn workspace_symbols_match_loosely_and_follow_the_folders() {
         .request("workspace/symbol", json!({ "query": "c" }));
     assert_eq!(column(&found, "/location/uri"), [editor.uri("target/c.sl")]);
 }
+
+#[test]
+fn rename_in_broken_code_is_whole_or_refused() {
+    const F: &str = "fn f(x: f32) -> f32 { return x; }\n";
+    const OVERLOAD: &str = "fn f(x: f32x2) -> f32 { return x.x; }\n";
+    let attempt = |others: &str, body: &str, snippet: &str| {
+        let mut editor = editor(&format!("{F}{others}fn main(y: f32) -> f32 {{ {body} }}"));
+        let changes = rename(&mut editor, snippet, "fresh")?;
+        Ok::<_, Value>(list(&changes[editor.uri("a.sl")]).len())
+    };
+    for (others, body, snippet) in [
+        ("", "let a = y; while a > 0 { } return a;", "let $0a"),
+        ("", "let q = f; return f(y);", "fn $0f"),
+        ("", "let b = f(y) f(y); return b;", "fn $0f"),
+        ("float g(float y) { return f(y); }\n", "return y;", "fn $0f"),
+        (OVERLOAD, "return f(oops);", "fn $0f"),
+        (OVERLOAD, "return f(oops);", "fn $0f(x: f32x2"),
+    ] {
+        let refusal = attempt(others, body, snippet).expect_err(body);
+        assert!(
+            string(&refusal["message"]).contains("an error hides"),
+            "{refusal}"
+        );
+    }
+    assert_eq!(attempt("", "return f(oops) + f(y, y);", "fn $0f"), Ok(3));
+    assert_eq!(attempt("", "return y * oops.y;", "main($0y"), Ok(2));
+    assert_eq!(attempt("", "return y/2;", "y$0/"), Ok(2));
+}
