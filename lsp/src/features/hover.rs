@@ -3,7 +3,7 @@
 use fmag_lang::syntax::{
     ExpressionId, ExpressionKind as E, LocalId, LocalKind, StatementId, StatementKind, Tokens,
 };
-use fmag_lang::{ATTRIBUTES, Item, Node, Span, Target, cost};
+use fmag_lang::{ATTRIBUTES, Item, Node, Span, Target, Type, cost};
 
 use super::function::Function;
 use super::names::{Definition, Mention, mention_at};
@@ -11,6 +11,7 @@ use super::{Context, Description, report};
 use crate::markup::Markup;
 
 const LONGEST_QUOTE: usize = 60;
+const SHOWN_NAMES: usize = 24;
 
 pub fn hover(context: Context, offset: usize) -> Option<(Span, Markup)> {
     let item = context.items_in(Span::at(offset)).last()?;
@@ -30,6 +31,8 @@ pub fn hover(context: Context, offset: usize) -> Option<(Span, Markup)> {
         .or_else(|| hover.assignment())
         .or_else(|| hover.attribute())
         .or_else(|| hover.keyword())
+        .or_else(|| hover.import())
+        .or_else(|| hover.type_name())
         .or_else(|| mention.map(named))
 }
 
@@ -116,17 +119,19 @@ impl<'db> Hover<'db> {
             .find_map(|(id, statement)| {
                 let StatementKind::Assign {
                     target,
-                    operator: Some(_),
+                    operator: Some(operator),
                     sign,
                     ..
                 } = statement.kind
                 else {
                     return None;
                 };
-                Some((
-                    self.hit(sign)?,
-                    self.with_cost(self.typed(target), Node::Statement(id)),
-                ))
+                let (span, Context { db, file, .. }) = (self.hit(sign)?, self.context);
+                let markup = match file.scope(db).operator_function(db, operator) {
+                    Some(callee) => introduce(Description::of_item(db, callee)),
+                    None => self.typed(target),
+                };
+                Some((span, self.with_cost(markup, Node::Statement(id))))
             })
     }
 
@@ -167,6 +172,58 @@ impl<'db> Hover<'db> {
             })?,
             self.whole_function(),
         ))
+    }
+
+    /// What an import brings in.
+    fn import(&self) -> Option<(Span, Markup)> {
+        let Context { db, file, .. } = self.context;
+        let import = file.imports(db).iter().find(|it| it.item() == self.item)?;
+        let imported = import.file()?;
+        let mut names: Vec<_> = imported
+            .items(db)
+            .iter()
+            .map(|item| item.name(db))
+            .collect();
+        names.retain(|name| {
+            file.scope(db).lookup(name)[1]
+                .iter()
+                .any(|it| it.file(db) == imported)
+        });
+        names.sort_unstable();
+        names.dedup();
+        let mut listed: Vec<_> = names
+            .iter()
+            .take(SHOWN_NAMES)
+            .map(|it| format!("`{it}`"))
+            .collect();
+        if names.len() > SHOWN_NAMES {
+            listed.push(format!("and {} more", names.len() - SHOWN_NAMES));
+        }
+        let mut markup = Markup::default();
+        markup.code("sl", format!("import \"{}\"", import.path(db)));
+        markup.text(match listed.is_empty() {
+            true => "Brings in nothing.".to_owned(),
+            false => format!("Brings in {}.", listed.join(", ")),
+        });
+        Some((self.item.span(db), markup))
+    }
+
+    fn type_name(&self) -> Option<(Span, Markup)> {
+        let start = self.item.tokens_before(self.context.db, self.offset);
+        let span = self.hit(Tokens {
+            start,
+            end: start + 1,
+        })?;
+        let name = self.context.text(span);
+        let docs = match Type::named(name)? {
+            Type::Bool => "`true` or `false`. As an input it is read as `> 0`, and as an output written as 1 or 0.".to_owned(),
+            Type::F32 => "A 32-bit floating-point number. Every number is one.".to_owned(),
+            vector => {
+                let width = vector.width();
+                format!("A vector of {width} `f32`, with the components `{}` or `{}`.", &"xyzw"[..width], &"rgba"[..width])
+            }
+        };
+        Some((span, Markup::default().code("sl", name).text(docs).clone()))
     }
 
     /// The expression and its type, or only the type if it is long.

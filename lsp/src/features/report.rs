@@ -67,14 +67,18 @@ pub fn of_function(markup: &mut Markup, function: Function) {
 }
 
 fn fast_math(Function { context, item }: Function, program: &Program) -> String {
-    if context.settings.fast_math {
-        return "Fast math is on.".to_owned();
-    }
-    let fast = Cost::of(context.db, item, Options::default().with_fast_math(true));
+    let has = |attribute| item.tree(context.db).attribute(attribute).is_some();
     let now = program.code().len();
-    match fast.map(|fast| fast.program().code().len()) {
-        Ok(fast) if fast < now => format!("Fast math would save {}, leaving {fast}.", now - fast),
-        _ => "Fast math would save nothing.".to_owned(),
+    let fast = Cost::of(context.db, item, Options::default().with_fast_math(true));
+    let fast = fast.map_or(now, |fast| fast.program().code().len());
+    match now.saturating_sub(fast) {
+        0 if has("precise") => "`@precise` keeps its body in strict math.".to_owned(),
+        0 if has("fast") || context.settings.fast_math => "Fast math is on.".to_owned(),
+        0 => "Fast math would save nothing.".to_owned(),
+        saved if has("fast") || has("precise") => {
+            format!("Fast math in what it calls would save {saved}, leaving {fast}.")
+        }
+        saved => format!("Fast math would save {saved}, leaving {fast}."),
     }
 }
 

@@ -40,7 +40,7 @@ pub struct Cost<'db> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct CallCost<'db> {
-    /// The name. `/` and `%` call `div` and `rem`.
+    /// The name, or `/` or `%`, which call the library.
     pub name: &'db str,
     /// How many of the calls in the source have instructions.
     pub sites: usize,
@@ -144,17 +144,24 @@ impl<'db> Cost<'db> {
 
     fn callee(self, node: Node) -> Option<&'db str> {
         let function = self.function();
-        let expression = match node {
-            Node::Expression(expression) => expression,
-            Node::Statement(statement) => {
-                return assigning_callee(&function.tree(self.db)[statement].kind);
-            }
+        let tree = function.tree(self.db);
+        let operator = match node {
+            Node::Expression(id) => match (&tree[id].kind, function.semantics(self.db).target(id)?)
+            {
+                (&E::Binary { operator, .. }, _) => operator,
+                (_, Target::Item(callee)) => return Some(callee.name(self.db)),
+                _ => return None,
+            },
+            Node::Statement(id) => match tree[id].kind {
+                StatementKind::Assign { operator, .. } => operator?,
+                _ => return None,
+            },
             Node::Local(_) => return None,
         };
-        match function.semantics(self.db).target(expression)? {
-            Target::Item(callee) => Some(callee.name(self.db)),
-            _ => None,
-        }
+        let scope = function.file(self.db).scope(self.db);
+        scope
+            .operator_function(self.db, operator)
+            .map(|_| operator.symbol())
     }
 
     fn sign_of(self, node: Node) -> Span {
@@ -171,22 +178,6 @@ impl<'db> Cost<'db> {
             .file(self.db)
             .source(self.db)
             .line_at(offset)
-    }
-}
-
-/// The library function behind `/=` or `%=`.
-fn assigning_callee(statement: &StatementKind) -> Option<&'static str> {
-    use crate::syntax::BinaryOperator::{Divide, Remainder};
-    match statement {
-        StatementKind::Assign {
-            operator: Some(Divide),
-            ..
-        } => Some("div"),
-        StatementKind::Assign {
-            operator: Some(Remainder),
-            ..
-        } => Some("rem"),
-        _ => None,
     }
 }
 

@@ -63,6 +63,7 @@ pub fn complete(context: Context, offset: usize) -> (Span, Vec<Candidate>) {
     };
     let candidates = match place {
         Place::Nowhere => Vec::new(),
+        Place::Keyword(word) => words(&[word], Kind::Keyword),
         Place::Item => words(&["fn", "const", "import"], Kind::Keyword),
         Place::Statement => values(
             context,

@@ -9,6 +9,8 @@ use crate::features::Context;
 pub enum Place {
     /// In a comment or a number, or where a new name goes.
     Nowhere,
+    /// Where only this word can come.
+    Keyword(&'static str),
     Item,
     Statement,
     Expression,
@@ -66,6 +68,8 @@ fn after(context: Context, tokens: &[Token]) -> Place {
             is_on_parameter: is_in_parentheses,
         },
         T::Fn | T::For | T::Import => Place::Nowhere,
+        T::Else => Place::Keyword("if"),
+        T::Name if has(T::For) && !has(T::In) => Place::Keyword("in"),
         _ if is_declaration && !has(T::Equal) => {
             if has(T::Colon) {
                 Place::Type

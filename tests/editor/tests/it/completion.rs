@@ -160,3 +160,19 @@ fn signature_help_follows_the_argument() {
     );
     assert_eq!(answer("signatureHelp", "fn sin($0"), Value::Null);
 }
+
+#[test]
+fn only_a_keyword_can_follow_a_loop_index_or_an_else() {
+    check("fn f(x: f32) -> f32 { for i $0", "in", "x sin true");
+    check("fn f(x: f32) -> f32 { for i i$0", "in", "x if");
+    check(
+        "fn f(x: f32) -> f32 { if x > 0 { } else $0",
+        "if",
+        "x sin true",
+    );
+    check(
+        "fn f(x: f32) -> f32 { if x > 0 { } else if $0",
+        "x sin",
+        "if",
+    );
+}

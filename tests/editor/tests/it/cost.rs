@@ -332,3 +332,30 @@ fn hints_and_lenses_leave_out_what_is_too_large() {
         assert!(string(&large["command"]["title"]).starts_with("Too large"));
     }
 }
+
+#[test]
+fn hovers_speak_of_what_is_written() {
+    let mut editor = editor(
+        "import \"std/noise\";
+fn main(p: f32x2, k: f32) -> f32 { var y = hash(p) % k; y /= k; return y * 3; }
+@fast fn quick(x: f32) -> f32 { return x * x + 1; }
+@fast fn outer(x: f32) -> f32 { return plain(x); }
+@precise fn exact(x: f32) -> f32 { return x * x + 1; }
+fn plain(x: f32) -> f32 { return x * x + 1; }",
+    );
+    for (snippet, words) in [
+        ("main", "\n/  "),
+        ("main", "\n%  "),
+        ("/= k", "Error:"),
+        ("* 3", "**1 instruction here**"),
+        ("quick", "**1 instructions · 1 registers"),
+        ("quick", "Fast math is on."),
+        ("outer", "in what it calls would save 1"),
+        ("exact", "strict math"),
+        ("std/", "Brings in `fbm`, `gradient_noise`"),
+        ("f32x2", "`xy` or `rg`"),
+    ] {
+        let hover = hover(&mut editor, snippet);
+        assert!(hover.contains(words), "{snippet}: {hover}");
+    }
+}
