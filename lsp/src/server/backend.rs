@@ -103,6 +103,7 @@ impl LanguageServer for Backend {
     }
 
     async fn initialized(&self, _: InitializedParams) {
+        tokio::spawn(self.clone().pull_settings());
         let registrations = vec![Registration {
             id: "sources".to_owned(),
             method: "workspace/didChangeWatchedFiles".to_owned(),
@@ -159,7 +160,7 @@ impl LanguageServer for Backend {
     }
 
     async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
-        if params.settings.is_null() && self.abilities().gives_configuration {
+        if params.settings.is_null() {
             tokio::spawn(self.clone().pull_settings());
         }
         self.change_everywhere(|workspace| workspace.settings.update(&params.settings));

@@ -65,6 +65,9 @@ impl Backend {
     }
 
     pub(super) async fn pull_settings(self) {
+        if !self.abilities().gives_configuration {
+            return;
+        }
         let item = ConfigurationItem {
             scope_uri: None,
             section: Some("fmag".to_owned()),

@@ -11,14 +11,14 @@ pub fn diagnostics(snapshot: &Snapshot, uri: &Url, depth: Depth) -> Vec<Diagnost
     let Some(page) = Page::open(snapshot, uri) else {
         return Vec::new();
     };
-    let Some(context) = page.context else {
-        let errors = fmag_lang::assemble(&page.source).err().unwrap_or_default();
-        return errors.iter().map(|one| diagnostic(&page, one)).collect();
-    };
-    let found = diagnostics::diagnostics(context, depth);
+    let found = found_in(&page, depth);
     let mut all: Vec<_> = found.iter().map(|one| diagnostic(&page, one)).collect();
     // Some editors show nothing of a file that is not open.
-    for (span, first) in diagnostics::broken_imports(context) {
+    for (span, first) in page
+        .context
+        .into_iter()
+        .flat_map(diagnostics::broken_imports)
+    {
         if snapshot
             .open_uri(first.primary.location.source.path())
             .is_none()
@@ -32,6 +32,13 @@ pub fn diagnostics(snapshot: &Snapshot, uri: &Url, depth: Depth) -> Vec<Diagnost
         }
     }
     all
+}
+
+pub fn found_in(page: &Page, depth: Depth) -> Vec<fmag_lang::Diagnostic> {
+    match page.context {
+        Some(context) => diagnostics::diagnostics(context, depth),
+        None => fmag_lang::assemble(&page.source).err().unwrap_or_default(),
+    }
 }
 
 fn error(page: &Page, span: fmag_lang::Span, message: String) -> Diagnostic {

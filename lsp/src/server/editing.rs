@@ -1,10 +1,10 @@
 //! Completion, signature help, quick fixes and formatting in the protocol's form.
 
-use fmag_lang::Span;
+use fmag_lang::{Code, Span};
 use tower_lsp::lsp_types::*;
 
-use super::convert::{Page, markup, workspace_edit};
-use super::diagnostics::diagnostic;
+use super::convert::{Page, markup};
+use super::diagnostics::{diagnostic, found_in};
 use crate::features::completion::{self, Candidate, Kind};
 use crate::features::diagnostics::{self, Depth};
 use crate::features::{Description, formatting, signature_help};
@@ -111,22 +111,31 @@ pub fn quick_fixes(page: &Page, params: &CodeActionParams) -> Option<CodeActionR
     }
     let asked = page.span(params.range);
     let mut actions = Vec::new();
-    for found in diagnostics::diagnostics(page.context?, Depth::Checked) {
+    // Compiling takes time, and clients ask whenever the cursor moves.
+    let needs_code = |shown: &Diagnostic| {
+        matches!(&shown.code, Some(NumberOrString::String(code))
+        if matches!(Code::parse(code), Some(Code::Budget | Code::Attribute)))
+    };
+    let depth = match params.context.diagnostics.iter().any(needs_code) {
+        true => Depth::Compiled,
+        false => Depth::Checked,
+    };
+    for found in found_in(page, depth) {
         let span = found.primary.location.span;
         if span.end < asked.start || asked.end < span.start {
             continue;
         }
         let fixes = found.hints.iter().filter(|hint| !hint.edits.is_empty());
         for (rank, fix) in fixes.enumerate() {
-            let edits = fix
-                .edits
-                .iter()
-                .map(|edit| (&edit.location, edit.replacement.as_str()));
+            let edit = |edit: &fmag_lang::Edit| {
+                TextEdit::new(page.range(edit.location.span), edit.replacement.clone())
+            };
+            let changes = [(page.uri.clone(), fix.edits.iter().map(edit).collect())];
             actions.push(CodeActionOrCommand::CodeAction(CodeAction {
                 title: diagnostics::capitalized(&fix.message),
                 kind: Some(CodeActionKind::QUICKFIX),
                 diagnostics: Some(vec![diagnostic(page, &found)]),
-                edit: workspace_edit(page.snapshot, edits),
+                edit: Some(WorkspaceEdit::new(changes.into())),
                 is_preferred: Some(rank == 0),
                 ..Default::default()
             }));

@@ -1,8 +1,8 @@
 //! Carries messages between plain byte streams and tower-lsp.
 //!
 //! tower-lsp stops serving at the first message that it cannot parse, refuses `shutdown` with
-//! empty parameters, outlives `exit`, and drops what arrives while it answers `initialize`.
-//! Reading each message here first mends all four.
+//! empty parameters, outlives `exit`, drops what arrives while it answers `initialize`, and leaves
+//! a request that starts with `$/` unanswered. Reading each message here first mends all five.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::sync::mpsc::{Receiver, SyncSender};
@@ -50,6 +50,9 @@ pub fn forward_input(
                 message = json!({ "jsonrpc": "2.0", "id": message["id"], "method": "shutdown" });
             }
             Some("textDocument/codeLens") => message["method"] = LENSES.into(),
+            Some(method) if method.starts_with("$/") && message.get("id").is_some() => {
+                message["method"] = format!("unknown {method}").into();
+            }
             _ => {}
         }
         let _ = written.try_recv();

@@ -284,3 +284,36 @@ fn assembly_is_checked() {
     let hover = editor.ask_at("hover", "b.fasm", ".def");
     assert!(string(&hover["contents"]["value"]).contains("depth 1"));
 }
+
+#[test]
+fn assembly_and_budgets_have_quick_fixes() {
+    for (name, text, old, new) in [
+        (
+            "b.fasm",
+            ".def b, 1, 1\n%r0 = fmag %r0, −1.0, 0, 1\n",
+            "−",
+            "-",
+        ),
+        (
+            "b.fasm",
+            ".def b, 1, 1\n%r0 = fmag %r0, 2, 0, 1 // twice\n",
+            "//",
+            ";",
+        ),
+        (
+            "b.sl",
+            "@budget(instructions = 1) fn f(x: f32) -> f32 { return x * x * x; }",
+            "= 1",
+            "= 2",
+        ),
+    ] {
+        let mut editor = editor("");
+        editor.open(name, text);
+        let (shown, mut params) = (editor.diagnostics(name), editor.document(name));
+        params["range"] = shown[0]["range"].clone();
+        params["context"] = json!({ "diagnostics": shown });
+        let actions = editor.server.request("textDocument/codeAction", params);
+        let edits = &actions[0]["edit"]["changes"][editor.uri(name)];
+        assert_eq!(editor.edited(name, edits), text.replace(old, new));
+    }
+}

@@ -109,7 +109,11 @@ fn bad_messages_get_errors_and_cost_nothing_else() {
             -32700
         );
     }
-    for (method, code) in [("no/suchMethod", -32601), ("textDocument/hover", -32602)] {
+    for (method, code) in [
+        ("no/suchMethod", -32601),
+        ("$/noSuchMethod", -32601),
+        ("textDocument/hover", -32602),
+    ] {
         let id = editor.server.ask(method, json!({ "position": 1 }));
         assert_eq!(editor.server.answer(&id).unwrap_err()["code"], code);
     }
@@ -191,4 +195,14 @@ fn a_request_can_be_cancelled() {
         .notify("$/cancelRequest", json!({ "id": slow }));
     assert_eq!(editor.server.answer(&slow).unwrap_err()["code"], -32800);
     assert!(hover(&mut editor, "main").contains("2 instructions"));
+}
+
+#[test]
+fn settings_are_asked_for_at_the_start() {
+    let capabilities = json!({ "workspace": { "configuration": true } });
+    let mut editor = crate::editor_with(json!({ "capabilities": capabilities }), SOURCE);
+    let request = editor
+        .server
+        .take(|message| message["method"] == "workspace/configuration");
+    assert_eq!(request["params"]["items"][0]["section"], "fmag");
 }
