@@ -4,7 +4,7 @@
 //! | --- | --- | --- |
 //! | `outline`, `imports`, names | file | They only lex, so they are cheap to repeat on every key. |
 //! | `parse`, `tree`, `header` | item | An edit parses one item. Callers see only its header. |
-//! | `check`, `lower` | item | They read the tree, which has no positions. |
+//! | `check`, `least_work`, `lower` | item | They read the tree, which has no positions. |
 //! | constant types and values | file | One loop in dependency order replaces deep recursion. |
 //! | `compile` | function and options | Calls are inlined, so it reads every callee's body. |
 

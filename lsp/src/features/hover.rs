@@ -7,7 +7,7 @@ use fmag_lang::{ATTRIBUTES, Item, Node, Span, Target, Type, cost};
 
 use super::function::Function;
 use super::names::{Definition, Mention, mention_at};
-use super::{Context, Description, report};
+use super::{Context, Description, report, values};
 use crate::markup::Markup;
 
 const LONGEST_QUOTE: usize = 60;
@@ -87,7 +87,7 @@ impl<'db> Hover<'db> {
         markup.code("sl", format!("{keyword}{}: {its_type}", declared.name.text));
         let node = expression.map_or(Node::Local(local), Node::Expression);
         if let Some(ranges) = self.item.ranges_at(db, node, self.context.options()) {
-            markup.text(report::ranges(its_type, ranges));
+            markup.text(values::ranges(its_type, ranges));
         }
         markup
     }
@@ -269,7 +269,7 @@ fn introduce(Description { header, docs, .. }: Description) -> Markup {
 fn constant<'db>(Context { db, .. }: Context<'db>, item: Item<'db>) -> Markup {
     let mut description = Description::of_item(db, item);
     if let Some(components) = item.constant_value(db) {
-        description.header += &format!(" = {}", report::value(item.constant_type(db), components));
+        description.header += &format!(" = {}", values::value(item.constant_type(db), components));
     }
     introduce(description)
 }

@@ -18,6 +18,7 @@ pub mod rename;
 mod report;
 pub mod signature_help;
 pub mod symbols;
+mod values;
 
 use fmag_lang::syntax::{Token, tokenize};
 use fmag_lang::{Database, File, Item, Options, Source, Span};

@@ -6,6 +6,7 @@
 mod attribute;
 mod call;
 mod constant;
+mod constructor;
 mod expression;
 mod flow;
 mod mismatch;

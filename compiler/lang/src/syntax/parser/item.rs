@@ -168,53 +168,8 @@ impl Reader<'_> {
         self.name("an attribute")
     }
 
-    /// Drops a word such as `pub` before `fn` or `const`.
-    fn qualifier(&mut self) {
-        if let [T::Name, T::Fn | T::Const, ..] = self.rest() {
-            self.drop_word("every item is visible to the files that import it, and inlined");
-        }
-    }
-
-    fn drop_word(&mut self, reason: &str) {
-        let (span, word) = (self.token_span(self.at), self.word(self.at));
-        let error = Diagnostic::new(
-            Code::ForeignDeclaration,
-            span,
-            format!("there is no `{word}` here"),
-        );
-        let edit = (self.span_up_to(self.at, self.at + 1), "");
-        self.mend(
-            error
-                .label("not needed")
-                .note(reason)
-                .fix("remove it", [edit]),
-        );
-        self.at += 1;
-    }
-
-    /// Drops the type in `const float GAIN`.
-    fn leading_type(&mut self) {
-        if let [T::Name, T::Name, ..] = self.rest() {
-            let message = "a type does not come before the name: write `const NAME = …`";
-            let error =
-                Diagnostic::new(Code::ForeignDeclaration, self.token_span(self.at), message);
-            let edit = (self.span_up_to(self.at, self.at + 1), "");
-            self.refuse_leading_type(
-                error.label("the type is inferred"),
-                self.at,
-                "remove the type",
-                edit,
-            );
-            self.at += 1;
-        }
-    }
-
     fn parameter(&mut self, attributes: Vec<Attribute>) -> Parameter {
-        let is_qualified =
-            self.sees_word(&["mut", "out", "inout"]) || self.sees(T::In) || self.sees(T::Var);
-        if is_qualified && self.kind(self.at + 1) == Some(T::Name) {
-            self.drop_word("a parameter is a fixed copy: shadow it with `var`, and return results");
-        }
+        self.parameter_qualifier();
         let (name, annotation) = match self.foreign_parameter() {
             Some(parts) => parts,
             None => {
