@@ -137,6 +137,7 @@ fn portable(editor: &Editor, answer: &Value) -> String {
     let mut answer = answer.clone();
     answer.sort_all_objects();
     let answer = answer.to_string().replace(&editor.uri(""), "");
+    let answer = answer.replace(&*editor.path("").to_string_lossy(), "");
     // Each server has a folder of its own for the library.
     let parts = answer
         .split("file://")
