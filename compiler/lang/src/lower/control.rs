@@ -87,6 +87,14 @@ impl<'db> Lowerer<'_, 'db> {
     }
 
     fn phi(&mut self, edges: &[Edge], index: usize) -> Outcome<'db, Scalar> {
+        if self.survey.is_some() {
+            // Whether paths agree depends on values, so a survey counts no phi.
+            let mut values = edges.iter().map(|edge| edge.values[index]);
+            match values.find(|it| it.known().is_none()) {
+                Some(unknown) => return Ok(unknown),
+                None => self.note_choice()?,
+            }
+        }
         let first = edges[0].values[index];
         if edges.iter().all(|edge| edge.values[index] == first) {
             return Ok(first);

@@ -131,6 +131,13 @@ impl<'db> Lowerer<'_, 'db> {
     fn finish(&mut self, id: ExpressionId) -> Outcome<'db> {
         self.set_node(Node::Expression(id));
         let width = self.width(id);
+        if let E::Binary {
+            operator: BinaryOperator::And | BinaryOperator::Or,
+            ..
+        } = self.tree[id].kind
+        {
+            self.note_condition()?;
+        }
         match self.tree[id].kind {
             E::Negate(_) => self.map_components(Operation::Negate, &[width], width)?,
             E::Not(_) => self.map_components(Operation::Not, &[1], 1)?,
@@ -235,7 +242,7 @@ impl<'db> Lowerer<'_, 'db> {
         else {
             return Err(Stop::Unsound);
         };
-        self.note_choice()?;
+        self.note_condition()?;
         if self.decided(operator).is_none() {
             self.steps.extend([Step::Finish(id), Step::Enter(right)]);
         }
@@ -250,7 +257,7 @@ impl<'db> Lowerer<'_, 'db> {
         else {
             return Err(Stop::Unsound);
         };
-        self.note_choice()?;
+        self.note_condition()?;
         self.set_node(Node::Expression(id));
         match self.stack.pop().ok_or(Stop::Unsound)? {
             Scalar::Known(guard) => self.enter_arm(id, if guard > 0.0 { then } else { otherwise }),

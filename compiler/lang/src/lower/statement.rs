@@ -199,8 +199,8 @@ impl<'db> Lowerer<'_, 'db> {
             tasks.extend(otherwise.map(|block| self.block(block)));
             return Ok(());
         };
-        self.note_choice()?;
         self.expression(condition, false)?;
+        self.note_condition()?;
         match self.stack.pop().ok_or(Stop::Unsound)? {
             Scalar::Known(guard) if guard > 0.0 => {
                 tasks.extend([Task::EndIf(id, join), self.block(block)])

@@ -73,6 +73,14 @@ impl<'db> Lowerer<'_, 'db> {
         Ok(())
     }
 
+    /// The condition on top of the stack makes a choice if it is known. Otherwise both ways are built.
+    pub(super) fn note_condition(&mut self) -> Outcome<'db> {
+        match self.stack.last().and_then(|it| it.known()) {
+            Some(_) => self.note_choice(),
+            None => Ok(()),
+        }
+    }
+
     pub(super) fn end_long_survey(&mut self) -> Outcome<'db> {
         match &mut self.survey {
             Some(survey) if survey.polls == MOST_POLLS => return Err(Stop::Unsound),

@@ -236,10 +236,12 @@ fn a_certain_refusal_unrolls_nothing() {
             long("s.x = s.x * x + i;")
         )
     });
+    let branching = long("if s.x + x > i && x < 2 { s = s * x; } else if x > 0 { break; }");
     let nested = "var s = x; for i in 0..1000 { for j in 0..1000 { for k in 0..1000 { s *= s; } } } return s;";
     for text in [
         main_with(&long("s = pow(s, s + x);")),
         many,
+        main_with(&branching.replace("f32x4(0)", "f32x4(x)")),
         main_with(nested),
     ] {
         let mut db = Database::without_files();
@@ -256,6 +258,7 @@ fn a_long_loop_whose_first_iterations_mislead_compiles() {
         format!("if i < 4 {{ {wide} }}"),
         format!("{wide} if i == 4 {{ break; }}"),
         format!("for j in i..4 {{ {wide} }}"),
+        format!("if x > 0 && i < 4 {{ {wide} }}"),
         format!("{wide} v = w; w = f32x4(1);"),
         format!("v = i < 4 ? {} : v;", &wide[4..wide.len() - 1]),
     ] {
