@@ -26,16 +26,17 @@ pub struct FmagOptions {
 }
 
 impl FmagOptions {
-    pub(crate) unsafe fn read(options: *const Self) -> Result<Self> {
+    pub(crate) unsafe fn read(options: *const Self) -> Result<Options> {
         if options.is_null() {
-            return Ok(Self::default());
+            return Ok(Options::default());
         }
         // SAFETY: the caller keeps the header's rules.
-        unsafe { value(options, "options") }.copied()
-    }
-
-    pub(crate) fn register_limit(self) -> Option<usize> {
-        (self.max_registers > 0).then_some(self.max_registers as usize)
+        let options = unsafe { value(options, "options") }?;
+        let limit = (options.max_registers > 0).then_some(options.max_registers as usize);
+        Ok(Options::default()
+            .with_fast_math(options.fast_math != 0)
+            .with_optimize(options.no_optimize == 0)
+            .with_max_registers(limit))
     }
 }
 
@@ -66,11 +67,7 @@ pub struct FmagSource {
 }
 
 impl FmagSource {
-    unsafe fn compile(&self, options: FmagOptions) -> Result<Compilation> {
-        let options = Options::default()
-            .with_fast_math(options.fast_math != 0)
-            .with_optimize(options.no_optimize == 0)
-            .with_max_registers(options.register_limit());
+    unsafe fn compile(&self, options: Options) -> Result<Compilation> {
         let mut compiler = Compiler::new().options(options);
         if self.allow_files == 0 {
             compiler = compiler.forbid_files();

@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use fmag_ir::{CompileError, Module, Options, compile};
+use fmag_ir::{CompileError, Module, compile};
 
 use crate::pointers::{self, Object, object, slot, text};
 use crate::status::{FmagStatus, edge};
@@ -45,11 +45,6 @@ pub unsafe extern "C" fn fmag_module_compile(
                 text(symbol, "symbol")?,
                 FmagOptions::read(options)?,
             )
-        };
-        let options = Options {
-            fast_math: options.fast_math != 0,
-            optimize: options.no_optimize == 0,
-            max_registers: options.register_limit(),
         };
         let compiled = compile(&module.0, symbol, &options).map_err(|error| match error {
             CompileError::Internal(_) => FmagStatus::INTERNAL_ERROR.because(error),

@@ -121,6 +121,6 @@ fn translate(arguments: &Arguments, emit: Emit) -> Result<(Vec<u8>, Vec<PathBuf>
     let item = source.build()?.item();
     let (module, symbol) = item.module(&source.db).map_err(|_| Reported)?;
     let pass = arguments.after.unwrap_or(Pass::Orient);
-    let text = fmag_ir::dump(&module, symbol, &compile.options().into(), pass)?;
+    let text = fmag_ir::dump(&module, symbol, &compile.options(), pass)?;
     Ok((text.into_bytes(), source.files()))
 }

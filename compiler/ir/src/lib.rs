@@ -15,7 +15,7 @@
 //!
 //! let mut module = Module::new();
 //! module.add(f.finish()?);
-//! let options = Options { fast_math: true, ..Options::default() };
+//! let options = Options::default().with_fast_math(true);
 //! let program = compile(&module, "ramp", &options)?.program;
 //! assert_eq!(program.code()[0].to_string(), "%r0 = fmag %r0, %r1, 1.0, 1.0");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -33,6 +33,7 @@ mod graph;
 mod link;
 mod module;
 mod op;
+mod options;
 mod origin;
 mod passes;
 mod pipeline;
@@ -45,7 +46,8 @@ pub use error::{CompileError, Limit};
 pub use fmag_bytecode::{Parameter, Program, Signature};
 pub use function::{Function, MathMode, Site};
 pub use module::Module;
+pub use options::Options;
 pub use origin::Place;
 pub use passes::{Pass, UnknownPass};
-pub use pipeline::{Options, compile, compile_cancellable, dump, evaluate};
+pub use pipeline::{compile, compile_cancellable, dump, evaluate};
 pub use text::ParseError;

@@ -14,28 +14,7 @@ use crate::passes::{
     cse, dce, extrema, fast_math, fold, fuse, if_convert, legalize, order, peel, ranges, sink,
     ternary,
 };
-use crate::{CompileError, Compiled, Limit, Module, Pass, checker};
-
-/// How to compile. Fill in what you do not set with `..Options::default()`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Options {
-    /// Whether functions in [`MathMode::Build`](crate::MathMode::Build) use fast math.
-    pub fast_math: bool,
-    /// Whether to run the passes that only shorten the program. On by default.
-    pub optimize: bool,
-    /// Recompute values until the program fits in this many registers.
-    pub max_registers: Option<usize>,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            fast_math: false,
-            optimize: true,
-            max_registers: None,
-        }
-    }
-}
+use crate::{CompileError, Compiled, Limit, Module, Options, Pass, checker};
 
 /// Compiles the function with the symbol `entry`. Equal arguments give equal bytes everywhere.
 pub fn compile(module: &Module, entry: &str, options: &Options) -> Result<Compiled, CompileError> {

@@ -226,25 +226,24 @@ fn generate<'db>(
 ) -> Result<Built<'db>, Failure<'db>> {
     let Linked { module, functions } = linked;
     let poll = || db.unwind_if_revision_cancelled();
-    let cause =
-        match fmag_ir::compile_cancellable(&module, symbol(db, item), &options.into(), &poll) {
-            Ok(compiled) => {
-                db.count_code(compiled.program.code().len());
-                return Ok(Built {
-                    item,
-                    compiled,
-                    functions,
-                });
-            }
-            Err(CompileError::TooManyRegisters { limit, fewest }) => Cause::Registers(
-                limit,
-                Box::new(Built {
-                    item,
-                    compiled: *fewest,
-                    functions,
-                }),
-            ),
-            Err(error) => Cause::Refused(Box::new(error), functions),
-        };
+    let cause = match fmag_ir::compile_cancellable(&module, symbol(db, item), &options, &poll) {
+        Ok(compiled) => {
+            db.count_code(compiled.program.code().len());
+            return Ok(Built {
+                item,
+                compiled,
+                functions,
+            });
+        }
+        Err(CompileError::TooManyRegisters { limit, fewest }) => Cause::Registers(
+            limit,
+            Box::new(Built {
+                item,
+                compiled: *fewest,
+                functions,
+            }),
+        ),
+        Err(error) => Cause::Refused(Box::new(error), functions),
+    };
     Err(Failure { item, cause })
 }

@@ -64,10 +64,7 @@ impl Graph {
 
         let mut module = Module::with_math();
         module.add(f.finish()?);
-        let options = Options {
-            fast_math: true,
-            ..Options::default()
-        };
+        let options = Options::default().with_fast_math(true);
         Ok(compile(&module, SYMBOL, &options)?.program)
     }
 

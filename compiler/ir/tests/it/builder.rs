@@ -199,16 +199,7 @@ fn hoarder(count: usize) -> Module {
 #[test]
 fn recomputing_fits_the_program_or_tells_how_few_registers_will_do() {
     let module = hoarder(40);
-    let within = |limit| {
-        compile(
-            &module,
-            "main",
-            &Options {
-                max_registers: Some(limit),
-                ..STRICT
-            },
-        )
-    };
+    let within = |limit| compile(&module, "main", &STRICT.with_max_registers(Some(limit)));
     let fitted = within(8).unwrap().program;
     assert!(fitted.registers() <= 8 && fitted.code().len() <= 160);
     assert_eq!(

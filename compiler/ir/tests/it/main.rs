@@ -7,19 +7,9 @@ mod random;
 
 use fmag_ir::{Options, Program};
 
-const STRICT: Options = Options {
-    fast_math: false,
-    optimize: true,
-    max_registers: None,
-};
-const FAST: Options = Options {
-    fast_math: true,
-    ..STRICT
-};
-const UNOPTIMIZED: Options = Options {
-    optimize: false,
-    ..STRICT
-};
+const STRICT: Options = Options::new();
+const FAST: Options = STRICT.with_fast_math(true);
+const UNOPTIMIZED: Options = STRICT.with_optimize(false);
 
 fn run(program: &Program, inputs: &[f32]) -> Vec<f32> {
     let mut registers = inputs.to_vec();

@@ -518,12 +518,8 @@ fn schedule_uses_values_up_early() {
 
 #[test]
 fn recompute_makes_a_value_again() {
-    let max_registers = Some(3);
     check_with(
-        Options {
-            max_registers,
-            ..STRICT
-        },
+        STRICT.with_max_registers(Some(3)),
         Pass::Recompute,
         FOUR_SQUARES,
         expect![[r#"

@@ -56,14 +56,7 @@ fn optimized_code_keeps_every_value() {
 
 #[test]
 fn recomputation_keeps_every_value() {
-    let max_registers = Some(5);
-    for_samples(
-        Options {
-            max_registers,
-            ..STRICT
-        },
-        keeps_values,
-    );
+    for_samples(STRICT.with_max_registers(Some(5)), keeps_values);
 }
 
 #[test]

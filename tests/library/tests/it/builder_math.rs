@@ -21,7 +21,7 @@ fn the_builder_gets_the_same_values() {
     for routine in ROUTINES.iter().filter(|it| it.domain.len() == 1) {
         let rows = samples::rows(routine.domain, 1000);
         for mode in Mode::ALL {
-            let options = mode.options().into();
+            let options = mode.options();
             let built = fmag_ir::compile(&module, routine.name(), &options).unwrap();
             let written = bench.expression(routine.call, &[ANY], mode);
             let [built, written] =

@@ -64,7 +64,7 @@ fn listing(source: &str, pass: &str, max_registers: Option<&str>) -> String {
     let options = Options::default().with_max_registers(max_registers.map(|n| n.parse().unwrap()));
     let item = file.build(&db, None, options).0.unwrap().item();
     let (module, symbol) = item.module(&db).ok().unwrap();
-    fmag_ir::dump(&module, symbol, &options.into(), pass.parse().unwrap()).unwrap()
+    fmag_ir::dump(&module, symbol, &options, pass.parse().unwrap()).unwrap()
 }
 
 #[test]
