@@ -80,7 +80,12 @@ impl Constants {
         }
         let id = Id(CONSTANT_TAG | self.values.len() as u32);
         self.values.push(value);
-        Arc::make_mut(&mut self.ids).insert(value.to_bits(), id);
+        let ids = Arc::make_mut(&mut self.ids);
+        if ids.len() == ids.capacity() {
+            // Growing by less spends more time on moving the table than on filling it.
+            ids.reserve((4 * ids.len() + 7).min(1 << 12));
+        }
+        ids.insert(value.to_bits(), id);
         id
     }
 

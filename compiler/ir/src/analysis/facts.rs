@@ -204,6 +204,9 @@ impl Analysis {
     }
 
     fn kinship(&self, graph: &Graph, a: Id, b: Id) -> Kinship {
+        if a.is_constant() || b.is_constant() {
+            return Kinship::Unknown;
+        }
         if self.number(a) == self.number(b) {
             return Kinship::Same;
         }
@@ -219,9 +222,6 @@ impl Analysis {
                 _ => (self.number(id), true),
             }
         };
-        if a.is_constant() || b.is_constant() {
-            return Kinship::Unknown;
-        }
         match (unscaled(a), unscaled(b)) {
             ((a, _), (b, _)) if a != b => Kinship::Unknown,
             ((_, a), (_, b)) if a == b => Kinship::SameSign,

@@ -22,11 +22,23 @@ struct Sinker {
     readers: Vec<u32>,
 }
 
-/// A quick test that most graphs fail: whether some select's arms agree for two operations.
+/// A quick test that most graphs fail: whether a select has arms of its own that agree for two
+/// operations.
 pub(crate) fn may_apply(graph: &Graph) -> bool {
-    let arms = graph.nodes.iter().filter_map(|node| node.op.as_select());
-    let mut twins = arms.filter_map(|(then, otherwise, _)| operand_pairs(graph, (then, otherwise)));
-    twins.any(|mut operands| operands.any(|pair| operand_pairs(graph, pair).is_some()))
+    let mut readers = None;
+    let mut private_twins = |pair: Pair| {
+        let operands = operand_pairs(graph, pair)?;
+        let readers = readers.get_or_insert_with(|| graph.readers());
+        (readers[pair.0.index()] == readers[pair.1.index()])
+            .then_some((operands, readers[pair.0.index()]))
+    };
+    let mut arms = graph.nodes.iter().filter_map(|node| node.op.as_select());
+    arms.any(
+        |(then, otherwise, _)| match private_twins((then, otherwise)) {
+            Some((mut operands, 1)) => operands.any(|pair| private_twins(pair).is_some()),
+            _ => false,
+        },
+    )
 }
 
 pub(crate) fn run(old: &Graph) -> Graph {
