@@ -3,7 +3,7 @@
 mod peak;
 
 use anyhow::Result;
-use fmag_bench::measure::race;
+use fmag_bench::measure::{once, percentile, race};
 use fmag_bench::table::{at_least, figure, heading, marked};
 use fmag_bench::workload::{self, Workload};
 use fmag_bench::{Settings, row};
@@ -88,7 +88,9 @@ fn measure(settings: &Settings, name: &str, program: &Program) {
     );
     let large = rows_for(settings.size(1 << 29, 1 << 16)).min(1 << 23);
     let [mut one, mut two] = [1, 2].map(|threads| simd(threads, large));
-    let [alone, shared] = race(settings.size(9, 1), [&mut || one.run(), &mut || two.run()]);
+    // On a shared host two cores are seldom idle at once, so best times would favour one thread.
+    let speed_up = |_| once(|| one.run()) / once(|| two.run());
+    let speed_ups = Vec::from_iter((0..settings.size(61, 1)).map(speed_up));
     let row_time = fast / (repeats * cached.rows) as f64;
     let percent = 100.0 * (length as f64 / row_time) / (fmas as f64 / peak);
     row!(
@@ -98,6 +100,6 @@ fn measure(settings: &Settings, name: &str, program: &Program) {
         figure(row_time * 1e9),
         at_least(slow / reference.rows as f64 / row_time, 30.0),
         marked(format!("{percent:.0}%"), percent >= 35.0),
-        at_least(alone / shared, 1.8),
+        at_least(percentile(&speed_ups, 50), 1.8),
     );
 }
