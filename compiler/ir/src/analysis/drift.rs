@@ -23,19 +23,27 @@ impl Drift {
     }
 
     /// The drift of a loose `a * b + c`, and a range that holds however that is rearranged.
-    /// `is_vague` says that a bound of a loose operand rests on a condition.
-    pub fn after(fma: FmaRanges, [a, b, c]: [Self; 3], is_vague: bool) -> (Self, Range) {
-        // A product of variables is always computed from its two factors.
-        let scaled = match (fma.a.constant(), fma.b.constant()) {
-            (_, Some(scale)) => scaled(a.cancelled, scale),
-            (Some(scale), _) => scaled(b.cancelled, scale),
-            (None, None) => 0.0,
+    /// `is_vague` says that a bound of a loose operand rests on a condition. No tree is larger
+    /// than the `operations` so far, however often it reads a shared value.
+    pub fn after(
+        fma: FmaRanges,
+        [a, b, c]: [Self; 3],
+        is_vague: bool,
+        operations: usize,
+    ) -> (Self, Range) {
+        let (inner_steps, scaled) = match (fma.a.constant(), fma.b.constant()) {
+            (_, Some(scale)) => (a.steps, scaled(a.cancelled, scale)),
+            (Some(scale), _) => (b.steps, scaled(b.cancelled, scale)),
+            // Two variable factors are computed first, and can only trade constant factors.
+            (None, None) => (a.steps.min(1.0) + b.steps.min(1.0), 0.0),
         };
         let (lowest, highest) = fma.extreme_factors();
         let [low, high] = [lowest, highest].map(|(a, b)| a * b);
         let opposed = high.min(-fma.c.low).max(fma.c.high.min(-low)).max(0.0);
         let drift = Self {
-            steps: (a.steps + b.steps + c.steps + 1.0).min(MOST_STEPS),
+            steps: (inner_steps + c.steps + 1.0)
+                .min(operations as f32)
+                .min(MOST_STEPS),
             cancelled: scaled as f32 + c.cancelled + opposed,
         };
         let is_rescaled = [(a, fma.b), (b, fma.a)].iter().any(|(tree, factor)| {

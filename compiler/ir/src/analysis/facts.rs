@@ -122,7 +122,8 @@ impl Analysis {
                 .iter()
                 .zip([ranges.a, ranges.b, ranges.c])
                 .any(is_vague);
-            let (drift, range) = Drift::after(ranges, operands.map(|id| self.drift(id)), is_vague);
+            let drifts = operands.map(|id| self.drift(id));
+            let (drift, range) = Drift::after(ranges, drifts, is_vague, self.known.len() + 1);
             let holds = None;
             return Applied {
                 range,
