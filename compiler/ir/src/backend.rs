@@ -98,13 +98,14 @@ impl<'g> Backend<'g> {
             }
         }
         let most_added = 1000 + 16 * self.graph.nodes.len();
-        if let Some(fitted) = self.fit(limit, most_added) {
+        if let Some(fitted) = self.shortest_fit(limit, most_added) {
             return fitted;
         }
         let mut too_few = limit;
         while too_few + 1 < fewest.code.registers {
             let middle = too_few.midpoint(fewest.code.registers);
-            match self.fit(middle, most_added) {
+            let fit = |(schedule, idle)| self.fit_schedule(schedule, idle, middle, most_added);
+            match self.strategies().find_map(fit) {
                 Some(fitted) => fewest = fitted,
                 None => too_few = middle,
             }
@@ -112,11 +113,20 @@ impl<'g> Backend<'g> {
         fewest
     }
 
-    fn fit(&self, limit: usize, most_added: usize) -> Option<Attempt> {
+    fn strategies(&self) -> impl Iterator<Item = (usize, IdleInputs)> + use<> {
         (0..self.schedules.len())
             .flat_map(|schedule| [(schedule, IdleInputs::Keep), (schedule, IdleInputs::Drop)])
-            .filter_map(|(schedule, idle)| self.fit_schedule(schedule, idle, limit, most_added))
-            .min_by_key(Attempt::cost)
+    }
+
+    fn shortest_fit(&self, limit: usize, mut most_added: usize) -> Option<Attempt> {
+        let fits = self.strategies().filter_map(|(schedule, idle)| {
+            let fitted = self.fit_schedule(schedule, idle, limit, most_added)?;
+            // An order with more operations than this has instructions cannot win.
+            let added = (fitted.code.instructions.len()).saturating_sub(self.schedules[0].len());
+            most_added = most_added.min(added + 1);
+            Some(fitted)
+        });
+        fits.min_by_key(Attempt::cost)
     }
 
     fn fit_schedule(

@@ -19,6 +19,13 @@ const LARGEST_PRICE: u32 = 1024;
 /// How many of the oldest values compete to be forgotten, so that large limits stay quick.
 const MOST_CANDIDATES: usize = 128;
 
+/// The steps of search that each operation of the original order earns.
+const WORK_PER_OPERATION: usize = 1000;
+
+/// The most steps that can be saved up. Too few registers make the work explode in one place, and
+/// this ends the attempt there.
+const MOST_WORK_AT_ONCE: usize = 1_000_000;
+
 /// Whether an input that nothing needs for now keeps its register, for recomputing from later.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum IdleInputs {
@@ -52,11 +59,16 @@ pub(crate) fn run(
     most_added: usize,
 ) -> Option<Vec<u32>> {
     let longest = (order.len() + most_added).min(Limit::Instructions.value());
-    let most_work = 1_000_000 + 200 * order.len() + 50 * most_added;
+    let mut deadline = MOST_WORK_AT_ONCE;
+    let mut left = order.len();
     let mut planner = Planner::new(graph, order, idle_inputs);
     let mut result = Vec::with_capacity(order.len());
     while let Some(node) = planner.agenda.begin() {
-        if result.len() + planner.agenda.len() > longest || planner.work > most_work {
+        if planner.agenda.len() < left {
+            left = planner.agenda.len();
+            deadline = (deadline + WORK_PER_OPERATION).min(planner.work + MOST_WORK_AT_ONCE);
+        }
+        if result.len() + planner.agenda.len() > longest || planner.work > deadline {
             return None;
         }
         let reads = graph.nodes[node].op.reads();

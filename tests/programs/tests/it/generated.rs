@@ -67,3 +67,9 @@ fn the_gpu_engine_gives_the_reference_bits() {
         assert_same_bits(seed, &program, &gpu.engine(&program).unwrap(), &sample.rows);
     }
 }
+
+/// Nearly every way of saving two registers in this program explodes, and has to be given up early.
+#[test]
+fn a_program_that_is_hard_to_squeeze_keeps_its_values() {
+    Sample::new(17_305_756_266_504_024_682).compare().unwrap();
+}
