@@ -7,9 +7,11 @@ use fmag_lang::Type;
 
 /// What is known of a value, from the bounds of its components.
 pub fn ranges(its_type: &Type, ranges: &[Range]) -> String {
-    let is_constant = |range: &Range| range.low == range.high && !range.may_be_nan;
-    if ranges.iter().all(is_constant) {
-        let components: Vec<_> = ranges.iter().map(|range| range.low).collect();
+    if let Some(components) = ranges
+        .iter()
+        .map(Range::constant)
+        .collect::<Option<Vec<_>>>()
+    {
         return format!("Value: `{}`", value(its_type, &components));
     }
     if *its_type == Type::Bool {

@@ -20,19 +20,18 @@ pub struct Identity {
 }
 
 impl Identity {
-    fn new(name: &str, types: impl Iterator<Item = String>) -> Self {
+    fn of_program(program: &Program) -> Self {
         Self {
-            name: name.to_owned(),
-            signature: describe::signature(name, types),
+            name: program.name().to_owned(),
+            signature: describe::signature(program.name(), describe::parameter_types(program)),
         }
     }
 
     fn of_item(db: &Database, item: Item<'_>) -> Self {
-        let types = item
-            .header(db)
-            .into_iter()
-            .flat_map(|it| it.parameter_types());
-        Self::new(item.name(db), types.map(ToString::to_string))
+        Self {
+            name: item.name(db).to_owned(),
+            signature: item.full_name(db),
+        }
     }
 }
 
@@ -71,7 +70,7 @@ pub struct Costs {
 
 impl Costs {
     pub fn of_program(program: &Program) -> Self {
-        let identity = Identity::new(program.name(), describe::parameter_types(program));
+        let identity = Identity::of_program(program);
         Self {
             functions: vec![Function::new(identity.clone(), program)],
             declared: vec![identity],
