@@ -1,8 +1,13 @@
 //! What the client said that it can do. The server uses nothing else.
 
+use fmag_lang::lines::Encoding;
 use serde_json::Value;
 
-use crate::line_index::Encoding;
+const ENCODINGS: [(&str, Encoding); 3] = [
+    ("utf-8", Encoding::Utf8),
+    ("utf-16", Encoding::Utf16),
+    ("utf-32", Encoding::Utf32),
+];
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Abilities {
@@ -34,9 +39,10 @@ impl Abilities {
             entries.into_iter().flatten().filter_map(Value::as_str)
         };
         let markdown = |path| list(path).next() == Some("markdown");
-        let encoding = list("/general/positionEncodings").find_map(Encoding::named);
+        let encoding = list("/general/positionEncodings")
+            .find_map(|name| ENCODINGS.iter().find(|it| it.0 == name));
         Self {
-            encoding: encoding.unwrap_or_default(),
+            encoding: encoding.map_or_else(Encoding::default, |it| it.1),
             markdown_in_hovers: markdown("/textDocument/hover/contentFormat"),
             markdown_in_completions: markdown(
                 "/textDocument/completion/completionItem/documentationFormat",
@@ -59,5 +65,9 @@ impl Abilities {
             refreshes_tokens: has("/workspace/semanticTokens/refreshSupport"),
             live_views: options["liveViews"] == true,
         }
+    }
+
+    pub fn encoding_name(&self) -> Option<&'static str> {
+        Some(ENCODINGS.iter().find(|it| it.1 == self.encoding)?.0)
     }
 }

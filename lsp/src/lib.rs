@@ -1,12 +1,9 @@
 //! The language server for `.sl` and `.fasm` files.
 //!
-//! `features` answers in bytes and plain data, from a snapshot of the `workspace`. Only `server`
+//! `fmag-ide` answers in bytes and plain data, from a snapshot of the `workspace`. Only `server`
 //! knows the protocol. [`serve`] is the whole public interface.
 
 mod abilities;
-mod features;
-mod line_index;
-mod markup;
 mod server;
 mod settings;
 mod workspace;

@@ -30,6 +30,8 @@ mod intrinsic;
 mod item;
 pub mod library;
 pub mod limits;
+#[doc(hidden)]
+pub mod lines;
 mod live;
 mod lower;
 mod names;

@@ -5,6 +5,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use crate::lines::{Encoding, LineIndex};
+
 /// A range of bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, salsa::SalsaValue)]
 pub struct Span {
@@ -64,7 +66,7 @@ pub struct Source(Arc<Contents>);
 struct Contents {
     path: PathBuf,
     text: String,
-    line_starts: OnceLock<Vec<usize>>,
+    index: OnceLock<LineIndex>,
 }
 
 impl Source {
@@ -73,7 +75,7 @@ impl Source {
         Self(Arc::new(Contents {
             path: path.into(),
             text: text.into(),
-            line_starts: OnceLock::new(),
+            index: OnceLock::new(),
         }))
     }
 
@@ -91,23 +93,40 @@ impl Source {
     pub fn position(&self, offset: usize) -> Position {
         let line = self.line_at(offset);
         let start = self.line_span(line).start.min(offset);
-        let column = self.text()[start..offset].chars().count() + 1;
+        let column = self.units(start..offset, Encoding::Utf32) + 1;
         Position { line, column }
     }
 
     /// The line of an offset, from 1. LF, CRLF and CR each end a line.
     pub fn line_at(&self, offset: usize) -> usize {
-        let starts = self.line_starts();
-        starts.partition_point(|&start| start <= offset).max(1)
+        self.index().line(offset) + 1
     }
 
     /// The bytes of a line, counted from 1, without its ending.
     pub fn line_span(&self, line: usize) -> Span {
-        let starts = self.line_starts();
-        let start = starts[line - 1];
-        let end = starts.get(line).copied().unwrap_or(self.text().len());
-        let content = self.text()[start..end].trim_end_matches(['\r', '\n']);
-        Span::new(start, start + content.len())
+        let Range { start, end } = self.index().lines[line - 1];
+        Span::new(start.max(mark_length(self.text())), end)
+    }
+
+    /// The line and column of an offset as an editor has them: from 0, with a byte order mark.
+    #[doc(hidden)]
+    pub fn line_and_column(&self, offset: usize, encoding: Encoding) -> (usize, usize) {
+        let line = self.index().line(offset);
+        let Range { start, end } = self.index().lines[line];
+        (line, self.units(start..offset.min(end), encoding))
+    }
+
+    /// The way back. A place past the line or the text means its end, and one inside a character
+    /// means its start.
+    #[doc(hidden)]
+    pub fn offset_at(&self, line: usize, column: usize, encoding: Encoding) -> usize {
+        let (index, text) = (self.index(), self.text());
+        index.lines.get(line).map_or(text.len(), |line| {
+            let units = index
+                .units(text, line.start, encoding)
+                .saturating_add(column);
+            index.offset(text, units, encoding).min(line.end)
+        })
     }
 
     /// A span of this text.
@@ -116,15 +135,13 @@ impl Source {
         Location { source, span }
     }
 
-    fn line_starts(&self) -> &[usize] {
-        self.0.line_starts.get_or_init(|| {
-            let text = self.text();
-            let later = text
-                .match_indices(['\r', '\n'])
-                .filter(|&(at, _)| !text[at..].starts_with("\r\n"))
-                .map(|(at, _)| at + 1);
-            std::iter::once(mark_length(text)).chain(later).collect()
-        })
+    fn units(&self, bytes: Range<usize>, encoding: Encoding) -> usize {
+        let before = |offset| self.index().units(self.text(), offset, encoding);
+        before(bytes.end) - before(bytes.start)
+    }
+
+    fn index(&self) -> &LineIndex {
+        self.0.index.get_or_init(|| LineIndex::new(self.text()))
     }
 }
 

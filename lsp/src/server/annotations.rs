@@ -2,15 +2,15 @@
 
 use std::collections::HashSet;
 
+use fmag_ide::function::Function;
+use fmag_ide::hints::{self, HintKind};
+use fmag_ide::{assembly, hover};
 use fmag_lang::{Item, Span};
 use serde_json::json;
 use tower_lsp::lsp_types::*;
 
 use super::convert::{Page, markup};
 use super::extension::{DISASSEMBLE, PREVIEW};
-use crate::features::function::Function;
-use crate::features::hints::{self, HintKind};
-use crate::features::{assembly, hover};
 
 /// Up to this many functions, lenses come complete, for clients that never resolve one.
 const EAGER_LENSES: usize = 50;

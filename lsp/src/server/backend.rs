@@ -16,6 +16,7 @@ use super::session::Session;
 use super::transport::verbatim;
 use super::{annotations, editing, navigation, structure};
 use crate::abilities::Abilities;
+use crate::settings;
 use crate::workspace::{Edit, Workspace};
 
 #[derive(Clone)]
@@ -91,7 +92,7 @@ impl LanguageServer for Backend {
         let folders = params.workspace_folders.into_iter().flatten();
         let mut workspace = self.session.workspace();
         workspace.abilities = abilities;
-        workspace.settings.update(&options);
+        settings::update(&mut workspace.settings, &options);
         workspace.change_folders(folders.map(|folder| folder.uri).chain(params.root_uri), []);
         Ok(InitializeResult {
             capabilities: capabilities(abilities),
@@ -163,7 +164,9 @@ impl LanguageServer for Backend {
         if params.settings.is_null() {
             tokio::spawn(self.clone().pull_settings());
         }
-        self.change_everywhere(|workspace| workspace.settings.update(&params.settings));
+        self.change_everywhere(|workspace| {
+            settings::update(&mut workspace.settings, &params.settings)
+        });
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {

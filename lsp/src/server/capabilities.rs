@@ -1,10 +1,10 @@
 //! What the server offers.
 
+use fmag_ide::highlighting::{Class, Modifier};
 use tower_lsp::lsp_types::*;
 
 use super::extension::DISASSEMBLE;
 use crate::abilities::Abilities;
-use crate::features::highlighting::{Class, Modifier};
 
 pub fn capabilities(client: Abilities) -> ServerCapabilities {
     let strings = |words: &[&str]| words.iter().map(|&word| word.to_owned()).collect();
@@ -28,7 +28,7 @@ pub fn capabilities(client: Abilities) -> ServerCapabilities {
         work_done_progress_options: Default::default(),
     };
     ServerCapabilities {
-        position_encoding: Some(PositionEncodingKind::new(client.encoding.name())),
+        position_encoding: client.encoding_name().map(PositionEncodingKind::new),
         text_document_sync: Some(sync.into()),
         hover_provider: Some(true.into()),
         completion_provider: Some(CompletionOptions {

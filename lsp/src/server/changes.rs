@@ -7,6 +7,7 @@ use tower_lsp::lsp_types::{ConfigurationItem, Url};
 
 use super::backend::Backend;
 use super::extension::Changed;
+use crate::settings;
 use crate::workspace::Workspace;
 
 /// How often files are looked at on the disk. Many clients watch none, and none watches all.
@@ -72,8 +73,8 @@ impl Backend {
             scope_uri: None,
             section: Some("fmag".to_owned()),
         };
-        if let Ok([settings]) = self.client.configuration(vec![item]).await.as_deref() {
-            self.change_everywhere(|workspace| workspace.settings.update(settings));
+        if let Ok([json]) = self.client.configuration(vec![item]).await.as_deref() {
+            self.change_everywhere(|workspace| settings::update(&mut workspace.settings, json));
         }
     }
 

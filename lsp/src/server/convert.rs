@@ -1,16 +1,14 @@
 //! Between the features' bytes and paths, and the protocol's positions and URIs.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
+use fmag_ide::Context;
+use fmag_ide::markup::Markup;
 use fmag_lang::{Source, Span};
 use tower_lsp::lsp_types::{
     Location, MarkupContent, MarkupKind, Position, Range, TextEdit, Url, WorkspaceEdit,
 };
 
-use crate::features::Context;
-use crate::line_index::LineIndex;
-use crate::markup::Markup;
 use crate::workspace::{Snapshot, Subject};
 
 /// The document that a request is about.
@@ -18,7 +16,6 @@ pub struct Page<'a> {
     pub snapshot: &'a Snapshot,
     pub uri: &'a Url,
     pub source: Source,
-    pub lines: Arc<LineIndex>,
     /// Absent for assembly.
     pub context: Option<Context<'a>>,
 }
@@ -32,15 +29,15 @@ impl<'a> Page<'a> {
         Some(Self {
             snapshot,
             uri,
-            lines: snapshot.lines(&source),
             source,
             context,
         })
     }
 
     pub fn offset(&self, position: Position) -> usize {
-        self.lines
-            .offset(position.line as usize, position.character as usize)
+        let (line, column) = (position.line as usize, position.character as usize);
+        self.source
+            .offset_at(line, column, self.snapshot.abilities.encoding)
     }
 
     pub fn span(&self, range: Range) -> Span {
@@ -49,13 +46,13 @@ impl<'a> Page<'a> {
     }
 
     pub fn range(&self, span: Span) -> Range {
-        range(&self.lines, span)
+        range(self.snapshot, &self.source, span)
     }
 }
 
-fn range(lines: &LineIndex, span: Span) -> Range {
+fn range(snapshot: &Snapshot, source: &Source, span: Span) -> Range {
     let position = |offset| {
-        let (line, column) = lines.position(offset);
+        let (line, column) = source.line_and_column(offset, snapshot.abilities.encoding);
         Position::new(line as u32, column as u32)
     };
     Range::new(position(span.start), position(span.end))
@@ -64,7 +61,7 @@ fn range(lines: &LineIndex, span: Span) -> Range {
 /// A place in any file. There is none in a library file if no copy of it can be written.
 pub fn location(snapshot: &Snapshot, location: &fmag_lang::Location) -> Option<Location> {
     let uri = snapshot.uri(location.source.path())?;
-    let range = range(&snapshot.lines(&location.source), location.span);
+    let range = range(snapshot, &location.source, location.span);
     Some(Location { uri, range })
 }
 

@@ -1,10 +1,10 @@
 //! Diagnostics in the protocol's form.
 
+use fmag_ide::diagnostics::{self, Depth};
 use fmag_lang::Severity;
 use tower_lsp::lsp_types::*;
 
 use super::convert::{Page, location};
-use crate::features::diagnostics::{self, Depth};
 use crate::workspace::Snapshot;
 
 pub fn diagnostics(snapshot: &Snapshot, uri: &Url, depth: Depth) -> Vec<Diagnostic> {

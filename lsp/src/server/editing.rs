@@ -1,14 +1,14 @@
 //! Completion, signature help, quick fixes and formatting in the protocol's form.
 
+use fmag_ide::completion::{self, Candidate, Kind};
+use fmag_ide::diagnostics::{self, Depth};
+use fmag_ide::markup::Markup;
+use fmag_ide::{Description, formatting, signature_help};
 use fmag_lang::{Code, Span};
 use tower_lsp::lsp_types::*;
 
 use super::convert::{Page, markup};
 use super::diagnostics::{diagnostic, found_in};
-use crate::features::completion::{self, Candidate, Kind};
-use crate::features::diagnostics::{self, Depth};
-use crate::features::{Description, formatting, signature_help};
-use crate::markup::Markup;
 
 pub fn completion(page: &Page, offset: usize, is_triggered: bool) -> Option<CompletionResponse> {
     let (span, mut candidates) = completion::complete(page.context?, offset);

@@ -2,7 +2,7 @@
 //!
 //! Their other side is `editors/vscode/src/protocol.ts`.
 
-use base64::prelude::{BASE64_STANDARD, Engine as _};
+use fmag_ide::function::Function;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -13,8 +13,6 @@ use tower_lsp::lsp_types::{ExecuteCommandParams, Position, TextDocumentIdentifie
 use super::backend::Backend;
 use super::convert::Page;
 use super::session::refusal;
-use crate::features::function::Function;
-use crate::features::preview::{self, Values};
 
 /// The command of a cost lens.
 pub const DISASSEMBLE: &str = "fmag.disassemble";
@@ -36,18 +34,9 @@ impl Notification for Changed {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct FunctionParams {
-    text_document: TextDocumentIdentifier,
+    pub text_document: TextDocumentIdentifier,
     id: Option<String>,
     position: Option<Position>,
-}
-
-#[derive(Deserialize)]
-pub struct PreviewParams {
-    #[serde(flatten)]
-    function: FunctionParams,
-    size: u32,
-    #[serde(default)]
-    values: Values,
 }
 
 impl Backend {
@@ -60,11 +49,6 @@ impl Backend {
 
     pub async fn disassembly(&self, params: FunctionParams) -> Result<Option<Value>> {
         self.ask(params.text_document.uri.clone(), params, disassembly)
-            .await
-    }
-
-    pub async fn preview(&self, params: PreviewParams) -> Result<Option<Value>> {
-        self.ask(params.function.text_document.uri.clone(), params, frame)
             .await
     }
 }
@@ -82,18 +66,9 @@ fn disassembly(page: &Page, params: &FunctionParams) -> Option<Value> {
     Some(outcome(page, function, listing))
 }
 
-fn frame(page: &Page, params: &PreviewParams) -> Option<Value> {
-    let function = choose(page, &params.function, Function::is_renderable)?;
-    let frame = preview::render(function, params.size, &params.values).map(|frame| {
-        let pixels = BASE64_STANDARD.encode(frame.rgba);
-        json!({ "size": frame.size, "pixels": pixels, "values": frame.values, "summary": frame.summary })
-    });
-    Some(outcome(page, function, frame))
-}
-
 /// The function at the position if it fits, or else the one with the id. Only without an id is it
 /// the entry or any other that fits, since a view must not wander off while a header is half typed.
-fn choose<'a>(
+pub fn choose<'a>(
     page: &Page<'a>,
     params: &FunctionParams,
     fits: fn(Function<'a>) -> bool,
@@ -126,7 +101,7 @@ fn describe(page: &Page, function: Function) -> Value {
     })
 }
 
-fn outcome(page: &Page, function: Function, made: std::result::Result<Value, String>) -> Value {
+pub fn outcome(page: &Page, function: Function, made: std::result::Result<Value, String>) -> Value {
     let function = describe(page, function);
     match made {
         Ok(value) => json!({ "function": function, "ok": value }),

@@ -9,6 +9,7 @@ mod diagnostics;
 mod editing;
 mod extension;
 mod navigation;
+mod preview;
 mod publisher;
 mod session;
 mod structure;

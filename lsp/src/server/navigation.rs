@@ -1,12 +1,12 @@
 //! Definition, references, highlights and rename in the protocol's form.
 
+use fmag_ide::names::Access;
+use fmag_ide::{navigation, rename};
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::*;
 
 use super::convert::{Page, location, workspace_edit};
 use super::session::refusal;
-use crate::features::names::Access;
-use crate::features::{navigation, rename};
 
 pub fn definition(page: &Page, offset: usize) -> Option<GotoDefinitionResponse> {
     let place = navigation::definition(page.context?, offset)?;

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use fmag_ide::diagnostics::Depth;
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 
@@ -14,7 +15,6 @@ use tower_lsp::lsp_types::{Diagnostic, DiagnosticSeverity, Range, Url};
 
 use super::backend::Backend;
 use super::diagnostics::diagnostics;
-use crate::features::diagnostics::Depth;
 use crate::workspace::{Snapshot, Version};
 
 /// How long a file's budgets and limits may hold back its other errors.

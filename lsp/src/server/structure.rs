@@ -5,13 +5,13 @@
     reason = "symbols have a field `deprecated` that must be given"
 )]
 
+use fmag_ide::folding::{self, FoldKind};
+use fmag_ide::symbols::{self, Symbol};
+use fmag_ide::{assembly, highlighting};
 use fmag_lang::Span;
 use tower_lsp::lsp_types::*;
 
 use super::convert::{Page, location};
-use crate::features::folding::{self, FoldKind};
-use crate::features::symbols::{self, Symbol};
-use crate::features::{assembly, highlighting};
 use crate::workspace::Snapshot;
 
 pub fn document_symbols(page: &Page, (): &()) -> Option<DocumentSymbolResponse> {
@@ -107,6 +107,6 @@ pub fn folds(page: &Page, (): &()) -> Option<Vec<FoldingRange>> {
         },
         ..Default::default()
     };
-    let folds = folding::folds(page.context?.source().text(), &page.lines);
+    let folds = folding::folds(page.context?.source());
     Some(folds.into_iter().map(convert).collect())
 }

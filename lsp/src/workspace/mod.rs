@@ -8,13 +8,12 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use fmag_ide::Settings;
 use fmag_lang::{Database, Db, File, Source};
 use salsa::Database as _;
 use url::Url;
 
 use crate::abilities::Abilities;
-use crate::line_index::LineIndex;
-use crate::settings::Settings;
 use disk::Stamps;
 use scratch::Scratch;
 pub use snapshot::{Snapshot, Subject};
@@ -39,8 +38,9 @@ pub struct Edit {
 #[derive(Clone)]
 struct Document {
     version: Version,
+    /// As the client spells it.
+    path: PathBuf,
     text: Source,
-    lines: Arc<LineIndex>,
     role: Role,
 }
 
@@ -92,7 +92,8 @@ impl Workspace {
         } else {
             Role::Source(self.db.set_text(&path, text.as_str()))
         };
-        self.store(uri, role, number, Source::new(path, text));
+        let text = Source::new(&path, text);
+        self.store(uri, path, role, number, text);
         true
     }
 
@@ -100,22 +101,23 @@ impl Workspace {
         let Some(document) = self.documents.get(uri).cloned() else {
             return false;
         };
-        let mut text = document.text.text().to_owned();
-        let mut known_lines = Some(document.lines);
+        let Document {
+            path,
+            mut text,
+            role,
+            ..
+        } = document;
         for edit in edits {
-            let lines = known_lines.take();
-            let bytes = edit.range.map_or(0..text.len(), |ends| {
-                let lines = lines.unwrap_or_else(|| self.index(&text));
-                let [start, end] = ends.map(|(line, column)| lines.offset(line, column));
-                start.min(end)..start.max(end)
-            });
-            text.replace_range(bytes, &edit.text);
+            let offset = |(line, column)| text.offset_at(line, column, self.abilities.encoding);
+            let old = text.text();
+            let [start, end] = edit.range.map_or([0, old.len()], |ends| ends.map(offset));
+            let new = [&old[..start.min(end)], &edit.text, &old[start.max(end)..]].concat();
+            text = Source::new(&path, new);
         }
-        let path = document.text.path();
-        if let Role::Source(_) = document.role {
-            self.db.set_text(path, text.as_str());
+        if let Role::Source(_) = role {
+            self.db.set_text(&path, text.text());
         }
-        self.store(uri.clone(), document.role, number, Source::new(path, text));
+        self.store(uri.clone(), path, role, number, text);
         true
     }
 
@@ -175,7 +177,7 @@ impl Workspace {
     /// Moves the text of each open document whose path now leads to another file.
     fn follow_links(&mut self) -> bool {
         let left_behind = |document: &Document| match document.role {
-            Role::Source(file) if self.db.file(document.text.path()) != file => Some(file),
+            Role::Source(file) if self.db.file(&document.path) != file => Some(file),
             _ => None,
         };
         let files: Vec<_> = self.documents.values().filter_map(left_behind).collect();
@@ -203,9 +205,12 @@ impl Workspace {
     fn store_texts(&mut self) {
         let mut documents: Vec<_> = Arc::make_mut(&mut self.documents).values_mut().collect();
         documents.sort_by_key(|document| document.version);
-        for Document { role, text, .. } in documents {
+        for Document {
+            role, path, text, ..
+        } in documents
+        {
             if let Role::Source(file) = role {
-                *file = self.db.set_text(text.path(), text.text());
+                *file = self.db.set_text(path, text.text());
             }
         }
     }
@@ -218,26 +223,24 @@ impl Workspace {
         })
     }
 
-    fn index(&self, text: &str) -> Arc<LineIndex> {
-        Arc::new(LineIndex::new(text, self.abilities.encoding))
-    }
-
-    fn store(&mut self, uri: Url, role: Role, number: i32, text: Source) {
+    fn store(&mut self, uri: Url, path: PathBuf, role: Role, number: i32, text: Source) {
         self.serial += 1;
         let version = Version {
             serial: self.serial,
             number,
         };
-        let lines = self.index(text.text());
-        Arc::make_mut(&mut self.documents).insert(
-            uri,
-            Document {
-                version,
-                text,
-                lines,
-                role,
-            },
-        );
+        // The compiler's copy shares its line index with the requests.
+        let text = match role {
+            Role::Source(file) if file.is_readable(&self.db) => file.source(&self.db).clone(),
+            _ => text,
+        };
+        let document = Document {
+            version,
+            path,
+            text,
+            role,
+        };
+        Arc::make_mut(&mut self.documents).insert(uri, document);
     }
 }
 

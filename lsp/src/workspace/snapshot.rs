@@ -1,11 +1,13 @@
 //! The workspace at one moment, for one request on one thread.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use fmag_ide::Context;
+use fmag_ide::Settings;
 use fmag_lang::{Database, Db, File, Source};
 use salsa::Database as _;
 use url::Url;
@@ -13,9 +15,6 @@ use url::Url;
 use super::scratch::Scratch;
 use super::{Document, Role, Workspace, disk, file_path};
 use crate::abilities::Abilities;
-use crate::features::Context;
-use crate::line_index::LineIndex;
-use crate::settings::Settings;
 
 pub struct Snapshot {
     pub db: Database,
@@ -24,7 +23,6 @@ pub struct Snapshot {
     pub scratch: Arc<Scratch>,
     documents: Arc<HashMap<Url, Document>>,
     folders: Arc<Vec<PathBuf>>,
-    indexes: RefCell<HashMap<PathBuf, Arc<LineIndex>>>,
     /// The real path of each folder that the client has named, and its own spelling.
     spellings: OnceCell<Vec<(PathBuf, PathBuf)>>,
 }
@@ -44,7 +42,6 @@ impl Snapshot {
             scratch: Arc::clone(&workspace.scratch),
             documents: Arc::clone(&workspace.documents),
             folders: Arc::clone(&workspace.folders),
-            indexes: RefCell::default(),
             spellings: OnceCell::new(),
         }
     }
@@ -64,7 +61,7 @@ impl Snapshot {
                 Role::Assembly => return Some(Subject::Assembly(document.text.clone())),
                 Role::Source(file) => file,
                 Role::Library => {
-                    let original = self.library_file(document.text.path());
+                    let original = self.library_file(&document.path);
                     original.filter(|file| file.source(&self.db).text() == document.text.text())?
                 }
             },
@@ -95,23 +92,6 @@ impl Snapshot {
         let mut open = self.sources();
         open.find(|(_, file)| file.path(&self.db) == path)
             .map(|(uri, _)| uri)
-    }
-
-    pub fn lines(&self, source: &Source) -> Arc<LineIndex> {
-        let build = || match self
-            .documents
-            .values()
-            .find(|document| document.text.text() == source.text())
-        {
-            Some(document) => Arc::clone(&document.lines),
-            None => Arc::new(LineIndex::new(source.text(), self.abilities.encoding)),
-        };
-        let mut indexes = self.indexes.borrow_mut();
-        Arc::clone(
-            indexes
-                .entry(source.path().to_owned())
-                .or_insert_with(build),
-        )
     }
 
     /// What gets diagnostics: the open documents, latest edit first, and all that they import.
@@ -155,10 +135,7 @@ impl Snapshot {
     /// A real path, through the link by which the client knows its folder.
     fn respelled(&self, path: &Path) -> PathBuf {
         let spellings = self.spellings.get_or_init(|| {
-            let open = self
-                .documents
-                .values()
-                .filter_map(|it| it.text.path().parent());
+            let open = self.documents.values().filter_map(|it| it.path.parent());
             let mut open: Vec<_> = open.collect();
             open.sort();
             open.dedup();

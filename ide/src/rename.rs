@@ -8,10 +8,10 @@ use fmag_lang::syntax::{LocalId, TokenKind, tokenize};
 use fmag_lang::{Database, File, Intrinsic, Item, Location, Span, Type};
 use salsa::Database as _;
 
-use super::Context;
-use super::diagnostics::{Depth, diagnostics};
-use super::names::{Definition, Mention, mentions, name_at};
-use super::navigation::{items_of, occurrences};
+use crate::Context;
+use crate::diagnostics::{Depth, diagnostics};
+use crate::names::{Definition, Mention, mentions, name_at};
+use crate::navigation::{items_of, occurrences};
 
 /// The name that would be renamed.
 pub fn prepare(context: Context, offset: usize) -> Result<Span, String> {

@@ -5,10 +5,10 @@ use fmag_lang::syntax::{
 };
 use fmag_lang::{ATTRIBUTES, Item, Node, Span, Target, Type, cost};
 
-use super::function::Function;
-use super::names::{Definition, Mention, mention_at};
-use super::{Context, Description, report, values};
+use crate::function::Function;
 use crate::markup::Markup;
+use crate::names::{Definition, Mention, mention_at};
+use crate::{Context, Description, report, values};
 
 const LONGEST_QUOTE: usize = 60;
 const SHOWN_NAMES: usize = 24;

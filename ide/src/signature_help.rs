@@ -3,8 +3,8 @@
 use fmag_lang::Span;
 use fmag_lang::syntax::TokenKind as T;
 
-use super::names::mention_at;
-use super::{Context, Description};
+use crate::names::mention_at;
+use crate::{Context, Description};
 
 pub struct SignatureHelp {
     pub overloads: Vec<Description>,

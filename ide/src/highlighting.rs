@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use fmag_lang::syntax::{LocalKind, Token, TokenKind as T, tokenize};
 use fmag_lang::{Database, Span, Type};
 
-use super::Context;
-use super::names::{Access, Definition, Mention, mentions};
+use crate::Context;
+use crate::names::{Access, Definition, Mention, mentions};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {

@@ -2,7 +2,7 @@
 
 use fmag_lang::{Database, Intrinsic, Item, Span, Type};
 
-use super::Context;
+use crate::Context;
 
 pub struct Description {
     /// The declaration, on one line.

@@ -2,8 +2,8 @@
 
 use fmag_lang::{Database, File, Item, Location, Span};
 
-use super::Context;
-use super::names::{Access, Definition, mentions, name_at};
+use crate::Context;
+use crate::names::{Access, Definition, mentions, name_at};
 
 pub fn definition(context: Context, offset: usize) -> Option<Location> {
     let db = context.db;

@@ -3,7 +3,7 @@
 use fmag_lang::syntax::Declaration;
 use fmag_lang::{Code, Diagnostic, Span};
 
-use super::Context;
+use crate::Context;
 
 /// How far to look.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

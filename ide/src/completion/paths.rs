@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::{Candidate, Kind};
-use crate::features::Context;
+use crate::Context;
 
 /// The most entries of a folder that are looked at.
 const MAX_ENTRIES: usize = 10_000;

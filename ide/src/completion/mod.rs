@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use fmag_lang::syntax::{ExpressionId, ExpressionKind, LocalId, StatementKind};
 use fmag_lang::{ATTRIBUTES, Intrinsic, Span, Type};
 
-use super::{Context, Description};
+use crate::{Context, Description};
 use place::Place;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,8 +1,7 @@
 //! Folding ranges, from tokens alone, so that broken code folds too.
 
+use fmag_lang::Source;
 use fmag_lang::syntax::{TokenKind as T, tokenize};
-
-use crate::line_index::LineIndex;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FoldKind {
@@ -19,12 +18,13 @@ pub struct Fold {
     pub kind: FoldKind,
 }
 
-pub fn folds(text: &str, lines: &LineIndex) -> Vec<Fold> {
+pub fn folds(source: &Source) -> Vec<Fold> {
     let mut folds = Vec::new();
     let (mut braces, mut parentheses) = (Vec::new(), Vec::new());
     let mut line_of_code = None;
-    for token in tokenize(text).filter(|token| token.kind != T::Whitespace) {
-        let (first_line, last_line) = (lines.line(token.span.start), lines.line(token.span.end));
+    for token in tokenize(source.text()).filter(|token| token.kind != T::Whitespace) {
+        let [first_line, last_line] =
+            [token.span.start, token.span.end].map(|at| source.line_at(at) - 1);
         let fold = |kind| Fold {
             first_line,
             last_line,

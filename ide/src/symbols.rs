@@ -3,7 +3,7 @@
 use fmag_lang::syntax::ItemKind;
 use fmag_lang::{Item, Location, Span};
 
-use super::Context;
+use crate::Context;
 
 /// The most symbols in the answer to a search. Clients ask again as the query grows.
 const MAX_MATCHES: usize = 2000;

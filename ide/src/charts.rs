@@ -2,7 +2,7 @@
 
 use fmag_bytecode::Program;
 
-use super::report::Share;
+use crate::report::Share;
 
 const COLUMNS: usize = 48;
 const BAR_COLUMNS: usize = 20;

@@ -7,8 +7,8 @@ use fmag_vm::Simd;
 use fmag_vm::image::Canvas;
 use salsa::Database as _;
 
-use super::function::Function;
-use super::report;
+use crate::function::Function;
+use crate::report;
 
 const LARGEST_SIZE: u32 = 2048;
 

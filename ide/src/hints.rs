@@ -3,8 +3,8 @@
 use fmag_lang::syntax::{Declaration, StatementKind, TokenKind, tokenize};
 use fmag_lang::{Database, Item, Span, Type};
 
-use super::Context;
-use super::function::Function;
+use crate::Context;
+use crate::function::Function;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HintKind {

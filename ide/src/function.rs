@@ -6,7 +6,7 @@ use fmag_bytecode::Parameter;
 use fmag_lang::cost::{self, Cost};
 use fmag_lang::{Item, Span, Type};
 
-use super::{Context, report};
+use crate::{Context, report};
 
 /// The most operations, before optimizing, that one request for hints or lenses compiles.
 const UNASKED_WORK: usize = 1 << 19;

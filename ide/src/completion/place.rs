@@ -3,7 +3,7 @@
 use fmag_lang::Span;
 use fmag_lang::syntax::{Token, TokenKind as T};
 
-use crate::features::Context;
+use crate::Context;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {

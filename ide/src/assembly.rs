@@ -2,9 +2,9 @@
 
 use fmag_lang::{Source, Span, assemble};
 
-use super::highlighting::{Class, Highlight};
-use super::report;
+use crate::highlighting::{Class, Highlight};
 use crate::markup::Markup;
+use crate::report;
 
 /// The cost of the program, on the line of its `.def`.
 pub fn hover(source: &Source, offset: usize) -> Option<(Span, Markup)> {

@@ -1,4 +1,9 @@
-//! The editor's features as plain data. They count in bytes, and know nothing of the protocol.
+//! The features of an editor as plain data, for the language server and the playground.
+//!
+//! They count in bytes, and know no protocol, runtime, disk or clock. This crate is internal: any
+//! release may change it.
+
+#![doc(hidden)]
 
 pub mod assembly;
 mod charts;
@@ -11,11 +16,13 @@ pub mod function;
 pub mod highlighting;
 pub mod hints;
 pub mod hover;
+pub mod markup;
 pub mod names;
 pub mod navigation;
 pub mod preview;
 pub mod rename;
 mod report;
+mod settings;
 pub mod signature_help;
 pub mod symbols;
 mod values;
@@ -24,8 +31,7 @@ use fmag_lang::syntax::{Token, tokenize};
 use fmag_lang::{Database, File, Item, Options, Source, Span};
 
 pub use description::Description;
-
-use crate::settings::Settings;
+pub use settings::Settings;
 
 /// The file that a question is about.
 #[derive(Clone, Copy)]

@@ -3,7 +3,7 @@
 use fmag_lang::syntax::{ExpressionId, ExpressionKind, LocalId, StatementKind, Tokens, Tree};
 use fmag_lang::{Database, Intrinsic, Item, Location, Span, Target};
 
-use super::Context;
+use crate::Context;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Definition<'db> {

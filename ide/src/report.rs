@@ -6,8 +6,8 @@ use fmag_lang::cost::Cost;
 use fmag_lang::wording::count;
 use fmag_lang::{Node, Options};
 
-use super::charts;
-use super::function::Function;
+use crate::charts;
+use crate::function::Function;
 use crate::markup::Markup;
 
 const SHOWN_INSTRUCTIONS: usize = 16;

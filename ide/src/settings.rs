@@ -1,0 +1,20 @@
+//! What a user can choose.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Settings {
+    pub fast_math: bool,
+    pub code_lens: bool,
+    pub cost_hints: bool,
+    pub type_hints: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            fast_math: false,
+            code_lens: true,
+            cost_hints: true,
+            type_hints: true,
+        }
+    }
+}
