@@ -92,12 +92,6 @@ pub fn read(path: &Path) -> Result<(Form, Vec<u8>)> {
 }
 
 /// The text of the file at `path`, whatever its encoding.
-pub fn decode(path: &Path, bytes: Vec<u8>) -> Result<String> {
-    let bytes = match String::from_utf8(bytes) {
-        // A large file of plain text is not worth a copy.
-        Ok(plain) if !plain.starts_with('\u{FEFF}') && !plain.contains('\0') => return Ok(plain),
-        Ok(other) => other.into_bytes(),
-        Err(error) => error.into_bytes(),
-    };
-    text::decode(&bytes).with_context(|| input::name(path).display().to_string())
+pub fn decode(path: &Path, bytes: &[u8]) -> Result<String> {
+    text::decode(bytes).with_context(|| input::name(path).display().to_string())
 }

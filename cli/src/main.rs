@@ -16,6 +16,7 @@ mod input;
 mod messages;
 mod output;
 mod program;
+mod rewrite;
 mod source;
 mod terminal;
 

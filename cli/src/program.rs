@@ -90,9 +90,13 @@ impl CompileOptions {
         let in_file = || name.display().to_string();
         let program = match form::read(path)? {
             (Form::Bytecode, bytes) => Program::from_bytes(&bytes).with_context(in_file)?,
-            (Form::Assembly, bytes) => self.assemble(name, form::decode(path, bytes)?)?,
+            (Form::Assembly, bytes) => {
+                let text = form::decode(path, &bytes)?;
+                drop(bytes);
+                self.assemble(name, text)?
+            }
             (Form::Source, bytes) => {
-                let text = form::decode(path, bytes)?;
+                let text = form::decode(path, &bytes)?;
                 return Ok(Opened::Source(Source::new(path, text, self)));
             }
         };

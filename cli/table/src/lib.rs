@@ -3,98 +3,25 @@
 //! A table is read exactly or refused with its row, column and cause. Nothing is guessed.
 
 mod columns;
+mod format;
 mod names;
 mod npy;
 pub mod number;
 mod raw;
+mod rows;
 mod text;
 mod wording;
 mod writer;
 
-use std::fmt;
 use std::fs::File;
-use std::io::{self, Cursor, Read};
-use std::path::Path;
+use std::io::{Cursor, Read};
 
 pub use columns::Columns;
+pub use format::Format;
+pub use rows::{Place, Rows, TableError};
+use rows::{Result, refuse};
 pub use text::DecimalMark;
 pub use writer::{Destination, Writer};
-
-/// How a table is stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
-pub enum Format {
-    /// Text with commas; on input also semicolons, tabs, bars or spaces
-    Csv,
-    /// Text with tabs
-    Tsv,
-    /// A NumPy array
-    Npy,
-    /// Raw little-endian f32, row after row
-    F32,
-}
-
-impl Format {
-    /// The format that a file's extension names.
-    pub fn of(path: &Path) -> Option<Self> {
-        match path.extension()?.to_ascii_lowercase().to_str()? {
-            "csv" | "txt" => Some(Self::Csv),
-            "tsv" => Some(Self::Tsv),
-            "npy" => Some(Self::Npy),
-            "f32" => Some(Self::F32),
-            _ => None,
-        }
-    }
-}
-
-/// Why a table cannot be read.
-#[derive(Debug, thiserror::Error)]
-pub enum TableError {
-    /// The file or stream failed.
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    /// The contents are wrong or ambiguous.
-    #[error("{0}")]
-    Contents(String),
-}
-
-type Result<T> = std::result::Result<T, TableError>;
-
-fn refuse<T>(message: impl Into<String>) -> Result<T> {
-    Err(TableError::Contents(message.into()))
-}
-
-/// A row and a column of the file, counted from 1 as a spreadsheet does.
-#[derive(Clone, Copy, Debug)]
-pub struct Place {
-    row: u64,
-    column: usize,
-}
-
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "row {}, column {}", self.row, self.column)
-    }
-}
-
-/// A table that is being read.
-pub trait Rows {
-    /// Replaces `values` with up to `limit` rows. It is left empty at the end of the table.
-    fn read(&mut self, limit: usize, values: &mut Vec<f32>) -> Result<()>;
-
-    /// Where a value of the last `read` stands in the file.
-    fn place(&self, row: usize, column: usize) -> Place;
-
-    /// Whether the columns were found by their names, and not by position.
-    fn has_header(&self) -> bool {
-        false
-    }
-
-    /// The number of rows, where the file states it.
-    fn total(&self) -> Option<u64> {
-        None
-    }
-}
 
 /// Starts to read a table of at least one column. A NumPy file is known by its first bytes.
 ///

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::text::is_padding;
+use fmag_bytecode::text::confusable;
 
 /// What a header says about one needed column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,9 +60,10 @@ pub(crate) fn is_alike(first: &str, second: &str) -> bool {
     loose(first) == loose(second)
 }
 
-/// `uv.x`, `UV_X` and `Uv x` all become `uv x`. The gap stays, as `u.x` is not `ux`.
+/// `uv.x`, `UV_X` and `Uv x` all become `uv x`, and `w[2]` becomes `w 2`. The gap stays, as `u.x`
+/// is not `ux`.
 fn loose(name: &str) -> String {
-    let words = name.split(|c| matches!(c, '.' | '_') || is_padding(c));
+    let words = name.split(|c| matches!(c, '.' | '_' | '[' | ']') || is_padding(c));
     let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
     words.join(" ").to_lowercase()
 }
@@ -71,11 +72,11 @@ fn loose_without_unit(cell: &str) -> String {
     loose(without_unit(cell))
 }
 
-/// `x (m)` and `x [m/s]` become `x`.
+/// `x (m)` and `x [m/s]` become `x`, and `w[2] [m]` becomes `w[2]`.
 pub(crate) fn without_unit(cell: &str) -> &str {
-    let name = |(open, close)| Some(cell.strip_suffix(close)?.split_once(open)?.0);
-    let name = [('(', ')'), ('[', ']')].into_iter().find_map(name);
-    name.map_or(cell, str::trim_end)
+    let round = cell.strip_suffix(')').and_then(|it| it.split_once('('));
+    let square = || cell.strip_suffix(']')?.rsplit_once('[');
+    round.or_else(square).map_or(cell, |it| it.0.trim_end())
 }
 
 /// `tint.x` may be headed `tint.r`.
@@ -90,31 +91,11 @@ fn as_colour(name: &str) -> String {
     }
 }
 
-/// The words by which running text may refer to the columns.
-pub(crate) struct Vocabulary(HashMap<String, usize>);
-
-impl Vocabulary {
-    pub(crate) fn new(names: &[String]) -> Self {
-        // `uv` and `x` stand for `uv.x` too, unless they are columns of their own.
-        let spellings: [Spelling; 4] = [
-            loose,
-            as_colour,
-            |name| loose(name.rsplit_once('.').unwrap_or_default().0),
-            |name| loose(name.rsplit_once('.').unwrap_or_default().1),
-        ];
-        let mut columns = HashMap::new();
-        for spell in spellings {
-            for (column, name) in names.iter().enumerate() {
-                columns.entry(spell(name)).or_insert(column);
-            }
-        }
-        columns.remove("");
-        Self(columns)
+/// Spaces of every kind, and invisible characters.
+#[inline]
+pub(crate) fn is_padding(character: char) -> bool {
+    if character.is_ascii() {
+        return character.is_ascii_whitespace();
     }
-
-    /// The column of each word that refers to one.
-    pub(crate) fn mentions(&self, text: &str) -> impl Iterator<Item = usize> {
-        let words = text.split(|c: char| !c.is_alphanumeric() && !matches!(c, '.' | '_' | '\''));
-        words.filter_map(|word| self.0.get(&loose(word.trim_matches('\''))).copied())
-    }
+    confusable(character).is_some_and(|pasted| pasted.replacement.trim().is_empty())
 }

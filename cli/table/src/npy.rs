@@ -3,8 +3,11 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 
-use super::{Columns, Place, Result, Rows, TableError, refuse};
-use crate::wording::{counted, quote};
+use fmag_bytecode::text::counted;
+
+use crate::columns::Columns;
+use crate::rows::{Place, Result, Rows, TableError, refuse};
+use crate::wording::quote;
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 

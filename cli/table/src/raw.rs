@@ -2,8 +2,9 @@
 
 use std::io::Read;
 
-use super::{Place, Result, Rows, refuse};
-use crate::wording::counted;
+use fmag_bytecode::text::counted;
+
+use crate::rows::{Place, Result, Rows, refuse};
 
 /// Whether these first bytes are lines of printable text, which real floats hardly ever spell.
 pub(super) fn looks_like_text(start: &[u8]) -> bool {

@@ -18,8 +18,3 @@ pub(crate) fn quote(text: &str) -> String {
     let more = text.chars().nth(LONGEST).map_or("", |_| "…");
     format!("`{shown}{more}`")
 }
-
-/// "1 row", "2 rows".
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

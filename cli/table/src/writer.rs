@@ -3,7 +3,8 @@
 use std::fs::File;
 use std::io::{self, Seek, Write};
 
-use crate::{Format, npy, number};
+use crate::format::Format;
+use crate::{npy, number};
 
 /// Where a table goes.
 pub trait Destination: Write {

@@ -1,3 +1,5 @@
+// Generated from stdlib/sl by `UPDATE_EXPECT=1 cargo test -p fmag-library-tests`.
+
 fn _acos_factors(x: 1) -> (1, 1) precise library {
 b0:
     %1 = add %0, 1.0 loose

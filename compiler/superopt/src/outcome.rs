@@ -1,5 +1,6 @@
 //! A result, and its text: assembly or source under a comment that says exactly what was shown.
 
+use fmag_bytecode::text::counted;
 use fmag_bytecode::{Parameter, Program, disassemble};
 
 use crate::{Booleans, Tolerance, Verification, source};
@@ -144,10 +145,6 @@ impl Outcome {
 fn list(numbers: &[f32]) -> String {
     let texts: Vec<String> = numbers.iter().map(|number| format!("{number:?}")).collect();
     texts.join(", ")
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Three digits that do not understate `error`.

@@ -1,15 +1,10 @@
 //! A sequence as a function of the source language.
 
+use fmag_bytecode::text::KEYWORDS;
 use fmag_bytecode::{Parameter, Program};
 
 use crate::Tolerance;
 use crate::graph::{Graph, Source};
-
-/// A test of the command line holds this to the language's own list.
-const KEYWORDS: &[&str] = &[
-    "break", "const", "continue", "else", "false", "fn", "for", "if", "import", "in", "let",
-    "return", "true", "var",
-];
 
 /// Which of a function's values are `bool`. Bytecode does not say.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

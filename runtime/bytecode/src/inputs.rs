@@ -1,5 +1,6 @@
 //! Checking an element's inputs against the signature's promises.
 
+use crate::text::counted;
 use crate::{Parameter, Signature};
 
 /// Why some numbers are not an input to a program.
@@ -10,7 +11,7 @@ use crate::{Parameter, Signature};
     reason = "the messages say what each variant and field means"
 )]
 pub enum InputError {
-    #[error("the program takes {expected} input{}, but got {found}", if *expected == 1 { "" } else { "s" })]
+    #[error("the program takes {}, but got {found}", counted(*expected, "input"))]
     Count { expected: usize, found: usize },
     #[error("`{name}` is {value:?}, outside its @range({low:?}, {high:?})")]
     OutOfRange {

@@ -1,5 +1,22 @@
 //! Text as people save it, for sources, assembly and tables alike.
 
+use std::borrow::Cow;
+
+use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+/// The words that source cannot use as names.
+#[doc(hidden)]
+pub const KEYWORDS: &[&str] = &[
+    "break", "const", "continue", "else", "false", "fn", "for", "if", "import", "in", "let",
+    "return", "true", "var",
+];
+
+/// "1 row", "2 rows".
+#[doc(hidden)]
+pub fn counted(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
 /// Bytes that are not text.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -37,6 +54,28 @@ impl Encoding {
             _ => (Self::Utf8, 0),
         }
     }
+
+    /// The decoder for either kind of UTF-16.
+    #[doc(hidden)]
+    pub fn utf16(self) -> Option<&'static encoding_rs::Encoding> {
+        match self {
+            Self::Utf8 => None,
+            Self::Utf16Le => Some(UTF_16LE),
+            Self::Utf16Be => Some(UTF_16BE),
+        }
+    }
+
+    /// The text of bytes without a mark, unless they are damaged UTF-16.
+    #[doc(hidden)]
+    pub fn decode(self, bytes: &[u8]) -> Option<Cow<'_, str>> {
+        if let Some(utf16) = self.utf16() {
+            return utf16.decode_without_bom_handling_and_without_replacement(bytes);
+        }
+        let stray = |bytes| WINDOWS_1252.decode_without_bom_handling(bytes).0;
+        let parts = bytes.utf8_chunks();
+        let parts = parts.flat_map(|it| [it.valid().into(), stray(it.invalid())]);
+        Some(str::from_utf8(bytes).map_or_else(|_| String::from_iter(parts).into(), Cow::Borrowed))
+    }
 }
 
 /// Decodes UTF-8 or UTF-16, and drops a byte order mark. Line endings stay as they are.
@@ -44,41 +83,18 @@ impl Encoding {
 /// A byte that is not UTF-8 is read as Windows-1252, so an accent in a comment does no harm.
 pub fn decode(bytes: &[u8]) -> Result<String, DecodeError> {
     let (encoding, mark) = Encoding::detect(bytes);
-    let body = &bytes[mark..];
-    let unit = match encoding {
-        Encoding::Utf8 => {
-            return match bytes.iter().position(|&byte| byte == 0) {
-                Some(offset) => Err(DecodeError::Binary(offset)),
-                None => Ok(decode_utf8(body)),
-            };
-        }
-        Encoding::Utf16Le => u16::from_le_bytes,
-        Encoding::Utf16Be => u16::from_be_bytes,
+    let nul = match encoding {
+        Encoding::Utf8 => bytes.iter().position(|&byte| byte == 0),
+        _ => bytes.chunks(2).position(|it| it == [0, 0]).map(|at| 2 * at),
     };
-    let (pairs, odd_byte) = body.as_chunks();
-    if let Some(index) = pairs.iter().position(|&pair| pair == [0, 0]) {
-        return Err(DecodeError::Binary(mark + 2 * index));
-    }
-    char::decode_utf16(pairs.iter().copied().map(unit))
-        .collect::<Result<String, _>>()
-        .ok()
-        .filter(|_| odd_byte.is_empty())
-        .ok_or(DecodeError::Damaged("UTF-16"))
+    nul.map_or(Ok(()), |offset| Err(DecodeError::Binary(offset)))?;
+    let text = encoding.decode(&bytes[mark..]);
+    Ok(text.ok_or(DecodeError::Damaged("UTF-16"))?.into())
 }
 
 /// Decodes UTF-8, reading each byte that does not belong in it as Windows-1252.
 pub fn decode_utf8(bytes: &[u8]) -> String {
-    /// The characters 0x80 to 0x9F, where Windows-1252 differs from Latin-1.
-    const WINDOWS: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8D}Ž\u{8F}\u{90}‘’“”•–—˜™š›œ\u{9D}žŸ";
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().map(|&byte| {
-            let special = WINDOWS.chars().nth(usize::from(byte & 0x7F));
-            special.unwrap_or(char::from(byte))
-        }));
-    }
-    text
+    Encoding::Utf8.decode(bytes).unwrap_or_default().into()
 }
 
 /// A character that arrives by pasting, and looks like another or like nothing.

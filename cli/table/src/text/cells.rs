@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use fmag_bytecode::text;
+use crate::names::is_padding;
 
 /// What stands between cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,15 +100,6 @@ pub(super) enum QuoteError {
     Unclosed,
     #[error("text follows the closing quote of this cell")]
     TextAfter,
-}
-
-/// Spaces of every kind, and invisible characters.
-#[inline]
-pub(crate) fn is_padding(character: char) -> bool {
-    if character.is_ascii() {
-        return character.is_ascii_whitespace();
-    }
-    text::confusable(character).is_some_and(|pasted| pasted.replacement.trim().is_empty())
 }
 
 /// The offset of the first quote that is not doubled.

@@ -1,5 +1,8 @@
 //! Telling `#` comments from cells that start with `#`.
 
+/// What may stand before a colon in a comment that is a header. After `sorted by:` there is none.
+const LABELS: [&str; 5] = ["cols", "columns", "fields", "header", "names"];
+
 /// The text of a comment line, after its marks.
 pub(super) fn text(line: &str) -> Option<&str> {
     let line = line.trim_start();
@@ -25,4 +28,12 @@ fn is_error_value(word: &str) -> bool {
     let name = word.trim_start_matches('#');
     let is_capitals = name.contains(char::is_uppercase) && !name.contains(char::is_lowercase);
     is_capitals && (name.ends_with(['!', '?']) || name.contains('/') || matches!(name, "NA" | "NV"))
+}
+
+/// `columns: x, y` becomes `x, y`.
+pub(super) fn without_label(comment: &str) -> &str {
+    match comment.split_once(':') {
+        Some((label, rest)) if LABELS.contains(&label.trim().to_lowercase().as_str()) => rest,
+        _ => comment,
+    }
 }

@@ -1,15 +1,13 @@
 //! Finding the line that names the columns.
 
 use super::cells::Separator;
+use super::comment::without_label;
 use super::layout::Layout;
 use super::numbers::is_number;
 use super::survey::Survey;
 use crate::names::{self, Match, without_unit};
+use crate::rows::{Result, refuse};
 use crate::wording::quote;
-use crate::{Result, refuse};
-
-/// What may stand before a colon in a comment that is a header. After `sorted by:` there is none.
-const LABELS: [&str; 5] = ["cols", "columns", "fields", "header", "names"];
 
 /// A line that names every column.
 struct Candidate {
@@ -90,14 +88,6 @@ fn in_comment(
         }
     }
     unconfirmed
-}
-
-/// `columns: x, y` becomes `x, y`.
-pub(super) fn without_label(comment: &str) -> &str {
-    match comment.split_once(':') {
-        Some((label, rest)) if LABELS.contains(&label.trim().to_lowercase().as_str()) => rest,
-        _ => comment,
-    }
 }
 
 /// Whether cells are single words between separators, as prose is not.

@@ -1,10 +1,9 @@
 //! A table's separator, header and first row.
 
 use super::cells::Separator;
-use super::numbers::{DecimalMark, is_number};
-use super::survey::Survey;
-use super::{comment, header, preamble};
-use crate::{Columns, Format, Result};
+use super::comment;
+use super::numbers::is_number;
+use crate::columns::Columns;
 
 /// Where the numbers stand.
 pub(super) struct Layout {
@@ -19,35 +18,6 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub(super) fn new(
-        survey: &Survey<'_>,
-        format: Format,
-        mark: Option<DecimalMark>,
-    ) -> Result<Self> {
-        let (first, separator) = survey.first_row().unzip();
-        let end = first.unwrap_or(survey.lines.len());
-        let mut layout = match header::find(survey, end, separator)? {
-            Some(layout) => layout,
-            None => preamble::pass(survey, end, separator)?,
-        };
-        let is_one_column = || {
-            survey
-                .content(layout.skipped)
-                .all(|(_, row)| is_number(row.trim()))
-        };
-        let is_comma_certain = layout.has_header || survey.declares_separator();
-        layout.separator = match (layout.separator, format) {
-            (Separator::Absent, Format::Tsv) => Separator::TAB,
-            (Separator::COMMA, Format::Tsv) if !is_comma_certain && is_one_column() => {
-                Separator::TAB
-            }
-            // In a single column, `2,5` may as well be a row with a cell too many.
-            (Separator::Absent, _) if mark != Some(DecimalMark::Comma) => Separator::COMMA,
-            (separator, _) => separator,
-        };
-        Ok(layout)
-    }
-
     /// The layout without a header.
     pub(super) fn in_order(columns: &Columns, skipped: usize, separator: Separator) -> Self {
         Self {

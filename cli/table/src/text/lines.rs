@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
-use fmag_bytecode::text::{self, Encoding};
+use fmag_bytecode::text::Encoding;
 
-use crate::{Result, refuse};
+use crate::rows::{Result, refuse};
 
 /// The longest row. It holds a number for every register, several times over.
 pub(super) const MAX_ROW_BYTES: usize = 1 << 22;
@@ -36,11 +36,7 @@ impl<R: Read> Lines<R> {
         let (encoding, mark) = Encoding::detect(&start);
         let stream = DecodeReaderBytesBuilder::new()
             .bom_sniffing(false)
-            .encoding(match encoding {
-                Encoding::Utf16Le => Some(encoding_rs::UTF_16LE),
-                Encoding::Utf16Be => Some(encoding_rs::UTF_16BE),
-                _ => None,
-            })
+            .encoding(encoding.utf16())
             .build(io::Cursor::new(start.split_off(mark)).chain(stream));
         Ok(Self {
             stream: BufReader::with_capacity(1 << 16, stream),
@@ -63,10 +59,7 @@ impl<R: Read> Lines<R> {
         }
         line.number = self.number;
         line.text.clear();
-        match str::from_utf8(&self.bytes) {
-            Ok(text) => line.text.push_str(text),
-            Err(_) => line.text = text::decode_utf8(&self.bytes),
-        }
+        line.text.extend(Encoding::Utf8.decode(&self.bytes));
         Ok(true)
     }
 

@@ -12,16 +12,18 @@ mod survey;
 use std::io::Read;
 use std::ops::Range;
 
-pub(crate) use cells::is_padding;
 use cells::{QuoteError, Separator};
+use fmag_bytecode::text::counted;
 use layout::Layout;
 use lines::{Line, Lines, MAX_ROW_BYTES};
 pub use numbers::DecimalMark;
-use numbers::Numbers;
+use numbers::{Numbers, is_number};
 use survey::Survey;
 
-use super::{Columns, Format, Place, Result, Rows, refuse};
-use crate::wording::{counted, quote};
+use crate::columns::Columns;
+use crate::format::Format;
+use crate::rows::{Place, Result, Rows, refuse};
+use crate::wording::quote;
 
 pub(super) struct Text<R> {
     lines: Lines<R>,
@@ -38,6 +40,30 @@ pub(super) struct Text<R> {
     rows: Vec<u64>,
 }
 
+/// Decides the layout of a table from its first lines.
+fn recognize(survey: &Survey<'_>, format: Format, mark: Option<DecimalMark>) -> Result<Layout> {
+    let (first, separator) = survey.first_row().unzip();
+    let end = first.unwrap_or(survey.lines.len());
+    let mut layout = match header::find(survey, end, separator)? {
+        Some(layout) => layout,
+        None => preamble::pass(survey, end, separator)?,
+    };
+    let is_one_column = || {
+        survey
+            .content(layout.skipped)
+            .all(|(_, row)| is_number(row.trim()))
+    };
+    let is_comma_certain = layout.has_header || survey.declares_separator();
+    layout.separator = match (layout.separator, format) {
+        (Separator::Absent, Format::Tsv) => Separator::TAB,
+        (Separator::COMMA, Format::Tsv) if !is_comma_certain && is_one_column() => Separator::TAB,
+        // In a single column, `2,5` may as well be a row with a cell too many.
+        (Separator::Absent, _) if mark != Some(DecimalMark::Comma) => Separator::COMMA,
+        (separator, _) => separator,
+    };
+    Ok(layout)
+}
+
 impl<R: Read> Text<R> {
     pub(super) fn open(
         stream: R,
@@ -47,7 +73,7 @@ impl<R: Read> Text<R> {
     ) -> Result<Self> {
         let mut lines = Lines::new(stream)?;
         let survey = Survey::read(&mut lines, columns, mark)?;
-        let layout = Layout::new(&survey, format, mark)?;
+        let layout = recognize(&survey, format, mark)?;
         let mut numbers = Numbers::new(mark, layout.separator);
         let mut is_comma_in_doubt =
             layout.separator == Separator::COMMA && mark == Some(DecimalMark::Comma);
@@ -143,9 +169,7 @@ impl<R: Read> Text<R> {
         for (position, pair) in self.cells.windows(2).enumerate() {
             let both = &text[pair[0].start..pair[1].end];
             if &text[pair[0].end..pair[1].start] == ","
-                && pair
-                    .iter()
-                    .all(|cell| numbers::is_number(&text[cell.clone()]))
+                && pair.iter().all(|cell| is_number(&text[cell.clone()]))
                 && (!self.layout.has_header || both.contains('.'))
             {
                 let cause = format!(

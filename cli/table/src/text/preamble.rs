@@ -3,13 +3,14 @@
 //! Its columns are read by position, so nothing there may be a damaged row or a failed header.
 
 use super::cells::{Separator, is_blank};
-use super::header::{is_list, without_label};
+use super::comment::without_label;
+use super::header::is_list;
 use super::layout::Layout;
 use super::numbers::is_number;
 use super::survey::Survey;
 use crate::names::{self, Match};
-use crate::wording::{list, quote};
-use crate::{Result, refuse};
+use crate::rows::{Result, refuse};
+use crate::wording::list;
 
 /// The layout of a table that has no complete header above line `end`. `separator` is that of the
 /// numbers there, if there are any.
@@ -27,7 +28,6 @@ pub(super) fn pass(
     }
     if separator.is_some() {
         check_commented_headers(survey, end)?;
-        check_order_of_mentions(survey, end)?;
     }
     let separator = separator.unwrap_or(Separator::Absent);
     Ok(Layout::in_order(survey.columns, skipped, separator))
@@ -49,69 +49,29 @@ fn is_harmless(survey: &Survey<'_>, index: usize, separator: Separator) -> bool 
         Separator::Blanks | Separator::Absent => next.is_some_and(|next| is_blank(&next.text)),
     };
     let is_label = |cell: &&str| is_words(cell) || is_title && separator == Separator::Blanks;
-    let names_nothing = |(_, cells): (_, Vec<_>)| missing(survey, &cells).len() == columns.width();
+    let names_nothing = |(_, cells): (_, Vec<_>)| survey.missing(&cells).len() == columns.width();
     cells.first().is_some_and(is_words)
         && cells.iter().all(is_label)
         && survey.headings(text).all(names_nothing)
         && (is_title || !columns.are_named())
 }
 
-/// Refuses a comment that has a heading for each column, but not the right names. Prose may split
-/// that way too, so it passes where the names that it has are in their places.
+/// Refuses a comment that has a heading for each column, but not the right names. A remark may
+/// split that way too, so it passes where the names that it has are in their places, or where
+/// only blanks split it and no more than half of its words are names.
 fn check_commented_headers(survey: &Survey<'_>, end: usize) -> Result<()> {
     let names = &survey.columns.names;
     for (index, text) in survey.comments_above(end) {
         let readings = survey.headings(without_label(text).trim_start());
-        for (separator, cells) in readings {
-            if cells.len() != names.len()
-                || separator == Separator::Blanks && is_sentence(survey, &cells)
-            {
-                continue;
-            }
+        for (separator, cells) in readings.filter(|(_, cells)| cells.len() == names.len()) {
             let matches = names::find(names, &cells).into_iter().enumerate();
-            let mut named = matches.filter(|&(_, found)| found != Match::Missing);
+            let named = Vec::from_iter(matches.filter(|&(_, found)| found != Match::Missing));
+            let is_remark = separator == Separator::Blanks && 2 * named.len() <= cells.len();
             let is_list = is_list(separator, &cells);
-            if named.any(|(column, found)| is_list || found != Match::At(column)) {
+            let is_wrong = |&(column, found): &_| is_list || found != Match::At(column);
+            if !is_remark && named.iter().any(is_wrong) {
                 return refuse_header(survey, index, &cells);
             }
-        }
-    }
-    Ok(())
-}
-
-/// Whether cells are the words of a remark such as `t in seconds`, and not headings.
-fn is_sentence(survey: &Survey<'_>, cells: &[&str]) -> bool {
-    const WORDS: [&str; 16] = [
-        "and", "are", "as", "at", "by", "data", "for", "from", "in", "is", "of", "on", "the", "to",
-        "values", "with",
-    ];
-    let is_plain_word = |cell: &&str| {
-        WORDS.contains(&cell.to_lowercase().as_str())
-            && survey.vocabulary.mentions(cell).next().is_none()
-    };
-    cells.iter().any(is_plain_word)
-}
-
-/// Refuses comments such as `first y, then x`.
-fn check_order_of_mentions(survey: &Survey<'_>, end: usize) -> Result<()> {
-    let names = &survey.columns.names;
-    let (mut is_mentioned, mut last) = (vec![false; names.len()], 0);
-    for (index, text) in survey.comments_above(end) {
-        for column in survey.vocabulary.mentions(text) {
-            if std::mem::replace(&mut is_mentioned[column], true) {
-                continue;
-            }
-            if column < last {
-                return refuse(format!(
-                    "row {}: the comments name {} before {}, but without a header the columns \
-                     are {}; add a header that gives their order",
-                    survey.lines[index].number,
-                    quote(&names[last]),
-                    quote(&names[column]),
-                    survey.columns.names(),
-                ));
-            }
-            last = column;
         }
     }
     Ok(())
@@ -128,12 +88,12 @@ fn explain(survey: &Survey<'_>, end: usize) -> Result<Layout> {
     let best = readings.min_by_key(|(_, separator, cells)| {
         let is_prose = *separator == Separator::Blanks && !cells.iter().any(|c| is_number(c));
         let distance = width.saturating_sub(cells.len());
-        (missing(survey, cells).len(), is_prose, distance)
+        (survey.missing(cells).len(), is_prose, distance)
     });
     let (index, separator, cells) = best.expect("a line with content can be left unsplit");
     let is_no_word = |cell: &&str| cell.starts_with(|c: char| !c.is_alphabetic());
     let looks_like_row = cells.is_empty() || cells.iter().any(is_no_word);
-    if missing(survey, &cells).len() == width && looks_like_row {
+    if survey.missing(&cells).len() == width && looks_like_row {
         // Reading from here on names the cell at fault, unless a row above would be lost by it.
         let mut above = survey.content_above(index);
         let damaged = above.find(|&(above, _)| !is_harmless(survey, above, separator));
@@ -147,16 +107,8 @@ fn refuse_header<T>(survey: &Survey<'_>, index: usize, cells: &[&str]) -> Result
     refuse(format!(
         "row {}: the header has no column named {}; it has {}, and the program needs {}",
         survey.lines[index].number,
-        list(&missing(survey, cells)),
+        list(&survey.missing(cells)),
         list(cells),
         survey.columns.describe(),
     ))
-}
-
-/// The needed names that are not among the cells.
-fn missing<'a>(survey: &Survey<'a>, cells: &[&str]) -> Vec<&'a String> {
-    let names = &survey.columns.names;
-    let matches = names.iter().zip(names::find(names, cells));
-    let missing = matches.filter(|&(_, found)| found == Match::Missing);
-    missing.map(|(name, _)| name).collect()
 }

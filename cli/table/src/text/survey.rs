@@ -6,8 +6,9 @@ use super::cells::{Separator, is_blank};
 use super::comment;
 use super::lines::{Line, Lines, MAX_ROW_BYTES};
 use super::numbers::{DecimalMark, is_number};
-use crate::names::{Vocabulary, without_unit};
-use crate::{Columns, Result, refuse};
+use crate::columns::Columns;
+use crate::names::{self, Match, without_unit};
+use crate::rows::{Result, refuse};
 
 /// A survey takes this many lines with text, or fewer if they are long.
 const SURVEYED_LINES: usize = 100;
@@ -21,7 +22,6 @@ pub(super) struct Survey<'a> {
     /// The first line after Excel's `sep=;`, if that is there.
     pub(super) start: usize,
     pub(super) columns: &'a Columns,
-    pub(super) vocabulary: Vocabulary,
     separators: Vec<Separator>,
 }
 
@@ -31,27 +31,79 @@ impl<'a> Survey<'a> {
         columns: &'a Columns,
         mark: Option<DecimalMark>,
     ) -> Result<Self> {
-        let vocabulary = Vocabulary::new(&columns.names);
-        let lines = first_lines(lines, &vocabulary)?;
-        let declared = lines.first().and_then(|line| {
-            let separator = line.text.trim_matches('"').strip_prefix("sep=")?;
-            separator.chars().next().filter(|&c| c != '"')
-        });
-        let mut separators = match declared {
-            Some(separator) => vec![Separator::Character(separator)],
-            None => Separator::CANDIDATES.to_vec(),
+        let mut survey = Self {
+            lines: Vec::new(),
+            start: 0,
+            columns,
+            separators: Separator::CANDIDATES.to_vec(),
         };
         if mark == Some(DecimalMark::Comma) && columns.width() == 1 {
             // Last of all, a comma may still separate cells in quotes.
-            separators.sort_by_key(|&separator| separator == Separator::COMMA);
+            survey.separators.sort_by_key(|&it| it == Separator::COMMA);
         }
-        Ok(Self {
-            lines,
-            start: usize::from(declared.is_some()),
-            columns,
-            vocabulary,
-            separators,
-        })
+        survey.take_first(lines)?;
+        Ok(survey)
+    }
+
+    /// Takes the start of the table, with each run of blank lines cut to one, and without the
+    /// comments that have no bearing on it. So a preamble of any length hides no header.
+    fn take_first(&mut self, lines: &mut Lines<impl Read>) -> Result<()> {
+        let (mut count, mut bytes) = (0, 0);
+        let (mut comments, mut comment_bytes) = (0, 0);
+        let mut line = Line::default();
+        while count < SURVEYED_LINES
+            && (bytes < SURVEYED_BYTES || count < 3)
+            && comments <= MAX_COMMENTS
+            && comment_bytes <= MAX_ROW_BYTES
+            && lines.next(&mut line)?
+        {
+            if is_blank(&line.text) {
+                if self.lines.last().is_none_or(|last| is_blank(&last.text)) {
+                    continue;
+                }
+                line.text = String::new();
+            } else if let Some(text) = comment::text(&line.text) {
+                if comment::is_certain(&line.text) && !self.may_be_header(text) {
+                    continue;
+                }
+                (comments, comment_bytes) = (comments + 1, comment_bytes + line.text.len());
+            } else {
+                (count, bytes) = (count + 1, bytes + line.text.len());
+            }
+            if self.lines.is_empty()
+                && let Some(separator) = declared_separator(&line.text)
+            {
+                (self.start, self.separators) = (1, vec![Separator::Character(separator)]);
+            }
+            self.lines.push(std::mem::take(&mut line));
+        }
+        match self.lines.last() {
+            Some(last)
+                if count == 0 && (comments > MAX_COMMENTS || comment_bytes > MAX_ROW_BYTES) =>
+            {
+                refuse(format!(
+                    "row {}: the comments above the table are over the limit of {MAX_COMMENTS} lines \
+                 or {MAX_ROW_BYTES} bytes",
+                    last.number
+                ))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether a comment has enough cells for a header, and the name of a column among them.
+    fn may_be_header(&self, comment: &str) -> bool {
+        let width = self.columns.width();
+        self.headings(comment::without_label(comment).trim_start())
+            .any(|(_, cells)| cells.len() >= width && self.missing(&cells).len() < width)
+    }
+
+    /// The needed names that are not among the cells.
+    pub(super) fn missing(&self, cells: &[&str]) -> Vec<&'a String> {
+        let names = &self.columns.names;
+        let matches = names.iter().zip(names::find(names, cells));
+        let missing = matches.filter(|&(_, found)| found == Match::Missing);
+        missing.map(|(name, _)| name).collect()
     }
 
     pub(super) fn declares_separator(&self) -> bool {
@@ -117,42 +169,8 @@ impl<'a> Survey<'a> {
     }
 }
 
-/// The start of the table, with each run of blank lines cut to one, and without the comments that
-/// have no bearing on it. So a preamble of any length hides no header.
-fn first_lines(lines: &mut Lines<impl Read>, vocabulary: &Vocabulary) -> Result<Vec<Line>> {
-    let mut head: Vec<Line> = Vec::new();
-    let (mut count, mut bytes) = (0, 0);
-    let (mut comments, mut comment_bytes) = (0, 0);
-    let mut line = Line::default();
-    while count < SURVEYED_LINES
-        && (bytes < SURVEYED_BYTES || count < 3)
-        && comments <= MAX_COMMENTS
-        && comment_bytes <= MAX_ROW_BYTES
-        && lines.next(&mut line)?
-    {
-        if is_blank(&line.text) {
-            if head.last().is_none_or(|last| is_blank(&last.text)) {
-                continue;
-            }
-            line.text = String::new();
-        } else if let Some(text) = comment::text(&line.text) {
-            if comment::is_certain(&line.text) && vocabulary.mentions(text).next().is_none() {
-                continue;
-            }
-            (comments, comment_bytes) = (comments + 1, comment_bytes + line.text.len());
-        } else {
-            (count, bytes) = (count + 1, bytes + line.text.len());
-        }
-        head.push(std::mem::take(&mut line));
-    }
-    match head.last() {
-        Some(last) if count == 0 && (comments > MAX_COMMENTS || comment_bytes > MAX_ROW_BYTES) => {
-            refuse(format!(
-                "row {}: the comments above the table are over the limit of {MAX_COMMENTS} lines \
-                 or {MAX_ROW_BYTES} bytes",
-                last.number
-            ))
-        }
-        _ => Ok(head),
-    }
+/// The `;` of Excel's first line `sep=;`.
+fn declared_separator(line: &str) -> Option<char> {
+    let separator = line.trim_matches('"').strip_prefix("sep=")?;
+    separator.chars().next().filter(|&c| c != '"')
 }

@@ -277,6 +277,22 @@ fn names_that_differ_only_in_case_stay_apart() {
 }
 
 #[test]
+fn a_leaf_is_headed_by_its_path() {
+    let leaves = columns(&[("w[0]", 1), ("w[1]", 1), ("p.stops[2]", 2)]);
+    for header in [
+        "p.stops[2].y,w[1],p.stops[2].x,w[0]",
+        "P_Stops_2_g,w_1,p.stops.2.r,W[0]",
+        "p.stops[2].y (m),w[1] [kg],p.stops[2].x [m],w[0](kg)",
+        "# p.stops[2].y w[1] p.stops[2].x w[0]",
+    ] {
+        let values = csv(&format!("{header}\n4,2,3,1\n"), &leaves);
+        assert_eq!(values, Ok(vec![1.0, 2.0, 3.0, 4.0]), "{header}");
+    }
+    let shifted = csv("w[1],w[2],p.stops[2].x,p.stops[2].y\n1,2,3,4\n", &leaves);
+    assert!(shifted.unwrap_err().contains("no column named `w[0]`"));
+}
+
+#[test]
 fn a_chosen_mark_settles_doubt() {
     let one = columns(&[("x", 1)]);
     let with = |mark, text: &str| read(text.as_bytes(), Format::Csv, &one, Some(mark));
@@ -346,6 +362,7 @@ fn comments_are_passed_over() {
         "# y values",
         "# x, in metres",
         "# values of x, y",
+        "# y ist oben",
         "# y is measured from the floor",
         "# x and y of each point, sorted by y and then x",
     ] {
@@ -365,29 +382,22 @@ fn comments_are_passed_over() {
 
 #[test]
 fn a_comment_that_may_be_a_header_or_a_row_is_refused() {
-    let tables = [
-        "# t,uv.y,uv.x\n1,2,3\n",
-        "# time u v\n1 2 3\n",
-        "# time, then uv\n1,2,3\n",
-    ];
+    let tables = ["# t,uv.y,uv.x\n1,2,3\n", "# t uv.x uv.y\n1 2 3\n"];
     check(
         &shade(),
         &tables,
         expect![[r##"
-        "# t,uv.y,uv.x\n1,2,3\n"
-            row 1: the header has no column named `time`; it has `t`, `uv.y`, `uv.x`, and the program needs 3 (`uv.x`, `uv.y`, `time`)
-        "# time u v\n1 2 3\n"
-            row 1: the header has no column named `uv.x`, `uv.y`; it has `time`, `u`, `v`, and the program needs 3 (`uv.x`, `uv.y`, `time`)
-        "# time, then uv\n1,2,3\n"
-            row 1: the comments name `time` before `uv.x`, but without a header the columns are `uv.x`, `uv.y`, `time`; add a header that gives their order
-    "##]],
+            "# t,uv.y,uv.x\n1,2,3\n"
+                row 1: the header has no column named `time`; it has `t`, `uv.y`, `uv.x`, and the program needs 3 (`uv.x`, `uv.y`, `time`)
+            "# t uv.x uv.y\n1 2 3\n"
+                row 1: the header has no column named `time`; it has `t`, `uv.x`, `uv.y`, and the program needs 3 (`uv.x`, `uv.y`, `time`)
+        "##]],
     );
     let tables = [
         "# x,z\n1,2\n",
         "# y (m),z (m)\n1,2\n",
         "y (m),z (m)\n1,2\n",
         "# sorted by: y, x\n1,2\n",
-        "# column 1: y\n# column 2: x\n1,2\n",
         "# x,y\n# y,x\n1,2\n",
         "# y,x\n1,oops\n",
         "id,x,y\n1,1,2\n#2,3,4\n",
@@ -399,29 +409,27 @@ fn a_comment_that_may_be_a_header_or_a_row_is_refused() {
         &pair(),
         &tables,
         expect![[r##"
-        "# x,z\n1,2\n"
-            row 1: the header has no column named `y`; it has `x`, `z`, and the program needs 2 (`x`, `y`)
-        "# y (m),z (m)\n1,2\n"
-            row 1: the header has no column named `x`; it has `y (m)`, `z (m)`, and the program needs 2 (`x`, `y`)
-        "y (m),z (m)\n1,2\n"
-            row 1: the header has no column named `x`; it has `y (m)`, `z (m)`, and the program needs 2 (`x`, `y`)
-        "# sorted by: y, x\n1,2\n"
-            row 1: the header has no column named `y`; it has `sorted by: y`, `x`, and the program needs 2 (`x`, `y`)
-        "# column 1: y\n# column 2: x\n1,2\n"
-            row 2: the comments name `y` before `x`, but without a header the columns are `x`, `y`; add a header that gives their order
-        "# x,y\n# y,x\n1,2\n"
-            rows 1 and 2 name the columns in different orders; remove one
-        "# y,x\n1,oops\n"
-            row 2, column 2: `oops` is not a number
-        "id,x,y\n1,1,2\n#2,3,4\n"
-            row 3, column 1: `#2,3,4` may be a row or a comment; start a comment with `# `, or put a cell that starts with `#` in quotes
-        "id,x,y\n\"#1\",1,2\n# 2,3,4\n"
-            [1.0, 2.0]
-        "#FEHLER,2\n3,4\n"
-            row 1, column 1: `#FEHLER,2` may be a row or a comment; start a comment with `# `, or put a cell that starts with `#` in quotes
-        "1,2\n####,####\n"
-            row 2, column 1: `####` is not a number
-    "##]],
+            "# x,z\n1,2\n"
+                row 1: the header has no column named `y`; it has `x`, `z`, and the program needs 2 (`x`, `y`)
+            "# y (m),z (m)\n1,2\n"
+                row 1: the header has no column named `x`; it has `y (m)`, `z (m)`, and the program needs 2 (`x`, `y`)
+            "y (m),z (m)\n1,2\n"
+                row 1: the header has no column named `x`; it has `y (m)`, `z (m)`, and the program needs 2 (`x`, `y`)
+            "# sorted by: y, x\n1,2\n"
+                row 1: the header has no column named `y`; it has `sorted by: y`, `x`, and the program needs 2 (`x`, `y`)
+            "# x,y\n# y,x\n1,2\n"
+                rows 1 and 2 name the columns in different orders; remove one
+            "# y,x\n1,oops\n"
+                row 2, column 2: `oops` is not a number
+            "id,x,y\n1,1,2\n#2,3,4\n"
+                row 3, column 1: `#2,3,4` may be a row or a comment; start a comment with `# `, or put a cell that starts with `#` in quotes
+            "id,x,y\n\"#1\",1,2\n# 2,3,4\n"
+                [1.0, 2.0]
+            "#FEHLER,2\n3,4\n"
+                row 1, column 1: `#FEHLER,2` may be a row or a comment; start a comment with `# `, or put a cell that starts with `#` in quotes
+            "1,2\n####,####\n"
+                row 2, column 1: `####` is not a number
+        "##]],
     );
     let tables = ["1\n####\n", "1\n#NV\n", "#NAME?\n1\n"];
     check(

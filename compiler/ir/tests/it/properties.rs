@@ -94,10 +94,14 @@ fn values_stay_inside_their_ranges() {
 
 #[test]
 fn printed_functions_read_back() {
-    for_samples(STRICT, |module, compiled, inputs, _| {
-        let read = Module::parse(&module.get("main").unwrap().to_string()).unwrap();
-        inputs[0] != 1.0 || compile(&read, "main", &STRICT).unwrap().program == compiled.program
-    });
+    for seed in 0..seeds() {
+        let mut module = Module::new();
+        module.add(Sample::new(&mut Rng::with_seed(seed)).build());
+        let text = module.get("main").unwrap().to_string();
+        let read = Module::parse(&text).unwrap();
+        let [before, after] = [module, read].map(|it| compile(&it, "main", &STRICT).unwrap());
+        assert_eq!(before.program, after.program, "seed {seed}:\n{text}");
+    }
 }
 
 /// A function that calls `callee` on two sets of inputs, and chooses by one more input.

@@ -17,6 +17,7 @@ fn encodings_give_the_same_text() {
         decode(b"caf\xE9 \x93a\x94 \x80\x9F").unwrap(),
         "café “a” €Ÿ"
     );
+    assert_eq!(decode(b"\xE9 and \xC3\xA9").unwrap(), "é and é");
 }
 
 #[test]

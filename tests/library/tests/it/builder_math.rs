@@ -11,7 +11,9 @@ fn scalar_prelude() -> String {
 
 #[test]
 fn the_copy_is_current() {
-    expect_test::expect_file![repository("compiler/ir/src/math.fir")].assert_eq(&scalar_prelude());
+    let mark = "// Generated from stdlib/sl by `UPDATE_EXPECT=1 cargo test -p fmag-library-tests`.";
+    expect_test::expect_file![repository("compiler/ir/src/math.fir")]
+        .assert_eq(&format!("{mark}\n\n{}", scalar_prelude()));
 }
 
 #[test]
