@@ -177,3 +177,16 @@ fn check_and_cost_hold_a_library_to_the_same_registers() {
     }
     sandbox().run("check old.sl --max-registers 2").ok();
 }
+
+#[test]
+fn a_long_signature_leaves_the_figures_in_line() {
+    let parameters = Vec::from_iter((0..12).map(|it| format!("_p{it}: f32x3"))).join(", ");
+    let text = format!(
+        "fn long({parameters}) -> f32 {{ return _p0.x + _p11.z; }} fn f(x: f32) -> f32 {{ return -x; }}"
+    );
+    let table = Sandbox::with(&[("a.sl", &text)]).run("cost a.sl").ok();
+    let lines = Vec::from_iter(table.lines());
+    assert!(lines[1].starts_with("long(") && lines[1].ends_with(')'));
+    assert!(lines[2].starts_with(' ') && lines[3].starts_with("f(f32)"));
+    assert_eq!([lines[2].len(), lines[3].len()], [lines[0].len(); 2]);
+}

@@ -21,7 +21,7 @@ pub fn read(path: &Path) -> Result<Vec<Function>> {
     let mut bytes = Vec::new();
     Input::open(path)?.finish(&mut bytes, MAX_BASELINE_BYTES, "baseline size")?;
     let baseline: Baseline =
-        serde_json::from_str(&form::decode(path, bytes)?).with_context(|| {
+        serde_json::from_str(&form::decode(path, &bytes)?).with_context(|| {
             format!(
                 "{} is not the output of `fmagc cost --json`",
                 input::name(path).display()

@@ -17,7 +17,7 @@ const HEADINGS: [&str; 7] = [
 
 type Row = [String; HEADINGS.len()];
 
-/// A longer signature pushes its own row out of line, and not every other.
+/// A longer signature gets a line of its own, above its figures.
 const WIDEST_COLUMN: usize = 60;
 
 pub fn draw(functions: &[Function], comparison: Option<&Comparison<'_>>) -> String {
@@ -73,12 +73,15 @@ fn row(function: &Function, old: Option<&Function>) -> Row {
 /// Names go to the left, and figures to the right.
 fn align(rows: &[Row]) -> String {
     let widths: [_; HEADINGS.len()] = std::array::from_fn(|column| {
-        let widest = rows.iter().map(|row| row[column].chars().count()).max();
-        widest.unwrap_or(0).min(WIDEST_COLUMN)
+        let lengths = rows.iter().map(|row| row[column].chars().count());
+        lengths.filter(|&it| it <= WIDEST_COLUMN).max().unwrap_or(0)
     });
     let mut text = String::new();
     for row in rows {
-        text += &format!("{:<1$}", row[0], widths[0]);
+        text += &match row[0].chars().count() > widths[0] {
+            true => format!("{}\n{:2$}", row[0], "", widths[0]),
+            false => format!("{:<1$}", row[0], widths[0]),
+        };
         for (cell, width) in row.iter().zip(widths).skip(1) {
             text += &format!("  {cell:>width$}");
         }
