@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use fmag_bytecode::Parameter;
 use fmag_lang::cost::{self, Cost};
-use fmag_lang::{Item, Span, Type};
+use fmag_lang::{Item, Location, Span, Type};
 
+use crate::obstacle::Obstacle;
 use crate::{Context, report};
 
 /// The most operations, before optimizing, that one request for hints or lenses compiles.
@@ -81,26 +82,26 @@ impl<'db> Function<'db> {
 
     /// There are none unless it compiles.
     pub fn parameters(self) -> &'db [Parameter] {
-        self.cost()
+        self.compiled()
             .map_or(&[], |cost| &cost.program().signature().parameters)
     }
 
     /// The cost, or why there is none.
-    pub fn cost(self) -> Result<Cost<'db>, String> {
-        let db = self.context.db;
-        Cost::of(db, self.item, self.context.options()).map_err(|failure| {
-            match failure.diagnostic(db) {
-                Some(diagnostic) => diagnostic.message,
-                None => format!("there is an error in `{}` or in what it uses", self.name()),
-            }
-        })
+    pub fn cost(self) -> Result<Cost<'db>, Obstacle> {
+        Cost::of(self.context.db, self.item, self.context.options())
+            .map_err(|failure| Obstacle::of(self.context, self.item, failure))
     }
 
-    /// The cost in one line.
-    pub fn summary(self) -> String {
+    /// The same, where the reason would be wasted.
+    pub(crate) fn compiled(self) -> Option<Cost<'db>> {
+        Cost::of(self.context.db, self.item, self.context.options()).ok()
+    }
+
+    /// The cost in one line, or the error that stands in its way with its place.
+    pub fn summary(self) -> (String, Option<Location>) {
         match self.cost() {
-            Ok(cost) => report::headline(cost.program()),
-            Err(reason) => format!("No cost: {reason}"),
+            Ok(cost) => (report::headline(cost.program()), None),
+            Err(obstacle) => (format!("No cost: {obstacle}"), obstacle.location),
         }
     }
 }

@@ -75,7 +75,7 @@ fn types<'db>(db: &'db Database, item: Item<'db>) -> impl Iterator<Item = Hint> 
 
 /// With the final shuffle at the closing brace, they add up to the function's instructions.
 fn costs(function: Function) -> Option<Vec<Hint>> {
-    let cost = function.cost().ok()?;
+    let cost = function.compiled()?;
     let (source, extent) = (function.context.source(), function.span());
     let hint = |offset, label| Hint {
         offset,

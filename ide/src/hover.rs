@@ -255,7 +255,7 @@ impl<'db> Hover<'db> {
     }
 
     fn with_cost(&self, mut markup: Markup, node: Node) -> Markup {
-        if let Some(Ok(cost)) = self.function().map(Function::cost) {
+        if let Some(cost) = self.function().and_then(Function::compiled) {
             report::of_node(markup.rule(), cost, node);
         }
         markup

@@ -19,6 +19,7 @@ pub mod hover;
 pub mod markup;
 pub mod names;
 pub mod navigation;
+pub mod obstacle;
 pub mod preview;
 pub mod rename;
 mod report;

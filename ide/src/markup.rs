@@ -3,6 +3,8 @@
 //! Features build it from blocks, and only this file writes Markdown. A doc comment or a file name
 //! therefore cannot turn into a link, an image or HTML.
 
+use fmag_lang::Location;
+
 /// A sequence of blocks.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Markup(Vec<Block>);
@@ -12,6 +14,8 @@ enum Block {
     /// Prose, in which only `code spans` have a meaning.
     Text(String),
     Strong(String),
+    /// One line that leads to a place in the source.
+    Link(String, Location),
     Code {
         language: &'static str,
         text: String,
@@ -35,6 +39,15 @@ impl Markup {
         self
     }
 
+    /// Adds one line, which leads to the place if there is one.
+    pub fn link(&mut self, text: impl Into<String>, place: Option<Location>) -> &mut Self {
+        self.0.push(match place {
+            Some(place) => Block::Link(text.into(), place),
+            None => Block::Text(text.into()),
+        });
+        self
+    }
+
     /// Adds lines in a fixed-width font, unless there are none.
     pub fn code(&mut self, language: &'static str, text: impl AsRef<str>) -> &mut Self {
         let text = text.as_ref().trim_end().to_owned();
@@ -51,13 +64,21 @@ impl Markup {
 
     pub fn to_plain_text(&self) -> String {
         let blocks = self.0.iter().filter_map(|block| match block {
-            Block::Text(text) | Block::Strong(text) | Block::Code { text, .. } => Some(&**text),
+            Block::Text(text)
+            | Block::Strong(text)
+            | Block::Link(text, _)
+            | Block::Code { text, .. } => Some(&**text),
             Block::Rule => None,
         });
         blocks.collect::<Vec<_>>().join("\n\n")
     }
 
     pub fn to_markdown(&self) -> String {
+        self.to_linked_markdown(&|_| None)
+    }
+
+    /// With a link after each line that has a place, if `address` knows its percent-encoded URL.
+    pub fn to_linked_markdown(&self, address: &dyn Fn(&Location) -> Option<String>) -> String {
         let blocks = self.0.iter().map(|block| match block {
             Block::Text(text) => text
                 .split(['\n', '\r'])
@@ -65,6 +86,10 @@ impl Markup {
                 .collect::<Vec<_>>()
                 .join("\n"),
             Block::Strong(text) => format!("**{}**", escape_line(text)),
+            Block::Link(text, place) => {
+                let link = address(place).map(|url| format!(" [Go there](<{url}>)"));
+                escape_line(text) + &link.unwrap_or_default()
+            }
             Block::Code { language, text } => {
                 let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
                 let fence = "`".repeat(longest.max(2) + 1);

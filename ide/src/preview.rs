@@ -8,6 +8,7 @@ use fmag_vm::image::Canvas;
 use salsa::Database as _;
 
 use crate::function::Function;
+use crate::obstacle::Obstacle;
 use crate::report;
 
 const LARGEST_SIZE: u32 = 2048;
@@ -29,13 +30,14 @@ pub struct Frame {
 }
 
 /// The `wanted` values may predate an edit, so any that no longer fit are clamped or dropped.
-pub fn render(function: Function, size: u32, wanted: &Values) -> Result<Frame, String> {
+pub fn render(function: Function, size: u32, wanted: &Values) -> Result<Frame, Obstacle> {
     let cost = function.cost()?;
     if !function.is_renderable() {
         let name = function.name();
         return Err(format!(
             "to be previewed, `{name}` must take an f32x2 first, and return f32, f32x3 or f32x4"
-        ));
+        )
+        .into());
     }
     let program = cost.program();
     let affordable = (FRAME_WORK / program.code().len().max(1)).isqrt() as u32;

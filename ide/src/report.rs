@@ -50,8 +50,9 @@ pub fn of_program(program: &Program) -> Markup {
 }
 
 pub fn of_function(markup: &mut Markup, function: Function) {
-    let Ok(cost) = function.cost() else {
-        markup.text(format!("{}.", function.summary()));
+    let Some(cost) = function.compiled() else {
+        let (summary, error) = function.summary();
+        markup.link(format!("{summary}."), error);
         return;
     };
     let program = cost.program();

@@ -1,7 +1,9 @@
 //! What the client said that it can do. The server uses nothing else.
 
+use fmag_ide::highlighting::Class;
 use fmag_lang::lines::Encoding;
-use serde_json::Value;
+use serde::Serialize;
+use serde_json::{Value, json};
 
 const ENCODINGS: [(&str, Encoding); 3] = [
     ("utf-8", Encoding::Utf8),
@@ -16,6 +18,18 @@ pub struct Abilities {
     pub markdown_in_completions: bool,
     pub markdown_in_signatures: bool,
     pub snippets: bool,
+    pub completion_kinds: Kinds,
+    pub document_symbol_kinds: Kinds,
+    pub workspace_symbol_kinds: Kinds,
+    /// Whether it knows each [`Class`] of token.
+    pub token_classes: [bool; Class::NAMES.len()],
+    pub comment_folds: bool,
+    pub import_folds: bool,
+    pub most_folds: Option<usize>,
+    pub action_literals: bool,
+    pub preferred_actions: bool,
+    pub applies_edits: bool,
+    pub fades_code: bool,
     pub parameter_offsets: bool,
     pub nested_symbols: bool,
     pub related_information: bool,
@@ -31,14 +45,17 @@ pub struct Abilities {
 }
 
 impl Abilities {
-    /// Reads the `capabilities` and `initializationOptions` of `initialize`.
-    pub fn new(capabilities: &Value, options: &Value) -> Self {
-        let has = |path: &str| capabilities.pointer(path) == Some(&Value::Bool(true));
-        let list = |path: &str| {
-            let entries = capabilities.pointer(path).and_then(Value::as_array);
-            entries.into_iter().flatten().filter_map(Value::as_str)
-        };
-        let markdown = |path| list(path).next() == Some("markdown");
+    /// Reads the parameters of `initialize`, and passes over each value that it does not know.
+    pub fn new(params: &Value) -> Self {
+        let get = |path: &str| params["capabilities"].pointer(path).unwrap_or(&Value::Null);
+        let has = |path: &str| get(path) == true;
+        let entries = |path: &str| get(path).as_array().into_iter().flatten();
+        let list = |path: &str| entries(path).filter_map(Value::as_str);
+        let allows = |path, name| !get(path).is_array() || list(path).any(|it| it == name);
+        let kinds = |path| Kinds::new(get(path));
+        let markdown =
+            |path| list(path).find(|&it| it == "markdown" || it == "plaintext") == Some("markdown");
+        let fold_kinds = "/textDocument/foldingRange/foldingRangeKind/valueSet";
         let encoding = list("/general/positionEncodings")
             .find_map(|name| ENCODINGS.iter().find(|it| it.0 == name));
         Self {
@@ -51,6 +68,21 @@ impl Abilities {
                 "/textDocument/signatureHelp/signatureInformation/documentationFormat",
             ),
             snippets: has("/textDocument/completion/completionItem/snippetSupport"),
+            completion_kinds: kinds("/textDocument/completion/completionItemKind/valueSet"),
+            document_symbol_kinds: kinds("/textDocument/documentSymbol/symbolKind/valueSet"),
+            workspace_symbol_kinds: kinds("/workspace/symbol/symbolKind/valueSet"),
+            token_classes: Class::NAMES
+                .map(|it| allows("/textDocument/semanticTokens/tokenTypes", it)),
+            comment_folds: allows(fold_kinds, "comment"),
+            import_folds: allows(fold_kinds, "imports"),
+            most_folds: get("/textDocument/foldingRange/rangeLimit")
+                .as_u64()
+                .map(|it| it as usize),
+            action_literals: get("/textDocument/codeAction/codeActionLiteralSupport").is_object(),
+            preferred_actions: has("/textDocument/codeAction/isPreferredSupport"),
+            applies_edits: has("/workspace/applyEdit"),
+            fades_code: entries("/textDocument/publishDiagnostics/tagSupport/valueSet")
+                .any(|tag| tag == 1),
             parameter_offsets: has(
                 "/textDocument/signatureHelp/signatureInformation/parameterInformation/labelOffsetSupport",
             ),
@@ -63,11 +95,37 @@ impl Abilities {
             refreshes_lenses: has("/workspace/codeLens/refreshSupport"),
             refreshes_hints: has("/workspace/inlayHint/refreshSupport"),
             refreshes_tokens: has("/workspace/semanticTokens/refreshSupport"),
-            live_views: options["liveViews"] == true,
+            live_views: params["initializationOptions"]["liveViews"] == true,
         }
     }
 
     pub fn encoding_name(&self) -> Option<&'static str> {
         Some(ENCODINGS.iter().find(|it| it.1 == self.encoding)?.0)
     }
+}
+
+/// The kinds of completion or symbol that a client knows, one bit for each.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Kinds(u64);
+
+impl Kinds {
+    /// A client that lists none knows those of the protocol's first version, 1 to 18.
+    fn new(listed: &Value) -> Self {
+        let Some(listed) = listed.as_array() else {
+            return Self((1 << 19) - 2);
+        };
+        Self(listed.iter().map(bit).fold(0, |all, bit| all | bit))
+    }
+
+    /// The first of the `choices` that the client knows.
+    pub fn first<K: Serialize + Copy>(self, choices: &[K]) -> Option<K> {
+        choices
+            .iter()
+            .copied()
+            .find(|kind| self.0 & bit(&json!(kind)) != 0)
+    }
+}
+
+fn bit(kind: &Value) -> u64 {
+    kind.as_u64().filter(|&it| it < 64).map_or(0, |it| 1 << it)
 }

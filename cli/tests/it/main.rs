@@ -4,6 +4,7 @@ mod bytecode;
 mod cost;
 mod gpu;
 mod limits;
+mod lsp;
 mod render;
 #[cfg(unix)]
 mod safety;

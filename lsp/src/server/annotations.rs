@@ -9,8 +9,8 @@ use fmag_lang::{Item, Span};
 use serde_json::json;
 use tower_lsp::lsp_types::*;
 
-use super::convert::{Page, markup};
-use super::extension::{DISASSEMBLE, PREVIEW};
+use super::commands::{DISASSEMBLE, PREVIEW, SHOW_ERROR};
+use super::convert::{Page, location, markup};
 
 /// Up to this many functions, lenses come complete, for clients that never resolve one.
 const EAGER_LENSES: usize = 50;
@@ -20,7 +20,11 @@ pub fn hover(page: &Page, offset: usize) -> Option<Hover> {
         Some(context) => hover::hover(context, offset)?,
         None => assembly::hover(&page.source, offset)?,
     };
-    let text = markup(&text, page.snapshot.abilities.markdown_in_hovers);
+    let text = markup(
+        page.snapshot,
+        &text,
+        page.snapshot.abilities.markdown_in_hovers,
+    );
     Some(Hover {
         contents: HoverContents::Markup(text),
         range: Some(page.range(span)),
@@ -78,11 +82,19 @@ fn cost_command<'a>(
     function: Function<'a>,
     affordable: &HashSet<Item<'a>>,
 ) -> Command {
-    let title = match affordable.contains(&function.item) {
-        true => function.summary(),
-        false => "Too large to count while typing: hover for its cost".to_owned(),
-    };
-    function_command(page, function, title, DISASSEMBLE)
+    if !affordable.contains(&function.item) {
+        let title = "Too large to count while typing: hover for its cost";
+        return function_command(page, function, title.to_owned(), DISASSEMBLE);
+    }
+    let (title, error) = function.summary();
+    match error.and_then(|place| location(page.snapshot, &place)) {
+        Some(Location { uri, range }) => Command::new(
+            title,
+            SHOW_ERROR.to_owned(),
+            Some(vec![json!(uri), json!(range)]),
+        ),
+        None => function_command(page, function, title, DISASSEMBLE),
+    }
 }
 
 fn function_command(page: &Page, function: Function, title: String, command: &str) -> Command {

@@ -14,10 +14,10 @@ use super::extension;
 use super::publisher::Publisher;
 use super::session::Session;
 use super::transport::verbatim;
-use super::{annotations, editing, navigation, structure};
+use super::{actions, annotations, editing, navigation, structure};
 use crate::abilities::Abilities;
 use crate::settings;
-use crate::workspace::{Edit, Workspace};
+use crate::workspace::{Copies, Edit, Workspace};
 
 #[derive(Clone)]
 pub struct Backend {
@@ -45,7 +45,7 @@ impl Backend {
             .await
     }
 
-    async fn try_ask<T: Send + 'static>(
+    pub async fn try_ask<T: Send + 'static>(
         &self,
         uri: Url,
         handler: impl Fn(&Page) -> Result<Option<T>> + Send + Sync + 'static,
@@ -87,13 +87,23 @@ impl Backend {
 #[tower_lsp::async_trait]
 impl LanguageServer for Backend {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
-        let options = params.initialization_options.unwrap_or_default();
-        let abilities = Abilities::new(&json!(params.capabilities), &options);
-        let folders = params.workspace_folders.into_iter().flatten();
+        // The transport has put all of the parameters there.
+        let params = params.initialization_options.unwrap_or_default();
+        let (abilities, options) = (Abilities::new(&params), &params["initializationOptions"]);
+        let folders = params["workspaceFolders"].as_array().into_iter().flatten();
+        let uris = folders
+            .map(|folder| &folder["uri"])
+            .chain([&params["rootUri"]]);
+        let uris = uris.filter_map(|uri| Url::parse(uri.as_str()?).ok());
+        let root = params["rootPath"]
+            .as_str()
+            .filter(|_| params["rootUri"].is_null());
+        let root = root.and_then(|path| Url::from_file_path(path).ok());
         let mut workspace = self.session.workspace();
         workspace.abilities = abilities;
-        settings::update(&mut workspace.settings, &options);
-        workspace.change_folders(folders.map(|folder| folder.uri).chain(params.root_uri), []);
+        settings::update(&mut workspace.settings, options);
+        workspace.copies = Arc::new(Copies::new(options["storagePath"].as_str()));
+        workspace.change_folders(uris.chain(root), []);
         Ok(InitializeResult {
             capabilities: capabilities(abilities),
             server_info: Some(ServerInfo {
@@ -202,12 +212,8 @@ impl LanguageServer for Backend {
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-        self.ask(
-            params.text_document.uri.clone(),
-            params,
-            editing::quick_fixes,
-        )
-        .await
+        self.ask(params.text_document.uri.clone(), params, actions::actions)
+            .await
     }
 
     async fn formatting(&self, params: DocumentFormattingParams) -> Result<Option<Vec<TextEdit>>> {
@@ -298,18 +304,6 @@ impl LanguageServer for Backend {
     }
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
-        let (uri, id) = extension::lens_arguments(params)?;
-        let listing = self.try_ask(uri, move |page| extension::save_listing(page, &id));
-        let Some((text, uri)) = listing.await? else {
-            return Ok(None);
-        };
-        let params = ShowDocumentParams {
-            uri,
-            external: None,
-            take_focus: Some(true),
-            selection: None,
-        };
-        self.prompt::<request::ShowDocument>(self.abilities().shows_documents, params);
-        Ok(Some(text.into()))
+        self.execute(params).await
     }
 }

@@ -3,7 +3,7 @@
 use fmag_ide::highlighting::{Class, Modifier};
 use tower_lsp::lsp_types::*;
 
-use super::extension::DISASSEMBLE;
+use super::commands;
 use crate::abilities::Abilities;
 
 pub fn capabilities(client: Abilities) -> ServerCapabilities {
@@ -57,7 +57,7 @@ pub fn capabilities(client: Abilities) -> ServerCapabilities {
         }),
         inlay_hint_provider: Some(OneOf::Left(true)),
         execute_command_provider: Some(ExecuteCommandOptions {
-            commands: strings(&[DISASSEMBLE]),
+            commands: strings(&commands::SERVED),
             ..Default::default()
         }),
         workspace: Some(WorkspaceServerCapabilities {

@@ -80,9 +80,17 @@ pub fn workspace_edit<'a>(
     Some(WorkspaceEdit::new(changes))
 }
 
-pub fn markup(markup: &Markup, is_markdown: bool) -> MarkupContent {
+pub fn markup(snapshot: &Snapshot, markup: &Markup, is_markdown: bool) -> MarkupContent {
+    let link = |place: &fmag_lang::Location| {
+        let Location { uri, range } = location(snapshot, place)?;
+        Some(format!(
+            "{uri}#L{},{}",
+            range.start.line + 1,
+            range.start.character + 1
+        ))
+    };
     let (kind, value) = match is_markdown {
-        true => (MarkupKind::Markdown, markup.to_markdown()),
+        true => (MarkupKind::Markdown, markup.to_linked_markdown(&link)),
         false => (MarkupKind::PlainText, markup.to_plain_text()),
     };
     MarkupContent { kind, value }

@@ -50,7 +50,7 @@ fn error(page: &Page, span: fmag_lang::Span, message: String) -> Diagnostic {
 }
 
 pub fn diagnostic(page: &Page, found: &fmag_lang::Diagnostic) -> Diagnostic {
-    let is_idle = diagnostics::marks_idle_code(found.code);
+    let is_idle = page.snapshot.abilities.fades_code && diagnostics::marks_idle_code(found.code);
     Diagnostic {
         severity: Some(match found.severity() {
             Severity::Error => DiagnosticSeverity::ERROR,

@@ -1,14 +1,12 @@
-//! Completion, signature help, quick fixes and formatting in the protocol's form.
+//! Completion, signature help and formatting in the protocol's form.
 
 use fmag_ide::completion::{self, Candidate, Kind};
-use fmag_ide::diagnostics::{self, Depth};
 use fmag_ide::markup::Markup;
 use fmag_ide::{Description, formatting, signature_help};
-use fmag_lang::{Code, Span};
-use tower_lsp::lsp_types::*;
+use fmag_lang::Span;
+use tower_lsp::lsp_types::{CompletionItemKind as K, *};
 
 use super::convert::{Page, markup};
-use super::diagnostics::{diagnostic, found_in};
 
 pub fn completion(page: &Page, offset: usize, is_triggered: bool) -> Option<CompletionResponse> {
     let (span, mut candidates) = completion::complete(page.context?, offset);
@@ -43,19 +41,19 @@ fn completion_item(page: &Page, span: Span, rank: usize, candidate: Candidate) -
     } = candidate;
     let snippet = snippet.filter(|_| abilities.snippets);
     CompletionItem {
-        kind: Some(match kind {
-            Kind::Variable => CompletionItemKind::VARIABLE,
-            Kind::Constant => CompletionItemKind::CONSTANT,
-            Kind::Function => CompletionItemKind::FUNCTION,
-            Kind::Type => CompletionItemKind::STRUCT,
-            Kind::Swizzle => CompletionItemKind::FIELD,
-            Kind::Attribute => CompletionItemKind::PROPERTY,
-            Kind::Keyword => CompletionItemKind::KEYWORD,
-            Kind::File => CompletionItemKind::FILE,
-            Kind::Folder => CompletionItemKind::FOLDER,
+        kind: abilities.completion_kinds.first(match kind {
+            Kind::Variable => &[K::VARIABLE],
+            Kind::Constant => &[K::CONSTANT, K::VALUE],
+            Kind::Function => &[K::FUNCTION],
+            Kind::Type => &[K::STRUCT, K::CLASS],
+            Kind::Swizzle => &[K::FIELD],
+            Kind::Attribute => &[K::PROPERTY],
+            Kind::Keyword => &[K::KEYWORD],
+            Kind::File => &[K::FILE],
+            Kind::Folder => &[K::FOLDER, K::MODULE],
         }),
         detail: Some(detail).filter(|detail| !detail.is_empty()),
-        documentation: documentation(&docs, abilities.markdown_in_completions),
+        documentation: documentation(page, &docs, abilities.markdown_in_completions),
         sort_text: Some(format!("{rank:05}")),
         insert_text_format: snippet.is_some().then_some(InsertTextFormat::SNIPPET),
         text_edit: Some(
@@ -66,9 +64,11 @@ fn completion_item(page: &Page, span: Span, rank: usize, candidate: Candidate) -
     }
 }
 
-fn documentation(docs: &str, is_markdown: bool) -> Option<Documentation> {
+fn documentation(page: &Page, docs: &str, is_markdown: bool) -> Option<Documentation> {
     (!docs.is_empty()).then(|| match is_markdown {
-        true => Documentation::MarkupContent(markup(Markup::default().text(docs), true)),
+        true => {
+            Documentation::MarkupContent(markup(page.snapshot, Markup::default().text(docs), true))
+        }
         false => Documentation::String(docs.to_owned()),
     })
 }
@@ -98,50 +98,10 @@ fn signature(page: &Page, overload: &Description) -> SignatureInformation {
     };
     SignatureInformation {
         label: overload.header.clone(),
-        documentation: documentation(&overload.docs, abilities.markdown_in_signatures),
+        documentation: documentation(page, &overload.docs, abilities.markdown_in_signatures),
         parameters: Some(overload.parameters.iter().map(parameter).collect()),
         active_parameter: None,
     }
-}
-
-pub fn quick_fixes(page: &Page, params: &CodeActionParams) -> Option<CodeActionResponse> {
-    let kinds = params.context.only.as_ref();
-    if kinds.is_some_and(|kinds| !kinds.contains(&CodeActionKind::QUICKFIX)) {
-        return Some(Vec::new());
-    }
-    let asked = page.span(params.range);
-    let mut actions = Vec::new();
-    // Compiling takes time, and clients ask whenever the cursor moves.
-    let needs_code = |shown: &Diagnostic| {
-        matches!(&shown.code, Some(NumberOrString::String(code))
-        if matches!(Code::parse(code), Some(Code::Budget | Code::Attribute)))
-    };
-    let depth = match params.context.diagnostics.iter().any(needs_code) {
-        true => Depth::Compiled,
-        false => Depth::Checked,
-    };
-    for found in found_in(page, depth) {
-        let span = found.primary.location.span;
-        if span.end < asked.start || asked.end < span.start {
-            continue;
-        }
-        let fixes = found.hints.iter().filter(|hint| !hint.edits.is_empty());
-        for (rank, fix) in fixes.enumerate() {
-            let edit = |edit: &fmag_lang::Edit| {
-                TextEdit::new(page.range(edit.location.span), edit.replacement.clone())
-            };
-            let changes = [(page.uri.clone(), fix.edits.iter().map(edit).collect())];
-            actions.push(CodeActionOrCommand::CodeAction(CodeAction {
-                title: diagnostics::capitalized(&fix.message),
-                kind: Some(CodeActionKind::QUICKFIX),
-                diagnostics: Some(vec![diagnostic(page, &found)]),
-                edit: Some(WorkspaceEdit::new(changes.into())),
-                is_preferred: Some(rank == 0),
-                ..Default::default()
-            }));
-        }
-    }
-    Some(actions)
 }
 
 pub fn formatting(page: &Page, (): &()) -> Option<Vec<TextEdit>> {

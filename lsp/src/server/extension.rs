@@ -3,25 +3,19 @@
 //! Their other side is `editors/vscode/src/protocol.ts`.
 
 use fmag_ide::function::Function;
+use fmag_ide::obstacle::Obstacle;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::notification::Notification;
-use tower_lsp::lsp_types::{ExecuteCommandParams, Position, TextDocumentIdentifier, Url};
+use tower_lsp::lsp_types::{Position, TextDocumentIdentifier};
 
 use super::backend::Backend;
-use super::convert::Page;
-use super::session::refusal;
-
-/// The command of a cost lens.
-pub const DISASSEMBLE: &str = "fmag.disassemble";
-
-/// The command of a preview lens, which the client runs.
-pub const PREVIEW: &str = "fmag.showPreview";
+use super::convert::{Page, location};
 
 /// A listing is cut here, since it is sent again on every key.
-const LISTED_INSTRUCTIONS: usize = 50_000;
+pub const LISTED_INSTRUCTIONS: usize = 50_000;
 
 /// Tells the client that its live views may be out of date.
 pub enum Changed {}
@@ -101,47 +95,27 @@ fn describe(page: &Page, function: Function) -> Value {
     })
 }
 
-pub fn outcome(page: &Page, function: Function, made: std::result::Result<Value, String>) -> Value {
+pub fn outcome(
+    page: &Page,
+    function: Function,
+    made: std::result::Result<Value, Obstacle>,
+) -> Value {
     let function = describe(page, function);
     match made {
         Ok(value) => json!({ "function": function, "ok": value }),
-        Err(reason) => json!({ "function": function, "error": reason }),
+        Err(obstacle) => {
+            let mut answer = json!({ "function": function, "error": obstacle.to_string() });
+            if let Some(place) = obstacle
+                .location
+                .and_then(|it| location(page.snapshot, &it))
+            {
+                answer["errorLocation"] = json!(place);
+            }
+            answer
+        }
     }
 }
 
 pub fn parse<T: DeserializeOwned>(json: Value) -> Result<T> {
     serde_json::from_value(json).map_err(|error| Error::invalid_params(error.to_string()))
-}
-
-/// The document and the function's id.
-pub fn lens_arguments(params: ExecuteCommandParams) -> Result<(Url, String)> {
-    if params.command != DISASSEMBLE {
-        return Err(Error::invalid_params(format!(
-            "there is no command `{}`",
-            params.command
-        )));
-    }
-    parse(params.arguments.into())
-}
-
-/// Writes a function's listing to a file, for a client that has no view of its own.
-pub fn save_listing(page: &Page, id: &str) -> Result<Option<(String, Url)>> {
-    let Some(function) = page
-        .context
-        .and_then(|context| Function::with_id(context, id))
-    else {
-        return Ok(None);
-    };
-    let text = function
-        .cost()
-        .map_err(refusal)?
-        .listing(LISTED_INSTRUCTIONS)
-        .text;
-    let name = format!("{}.fasm", function.name());
-    let uri = page
-        .snapshot
-        .scratch
-        .write(name.as_ref(), &text)
-        .map_err(refusal)?;
-    Ok(Some((text, uri)))
 }

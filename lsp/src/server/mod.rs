@@ -1,9 +1,11 @@
 //! The edge: the only module that knows the protocol's types.
 
+mod actions;
 mod annotations;
 mod backend;
 mod capabilities;
 mod changes;
+mod commands;
 mod convert;
 mod diagnostics;
 mod editing;
@@ -88,7 +90,7 @@ fn serve_boxed(input: Box<dyn Read + Send>, output: Box<dyn Write + Send>) -> io
         was_orderly.unwrap_or(false)
     });
     runtime.shutdown_background();
-    session.workspace().scratch.remove();
+    session.workspace().copies.remove_passing();
     let _ = writer.join();
     Ok(was_orderly)
 }

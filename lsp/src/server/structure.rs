@@ -12,12 +12,14 @@ use fmag_lang::Span;
 use tower_lsp::lsp_types::*;
 
 use super::convert::{Page, location};
+use crate::abilities::Kinds;
 use crate::workspace::Snapshot;
 
 pub fn document_symbols(page: &Page, (): &()) -> Option<DocumentSymbolResponse> {
     let symbols = symbols::in_file(page.context?).into_iter();
+    let kinds = page.snapshot.abilities.document_symbol_kinds;
     let nested = |symbol: Symbol| DocumentSymbol {
-        kind: symbol_kind(&symbol),
+        kind: symbol_kind(&symbol, kinds),
         range: page.range(symbol.extent.span),
         selection_range: page.range(symbol.name_span),
         name: symbol.name,
@@ -30,7 +32,7 @@ pub fn document_symbols(page: &Page, (): &()) -> Option<DocumentSymbolResponse> 
         true => DocumentSymbolResponse::Nested(symbols.map(nested).collect()),
         false => DocumentSymbolResponse::Flat(
             symbols
-                .filter_map(|symbol| flat(page.snapshot, symbol))
+                .filter_map(|symbol| flat(page.snapshot, symbol, kinds))
                 .collect(),
         ),
     })
@@ -43,13 +45,13 @@ pub fn workspace_symbols(snapshot: &Snapshot, query: &str) -> Vec<SymbolInformat
         .map(|file| snapshot.context(file));
     let symbols = symbols::search(contexts, query).into_iter();
     symbols
-        .filter_map(|symbol| flat(snapshot, symbol))
+        .filter_map(|symbol| flat(snapshot, symbol, snapshot.abilities.workspace_symbol_kinds))
         .collect()
 }
 
-fn flat(snapshot: &Snapshot, symbol: Symbol) -> Option<SymbolInformation> {
+fn flat(snapshot: &Snapshot, symbol: Symbol, kinds: Kinds) -> Option<SymbolInformation> {
     Some(SymbolInformation {
-        kind: symbol_kind(&symbol),
+        kind: symbol_kind(&symbol, kinds),
         location: location(snapshot, &symbol.extent)?,
         name: symbol.name,
         tags: None,
@@ -58,21 +60,23 @@ fn flat(snapshot: &Snapshot, symbol: Symbol) -> Option<SymbolInformation> {
     })
 }
 
-fn symbol_kind(symbol: &Symbol) -> SymbolKind {
-    if symbol.is_function {
-        SymbolKind::FUNCTION
-    } else {
-        SymbolKind::CONSTANT
-    }
+/// A symbol must have a kind, and a client that lists its own copes with others.
+fn symbol_kind(symbol: &Symbol, known: Kinds) -> SymbolKind {
+    let choices = match symbol.is_function {
+        true => [SymbolKind::FUNCTION, SymbolKind::METHOD],
+        false => [SymbolKind::CONSTANT, SymbolKind::VARIABLE],
+    };
+    known.first(&choices).unwrap_or(choices[0])
 }
 
 pub fn semantic_tokens(page: &Page, range: &Option<Range>) -> Option<SemanticTokens> {
     let text = page.source.text();
     let asked = range.map_or(Span::new(0, text.len()), |range| page.span(range));
-    let highlights = match page.context {
+    let mut highlights = match page.context {
         Some(context) => highlighting::highlights(context, asked),
         None => assembly::highlights(text, asked),
     };
+    highlights.retain(|it| page.snapshot.abilities.token_classes[it.class as usize]);
     let mut previous = Position::default();
     let encode = |highlight: highlighting::Highlight| {
         let Range { start, end } = page.range(highlight.span);
@@ -97,16 +101,18 @@ pub fn semantic_tokens(page: &Page, range: &Option<Range>) -> Option<SemanticTok
 }
 
 pub fn folds(page: &Page, (): &()) -> Option<Vec<FoldingRange>> {
+    let abilities = page.snapshot.abilities;
     let convert = |fold: folding::Fold| FoldingRange {
         start_line: fold.first_line as u32,
         end_line: fold.last_line as u32,
         kind: match fold.kind {
             FoldKind::Brackets => None,
-            FoldKind::Comment => Some(FoldingRangeKind::Comment),
-            FoldKind::Imports => Some(FoldingRangeKind::Imports),
+            FoldKind::Comment => abilities.comment_folds.then_some(FoldingRangeKind::Comment),
+            FoldKind::Imports => abilities.import_folds.then_some(FoldingRangeKind::Imports),
         },
         ..Default::default()
     };
     let folds = folding::folds(page.context?.source());
-    Some(folds.into_iter().map(convert).collect())
+    let most = abilities.most_folds.unwrap_or(usize::MAX);
+    Some(folds.into_iter().take(most).map(convert).collect())
 }

@@ -1,8 +1,9 @@
 //! Carries messages between plain byte streams and tower-lsp.
 //!
 //! tower-lsp stops serving at the first message that it cannot parse, refuses `shutdown` with
-//! empty parameters, outlives `exit`, drops what arrives while it answers `initialize`, and leaves
-//! a request that starts with `$/` unanswered. Reading each message here first mends all five.
+//! empty parameters, outlives `exit`, refuses an `initialize` with a value that it does not know,
+//! drops what arrives while it answers that, and leaves a request that starts with `$/`
+//! unanswered. Reading each message here first mends all six.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::sync::mpsc::{Receiver, SyncSender};
@@ -48,6 +49,11 @@ pub fn forward_input(
             Some("shutdown") => {
                 was_shut_down = true;
                 message = json!({ "jsonrpc": "2.0", "id": message["id"], "method": "shutdown" });
+            }
+            Some("initialize") => {
+                // The options are the one part that tower-lsp passes on unread.
+                let params = message["params"].take();
+                message["params"] = json!({ "capabilities": {}, "initializationOptions": params });
             }
             Some("textDocument/codeLens") => message["method"] = LENSES.into(),
             Some(method) if method.starts_with("$/") && message.get("id").is_some() => {

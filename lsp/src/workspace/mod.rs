@@ -1,7 +1,7 @@
 //! What the server knows: the open documents, the settings, and the compiler's database.
 
+mod copies;
 mod disk;
-mod scratch;
 mod snapshot;
 
 use std::collections::HashMap;
@@ -14,8 +14,8 @@ use salsa::Database as _;
 use url::Url;
 
 use crate::abilities::Abilities;
+pub use copies::Copies;
 use disk::Stamps;
-use scratch::Scratch;
 pub use snapshot::{Snapshot, Subject};
 
 /// After this many operations and instructions, closing a document frees all that was compiled.
@@ -55,7 +55,7 @@ enum Role {
 pub struct Workspace {
     pub abilities: Abilities,
     pub settings: Settings,
-    pub scratch: Arc<Scratch>,
+    pub copies: Arc<Copies>,
     db: Database,
     documents: Arc<HashMap<Url, Document>>,
     folders: Arc<Vec<PathBuf>>,
@@ -70,7 +70,7 @@ impl Default for Workspace {
         Self {
             abilities: Abilities::default(),
             settings: Settings::default(),
-            scratch: Arc::default(),
+            copies: Arc::default(),
             db: Database::with_real_paths(),
             documents: Arc::default(),
             folders: Arc::default(),
@@ -87,7 +87,7 @@ impl Workspace {
         let path = self.path_of(&uri);
         let role = if language == "fasm" || path.extension().is_some_and(|it| it == "fasm") {
             Role::Assembly
-        } else if self.scratch.library_name(&path).is_some() {
+        } else if copies::library_name(&path).is_some() {
             Role::Library
         } else {
             Role::Source(self.db.set_text(&path, text.as_str()))

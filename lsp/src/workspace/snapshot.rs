@@ -12,7 +12,7 @@ use fmag_lang::{Database, Db, File, Source};
 use salsa::Database as _;
 use url::Url;
 
-use super::scratch::Scratch;
+use super::copies::{self, Copies};
 use super::{Document, Role, Workspace, disk, file_path};
 use crate::abilities::Abilities;
 
@@ -20,7 +20,7 @@ pub struct Snapshot {
     pub db: Database,
     pub abilities: Abilities,
     pub settings: Settings,
-    pub scratch: Arc<Scratch>,
+    pub copies: Arc<Copies>,
     documents: Arc<HashMap<Url, Document>>,
     folders: Arc<Vec<PathBuf>>,
     /// The real path of each folder that the client has named, and its own spelling.
@@ -39,7 +39,7 @@ impl Snapshot {
             db: workspace.db.clone(),
             abilities: workspace.abilities,
             settings: workspace.settings,
-            scratch: Arc::clone(&workspace.scratch),
+            copies: Arc::clone(&workspace.copies),
             documents: Arc::clone(&workspace.documents),
             folders: Arc::clone(&workspace.folders),
             spellings: OnceCell::new(),
@@ -83,7 +83,7 @@ impl Snapshot {
             return Some(uri.clone());
         }
         match path.to_str().and_then(|name| self.db.library_file(name)) {
-            Some(library) => self.scratch.library_copy(library.source(&self.db)).ok(),
+            Some(library) => self.copies.library(library.source(&self.db)).ok(),
             None => Url::from_file_path(self.respelled(path)).ok(),
         }
     }
@@ -169,6 +169,6 @@ impl Snapshot {
     }
 
     fn library_file(&self, path: &Path) -> Option<File> {
-        self.db.library_file(&self.scratch.library_name(path)?)
+        self.db.library_file(&copies::library_name(path)?)
     }
 }

@@ -60,18 +60,26 @@ fn exit_exits_while_the_input_is_still_open() {
 }
 
 #[test]
-fn an_exit_removes_the_copy_of_the_library() {
-    let mut editor = editor("fn main(x: f32) -> f32 { return sin(x); }");
-    let found = editor.ask_at("definition", "a.sl", "sin");
-    let copy = url::Url::parse(string(&found[0]["uri"]))
-        .unwrap()
-        .to_file_path()
-        .unwrap();
-    assert!(copy.exists());
-    editor.server.request("shutdown", Value::Null);
-    editor.server.notify("exit", Value::Null);
-    assert_eq!(exit_code(&mut editor.server), Some(0));
-    assert!(!copy.exists());
+fn a_library_file_is_read_only_and_outlasts_its_server() {
+    let mut first = editor("fn main(x: f32) -> f32 { return sin(x); }");
+    let found = first.ask_at("definition", "a.sl", "sin");
+    let uri = string(&found[0]["uri"]);
+    first.server.request("shutdown", Value::Null);
+    first.server.notify("exit", Value::Null);
+    assert_eq!(exit_code(&mut first.server), Some(0));
+    let copy = url::Url::parse(uri).unwrap().to_file_path().unwrap();
+    assert_eq!(
+        copy.metadata().unwrap().permissions().readonly(),
+        cfg!(unix)
+    );
+
+    let (mut second, text) = (editor(""), first.text(uri));
+    second.open(uri, &text);
+    assert_eq!(second.diagnostics(uri), [] as [Value; 0]);
+    assert!(second.ask_at("hover", uri, "fn $0sin(").is_object());
+    let of_another_release = "fmag/library-0123456789abcdef/std/gone.sl";
+    second.open(of_another_release, "fn f() -> f32 { return _private(); }");
+    assert_eq!(second.diagnostics(of_another_release), [] as [Value; 0]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The language server, driven over JSON-RPC as an editor drives it.
 
+mod abilities;
 mod completion;
 mod cost;
 mod diagnostics;
@@ -23,6 +24,7 @@ fn command() -> Command {
     let mut server = Command::new(env!("CARGO_BIN_EXE_fmag-test-server"));
     // A test ends by killing its server, which then cannot remove its temporary folder.
     server.env("TMPDIR", env!("CARGO_TARGET_TMPDIR"));
+    server.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
     server
 }
 
@@ -40,7 +42,8 @@ fn editor(text: &str) -> Editor {
                 "signatureInformation": { "parameterInformation": { "labelOffsetSupport": true } },
             },
             "documentSymbol": { "hierarchicalDocumentSymbolSupport": true },
-            "publishDiagnostics": { "relatedInformation": true },
+            "publishDiagnostics": { "relatedInformation": true, "tagSupport": { "valueSet": [1] } },
+            "codeAction": { "codeActionLiteralSupport": { "codeActionKind": { "valueSet": [] } } },
             "rename": { "prepareSupport": true },
         },
         "window": { "showDocument": { "support": true } },

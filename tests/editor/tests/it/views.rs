@@ -141,3 +141,59 @@ fn the_preview_stays_on_a_function_whose_header_is_half_typed() {
     (params["size"], params["id"]) = (json!(1), json!("glow(f32x2)"));
     assert_eq!(editor.server.request("fmag/preview", params), Value::Null);
 }
+
+#[test]
+fn an_error_is_named_and_linked_in_every_lens_and_view() {
+    const MAIN: &str = "fn main(uv: f32x2) -> f32 { return uv.x * TURN; }\n";
+    const IDLE: &str = "fn idle() -> f32 { return unrelated; }\n";
+    const TYPO: &str = "const TURN = 2 * HALF;\nconst HALF = PIE;\n";
+    for (rest, file, fault, words) in [
+        (
+            format!("{IDLE}{TYPO}"),
+            "a.sl",
+            "PIE",
+            "a.sl:4:14: cannot find `PIE`",
+        ),
+        (
+            format!("{IDLE}import \"./b.sl\";"),
+            "b.sl",
+            "PIE",
+            "b.sl:2:14: cannot find `PIE`",
+        ),
+        (
+            "import \"./c.sl\";".to_owned(),
+            "a.sl",
+            "\"./c.sl\"",
+            "a.sl:2:8: cannot import",
+        ),
+    ] {
+        let mut editor = editor("");
+        editor.write("b.sl", TYPO);
+        editor.replace("a.sl", "", &format!("{MAIN}{rest}"));
+        let uri = editor.uri(file);
+
+        let command = editor.ask_about("codeLens", "a.sl")[0]["command"].take();
+        assert!(string(&command["title"]).contains(words), "{command}");
+        editor.server.request("workspace/executeCommand", command);
+        let shown = editor
+            .server
+            .take(|it| it["method"] == "window/showDocument");
+        assert_eq!(shown["params"]["uri"], uri);
+        assert_eq!(editor.excerpt(file, &shown["params"]["selection"]), fault);
+
+        let hover = crate::hover(&mut editor, "main");
+        assert!(
+            hover.contains(words) && hover.contains(&format!("](<{uri}#L")),
+            "{hover}"
+        );
+
+        let answer = editor
+            .server
+            .request("fmag/disassembly", editor.document("a.sl"));
+        assert!(string(&answer["error"]).starts_with(words), "{answer}");
+        assert_eq!(
+            editor.excerpt(file, &answer["errorLocation"]["range"]),
+            fault
+        );
+    }
+}

@@ -1,0 +1,84 @@
+//! Quick fixes in the protocol's form.
+
+use fmag_ide::diagnostics::{Depth, capitalized};
+use fmag_lang::{Code, Edit};
+use serde_json::json;
+use tower_lsp::lsp_types::*;
+
+use super::commands::APPLY_EDIT;
+use super::convert::Page;
+use super::diagnostics::{diagnostic, found_in};
+
+pub fn actions(page: &Page, params: &CodeActionParams) -> Option<CodeActionResponse> {
+    let mut actions = Vec::new();
+    if is_asked(params, &CodeActionKind::QUICKFIX) {
+        actions.extend(quick_fixes(page, params));
+    }
+    Some(
+        actions
+            .into_iter()
+            .filter_map(|action| fitted(page, action))
+            .collect(),
+    )
+}
+
+/// A kind also asks for those below it.
+fn is_asked(params: &CodeActionParams, kind: &CodeActionKind) -> bool {
+    let covers = |asked: &CodeActionKind| {
+        let rest = kind.as_str().strip_prefix(asked.as_str());
+        asked.as_str().is_empty() || rest.is_some_and(|it| it.is_empty() || it.starts_with('.'))
+    };
+    (params.context.only.as_ref()).is_none_or(|only| only.iter().any(covers))
+}
+
+/// The action in a form that the client can carry out.
+fn fitted(page: &Page, mut action: CodeAction) -> Option<CodeActionOrCommand> {
+    let abilities = page.snapshot.abilities;
+    if abilities.action_literals {
+        action
+            .is_preferred
+            .take_if(|_| !abilities.preferred_actions);
+        return Some(action.into());
+    }
+    let command = Command::new(
+        action.title,
+        APPLY_EDIT.into(),
+        Some(vec![json!(action.edit)]),
+    );
+    abilities.applies_edits.then(|| command.into())
+}
+
+fn quick_fixes(page: &Page, params: &CodeActionParams) -> Vec<CodeAction> {
+    // Compiling takes time, and clients ask whenever the cursor moves.
+    let needs_code = |shown: &Diagnostic| {
+        matches!(&shown.code, Some(NumberOrString::String(code))
+        if matches!(Code::parse(code), Some(Code::Budget | Code::Attribute)))
+    };
+    let depth = match params.context.diagnostics.iter().any(needs_code) {
+        true => Depth::Compiled,
+        false => Depth::Checked,
+    };
+    let (asked, mut actions) = (page.span(params.range), Vec::new());
+    for found in found_in(page, depth) {
+        let span = found.primary.location.span;
+        if span.end < asked.start || asked.end < span.start {
+            continue;
+        }
+        let fixes = found.hints.iter().filter(|hint| !hint.edits.is_empty());
+        actions.extend(fixes.enumerate().map(|(rank, fix)| CodeAction {
+            title: capitalized(&fix.message),
+            kind: Some(CodeActionKind::QUICKFIX),
+            diagnostics: Some(vec![diagnostic(page, &found)]),
+            edit: Some(in_page(page, &fix.edits)),
+            is_preferred: Some(rank == 0),
+            ..Default::default()
+        }));
+    }
+    actions
+}
+
+fn in_page(page: &Page, edits: &[Edit]) -> WorkspaceEdit {
+    let edit =
+        |edit: &Edit| TextEdit::new(page.range(edit.location.span), edit.replacement.clone());
+    WorkspaceEdit::new([(page.uri.clone(), edits.iter().map(edit).collect())].into())
+}
