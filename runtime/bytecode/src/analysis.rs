@@ -7,9 +7,9 @@ impl Program {
     pub fn depth(&self) -> usize {
         let mut depths = vec![0; self.registers()];
         let mut deepest = 0;
-        for step in self.code() {
-            let depth = 1 + step
-                .reads()
+        for (index, step) in self.code().iter().enumerate() {
+            let depth = 1 + self
+                .reads(index)
                 .map(|read| depths[read.index()])
                 .max()
                 .unwrap_or(0);
@@ -31,7 +31,10 @@ impl Program {
         for (index, step) in self.code().iter().enumerate().rev() {
             pressure[index] = count;
             count -= u32::from(std::mem::take(&mut live[step.d.index()]));
-            for read in step.reads().filter(|read| filled[read.index()] <= index) {
+            for read in self
+                .reads(index)
+                .filter(|read| filled[read.index()] <= index)
+            {
                 count += u32::from(!std::mem::replace(&mut live[read.index()], true));
             }
         }
@@ -43,9 +46,9 @@ impl Program {
     pub fn live_after(&self, executed: usize) -> Vec<bool> {
         let mut live = vec![true; self.outputs()];
         live.resize(self.registers(), false);
-        for step in self.code().iter().skip(executed).rev() {
+        for (index, step) in self.code().iter().enumerate().skip(executed).rev() {
             live[step.d.index()] = false;
-            for read in step.reads() {
+            for read in self.reads(index) {
                 live[read.index()] = true;
             }
         }

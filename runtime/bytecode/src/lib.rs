@@ -14,18 +14,28 @@
 
 mod analysis;
 mod assembly;
+mod binding;
 mod estimates;
 mod file;
 mod inputs;
 mod instruction;
+mod interface;
+mod leaf;
 mod program;
+mod setup;
 mod signature;
 pub mod text;
 
-pub use assembly::{AssemblyError, assemble, disassemble, disassemble_header};
+pub use assembly::{
+    AssemblyError, assemble, disassemble, disassemble_header, disassemble_instruction,
+};
+pub use binding::{BindError, BindReport, Binding};
 pub use estimates::Estimates;
 pub use file::{FORMAT_VERSION, LoadError, MAGIC, MAX_FILE_BYTES};
 pub use inputs::InputError;
 pub use instruction::{Instruction, Operand, OperandError, Register, fmag};
+pub use interface::Interface;
+pub use leaf::Leaf;
 pub use program::{MAX_INSTRUCTIONS, MAX_NAME_BYTES, MAX_REGISTERS, Program, ValidationError};
+pub use setup::{Setup, Slot, Word};
 pub use signature::{Parameter, Signature};

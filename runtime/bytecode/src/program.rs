@@ -1,5 +1,9 @@
 //! A program, and the validator that every program passes.
 
+use std::sync::Arc;
+
+use crate::file::MAX_METADATA_BYTES;
+use crate::interface::Extension;
 use crate::{Instruction, Operand, Signature};
 
 /// The most registers that an instruction can name.
@@ -8,7 +12,7 @@ pub const MAX_REGISTERS: usize = 1 << 16;
 /// The most instructions in one program.
 pub const MAX_INSTRUCTIONS: usize = 1 << 22;
 
-/// The most bytes that the names of a program and its parameters may take together.
+/// The most bytes that the names and doc comments in a program may take together.
 pub const MAX_NAME_BYTES: usize = 1 << 22;
 
 /// Why some code is not a program.
@@ -43,24 +47,46 @@ pub enum ValidationError {
     },
     #[error("instruction {instruction} has a literal that is not finite")]
     LiteralNotFinite { instruction: usize },
+    #[error("the default of `{0}` is not one number for each component, inside its range")]
+    Default(String),
+    #[error("the result `{0}` has a range or a default, which only a parameter can")]
+    ConstrainedResult(String),
+    #[error("the uniforms have {uniforms} components, and no setup program takes just those")]
+    SetupInputs { uniforms: usize },
+    #[error("a slot of instruction {instruction} {fault}")]
+    Slot {
+        instruction: usize,
+        fault: &'static str,
+    },
+    #[error(
+        "the setup program and the other metadata take {0} bytes, \
+         more than the limit of {MAX_METADATA_BYTES}"
+    )]
+    MetadataTooLong(usize),
+}
+
+pub(crate) fn validate_parameter(
+    name: &str,
+    width: u32,
+    range: Option<(f32, f32)>,
+) -> Result<(), ValidationError> {
+    match range {
+        _ if !(1..=4).contains(&width) => Err(ValidationError::Width(width)),
+        Some((low, high)) if !(low.is_finite() && high.is_finite() && low <= high) => {
+            Err(ValidationError::Range(name.to_owned()))
+        }
+        _ => Ok(()),
+    }
 }
 
 impl Signature {
     /// Checks the widths, ranges and sizes.
     pub fn validate(&self) -> Result<(), ValidationError> {
-        let widths = self.parameters.iter().map(|parameter| parameter.width);
-        if let Some(width) = widths
-            .chain(self.results.iter().copied())
-            .find(|width| !(1..=4).contains(width))
-        {
-            return Err(ValidationError::Width(width));
-        }
         for parameter in &self.parameters {
-            if let Some((low, high)) = parameter.range
-                && !(low.is_finite() && high.is_finite() && low <= high)
-            {
-                return Err(ValidationError::Range(parameter.name.clone()));
-            }
+            validate_parameter(&parameter.name, parameter.width, parameter.range)?;
+        }
+        for &width in &self.results {
+            validate_parameter("", width, None)?;
         }
         let names = self.parameters.iter().map(|parameter| parameter.name.len());
         let name_bytes = self.name.len() + names.sum::<usize>();
@@ -77,11 +103,13 @@ impl Signature {
 /// Validated code with its signature.
 ///
 /// Inputs arrive in `r0…`, every other register starts at +0, and outputs end in `r0…`.
+/// If there are uniforms, the code holds their starting values, and runs as it stands.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Program {
-    signature: Signature,
+    pub(crate) signature: Signature,
     registers: usize,
-    code: Vec<Instruction>,
+    pub(crate) code: Vec<Instruction>,
+    pub(crate) extension: Option<Arc<Extension>>,
 }
 
 impl Program {
@@ -125,6 +153,7 @@ impl Program {
             signature,
             registers,
             code,
+            extension: None,
         })
     }
 

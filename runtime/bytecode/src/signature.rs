@@ -32,10 +32,14 @@ impl Parameter {
 
     /// The name of one component: `uv.y` in a vector, and the plain name for a scalar.
     pub fn component_name(&self, component: u32) -> String {
-        match "xyzw".chars().nth(component as usize) {
-            Some(letter) if self.width > 1 => format!("{}.{letter}", self.name),
-            _ => self.name.clone(),
-        }
+        component_name(&self.name, self.width, component)
+    }
+}
+
+pub(crate) fn component_name(name: &str, width: u32, component: u32) -> String {
+    match "xyzw".chars().nth(component as usize) {
+        Some(letter) if width > 1 => format!("{name}.{letter}"),
+        _ => name.to_owned(),
     }
 }
 

@@ -3,7 +3,9 @@
 //! The same seed gives the same result on every machine, but not in every release.
 
 use fastrand::Rng;
-use fmag_bytecode::{Instruction, Operand, Program, Register, Signature};
+use fmag_bytecode::{
+    Instruction, Interface, Leaf, Operand, Program, Register, Setup, Signature, Slot, Word,
+};
 
 /// The size of a program to generate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -160,6 +162,38 @@ fn choose_literals(rng: &mut Rng, code: &mut [Instruction], size: Size) {
             step.execute(registers);
         }
     }
+}
+
+/// The same code with about a third of its literals made slots. Its one uniform, `u`, has four
+/// components and no range. The setup program gives those, and four values made from them.
+///
+/// # Panics
+/// If the slots are beyond the limits of a [`Program`].
+pub fn with_uniforms(seed: u64, program: &Program) -> Program {
+    let rng = &mut Rng::with_seed(seed);
+    let size = Size {
+        inputs: 4,
+        outputs: 8,
+        registers: 8,
+        instructions: 6,
+    };
+    let mut code = wild_program(seed, size).code().to_vec();
+    code.iter_mut().for_each(|step| step.d.0 |= 4);
+    let mut slots = Vec::new();
+    for (index, step) in program.code().iter().enumerate() {
+        for (word, operand) in Word::ALL.into_iter().zip([step.b, step.c, step.guard]) {
+            if operand.register().is_none() && rng.u8(..3) == 0 {
+                slots.push(Slot::new(index, word, rng.usize(..size.outputs)));
+            }
+        }
+    }
+    // These are the values that an engine is most tempted to build in.
+    let start = [0.0, 1.0, -1.0, -0.0];
+    let mut interface = Interface::from(program.signature());
+    interface.uniforms = vec![Leaf::new("u", 4).with_default(&start)];
+    let setup = Setup::new(size.program(code), slots);
+    let program = program.clone().with_interface(interface, Some(setup));
+    program.expect("the slots are literals")
 }
 
 /// `count` values in [-1, 1].

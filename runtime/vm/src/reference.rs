@@ -1,6 +1,6 @@
 //! The definition of the machine. It is meant to be obvious, not fast.
 
-use fmag_bytecode::{Instruction, Program};
+use fmag_bytecode::{BindError, Binding, Instruction, Program};
 
 use crate::{Engine, RunError, SetError, Shape};
 
@@ -79,7 +79,7 @@ pub fn trace<'a>(
 /// [`evaluate`] as an [`Engine`]: one row after another, on one thread.
 #[derive(Clone, Debug)]
 pub struct Reference {
-    programs: Vec<Program>,
+    programs: Vec<Binding>,
     shape: Shape,
 }
 
@@ -87,7 +87,7 @@ impl Reference {
     /// An engine for one program.
     pub fn new(program: &Program) -> Self {
         Self {
-            programs: vec![program.clone()],
+            programs: vec![Binding::new(program)],
             shape: Shape::of(program),
         }
     }
@@ -96,8 +96,24 @@ impl Reference {
     pub fn per_lane(programs: &[Program]) -> Result<Self, SetError> {
         Ok(Self {
             shape: Shape::of_all(programs)?,
-            programs: programs.to_vec(),
+            programs: programs.iter().map(Binding::new).collect(),
         })
+    }
+
+    /// Gives the first program new values for its uniforms.
+    pub fn bind(&mut self, binding: &Binding) -> Result<(), BindError> {
+        self.bind_lane(0, binding)
+    }
+
+    /// As [`Self::bind`], for the rows that pick program `index`.
+    pub fn bind_lane(&mut self, index: usize, binding: &Binding) -> Result<(), BindError> {
+        let programs = self.programs.len();
+        let own = self.programs.get_mut(index);
+        let own = own.ok_or(BindError::NoSuchProgram { index, programs })?;
+        if own.setup() != binding.setup() {
+            return Err(BindError::OtherProgram);
+        }
+        own.set_all(binding.values()).map(drop)
     }
 
     fn run_rows(
@@ -109,7 +125,7 @@ impl Reference {
         let shape = self.shape;
         for (row, index) in indices.enumerate() {
             let inputs = &inputs[row * shape.inputs..][..shape.inputs];
-            let results = evaluate(&self.programs[index as usize], inputs)?;
+            let results = evaluate(self.programs[index as usize].program(), inputs)?;
             outputs[row * shape.outputs..][..shape.outputs].copy_from_slice(&results);
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! Assembly with the source lines and the live registers in its comments.
 
-use fmag_bytecode::disassemble_header;
+use fmag_bytecode::{disassemble_header, disassemble_instruction};
 
 use super::Cost;
 use crate::wording::count;
@@ -61,7 +61,7 @@ impl Cost<'_> {
             if heading.replace(line) != Some(line) {
                 self.add_heading(&mut listing, line);
             }
-            let (step, live) = (program.code()[index].to_string(), pressure[index]);
+            let (step, live) = (disassemble_instruction(program, index), pressure[index]);
             let row = format!(
                 "{step:COMMENT_COLUMN$} ; {live:digits$} live  {}",
                 self.call_chain(index)

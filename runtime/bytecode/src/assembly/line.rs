@@ -150,6 +150,14 @@ impl<'a> Line<'a> {
         }
     }
 
+    /// Reads a result of the setup program, such as `%s0`, if one comes next.
+    pub(super) fn slot(&mut self) -> Option<usize> {
+        let word = self.peek_word();
+        let result = whole_number(word.strip_prefix("%s")?)?;
+        self.take(word.len());
+        Some(result)
+    }
+
     pub(super) fn operand(&mut self) -> Result<Operand> {
         const WHAT: &str = "a register such as `%r0` or a number";
         if self.rest.starts_with('%') {

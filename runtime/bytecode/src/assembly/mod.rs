@@ -4,19 +4,25 @@
 //! .def shade, 3, 1          ; name, inputs, outputs
 //! .param uv, 2, 0.0, 1.0    ; optional: name, width, and perhaps a range
 //! .param time, 1
-//! .result 1                 ; optional: width
+//! .default 0.5              ; optional, as are `.bool` and `.doc`: describes the line above
+//! .uniform gain, 1          ; optional: as `.param`
+//! .result 1, light          ; optional: width, and perhaps a name
 //! .registers 8              ; optional: more than the code names
-//! %r0 = fmag %r0, %r1, -0.0, 1.0
+//! .setup 1                  ; optional: the results of the setup program, and then its code
+//! %r0 = fmag %r0, %r0, -0.0, 1.0
+//! .code
+//! %r0 = fmag %r0, %s0, %r1, 1.0
 //! ```
 
 mod assembler;
+mod declarations;
 mod disassembler;
 mod line;
 
 use std::ops::Range;
 
 pub use assembler::assemble;
-pub use disassembler::{disassemble, disassemble_header};
+pub use disassembler::{disassemble, disassemble_header, disassemble_instruction};
 
 /// A fault in assembly text.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -70,7 +70,7 @@ fn every_faulty_line_is_reported() {
         "1": the range ends below its start of 2.0
         "\"x, 1": this name has no closing quote, or an unknown escape (the escapes are `\"`, `\\` and `\u{HEX}`)
         "99999999999999999999999": the register count is more than the limit of 65536 registers
-        ".data": expected `.def`, `.param`, `.result` or `.registers`, found `.data`
+        ".data": expected a directive such as `.param`, `.uniform` or `.result`, found `.data`
     "#]],
     );
 }
@@ -100,6 +100,47 @@ fn the_header_must_fit_the_code() {
         expect![[r#"
         "2": the program needs 3 registers, but has 2 (without `.registers`, it gets as many as it needs)
     "#]],
+    );
+}
+
+#[test]
+fn faults_around_uniforms_are_reported() {
+    let text = "\
+.def f, 1, 1
+.default 1
+.uniform u, 2, 0, 1
+.default 0.5
+.default 0.5, 2
+.default nan, 0
+.result 1, out
+.default 1
+.setup 1
+%r0 = fmag %r0, %s0, 1, 1
+.setup 1
+";
+    check_errors(
+        text,
+        expect![[r#"
+            ".default": `.default` has nothing to describe (put it after a `.param`, a `.uniform` or a `.result`)
+            "0.5": expected `,` and the default of `u.y`, found the end of the line
+            "2": the default of `u.y` is outside its range
+            "nan": expected the default of `u.x`, found `nan`
+            ".default": a result has no default
+            "%s0": the setup program cannot read its own results (`.code` starts the per-row instructions)
+            ".setup": a second `.setup`
+        "#]],
+    );
+    check_errors(
+        ".def f, 1, 1\n.uniform u, 2\n%r0 = fmag %r0, %s1, %s2, 1",
+        expect![[r#"
+            "%s2": the setup program has only 2 results (`.setup N` gives it the results `%s0` and up)
+        "#]],
+    );
+    check_errors(
+        ".def f, 1, 1\n.setup 1",
+        expect![[r#"
+            "1": there is a `.setup`, but no `.uniform`
+        "#]],
     );
 }
 

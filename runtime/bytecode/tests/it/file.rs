@@ -3,8 +3,8 @@ use fmag_bytecode::{LoadError, Program, Signature, assemble, disassemble};
 const RAMP: &[u8] = include_bytes!("../fixtures/v1/ramp.fmag");
 
 /// The file with one word replaced, and a checksum that holds.
-fn with_word(index: usize, word: u32) -> Vec<u8> {
-    let mut bytes = RAMP.to_vec();
+pub fn with_word(file: &[u8], index: usize, word: u32) -> Vec<u8> {
+    let mut bytes = file.to_vec();
     bytes[index * 4..][..4].copy_from_slice(&word.to_le_bytes());
     bytes[28..32].fill(0);
     let checksum = crc32fast::hash(&bytes);
@@ -75,11 +75,11 @@ fn every_flipped_bit_is_refused() {
 #[test]
 fn a_good_checksum_does_not_excuse_bad_contents() {
     let error = |index, word| {
-        Program::from_bytes(&with_word(index, word))
+        Program::from_bytes(&with_word(RAMP, index, word))
             .unwrap_err()
             .to_string()
     };
-    assert!(error(1, 2).contains("version 2, which is newer"));
+    assert!(error(1, 3).contains("version 3, which is newer"));
     assert!(error(2, 2).contains("disagree"));
     assert!(error(4, 4).contains("names %r4, but there are 4 registers"));
     assert!(error(5, 1 << 28).contains("limit of 4194304"));
@@ -90,9 +90,10 @@ fn a_good_checksum_does_not_excuse_bad_contents() {
 
 #[test]
 fn whatever_loads_is_written_back_unchanged() {
-    for index in (0..RAMP.len() / 4).filter(|&index| index != 7) {
+    // Not the version: a program is written in the lowest that holds it.
+    for index in (2..RAMP.len() / 4).filter(|&index| index != 7) {
         for word in [0, 1, 2, 5, 0xFFFF, 0x7FC0_0009, 0x8000_0000, u32::MAX] {
-            let bytes = with_word(index, word);
+            let bytes = with_word(RAMP, index, word);
             if let Ok(program) = Program::from_bytes(&bytes) {
                 assert_eq!(program.to_bytes(), bytes);
             }

@@ -4,6 +4,7 @@ mod analysis;
 mod assembly;
 mod file;
 mod text;
+mod uniforms;
 
 use fmag_bytecode::{Instruction, Operand, Parameter, Program, Register, Signature, assemble};
 

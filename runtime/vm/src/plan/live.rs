@@ -10,6 +10,23 @@ pub struct Live {
     pub instruction: Instruction,
     /// If this is set, it takes the place of the guard.
     pub extremum: Option<Extremum>,
+    /// The setup results that take the places of `b`, `c` and the guard.
+    pub bound: [Option<usize>; 3],
+}
+
+/// An instruction with NaN for each literal that binding can change. That equals no number, so no
+/// rule here applies to it, and a guard of NaN is not unconditional.
+fn masked(program: &Program, index: usize) -> (Instruction, [Option<usize>; 3]) {
+    let (mut step, bound) = (program.code()[index], program.slots_of(index));
+    for (operand, result) in [&mut step.b, &mut step.c, &mut step.guard]
+        .into_iter()
+        .zip(bound)
+    {
+        if result.is_some() {
+            *operand = Operand::Literal(f32::NAN);
+        }
+    }
+    (step, bound)
 }
 
 /// The live instructions, in order.
@@ -19,13 +36,14 @@ pub fn instructions(program: &Program, finds_extrema: bool) -> Vec<Live> {
     let mut live: Vec<Live> = Vec::new();
     // Whether the latest entry is an extremum that is the last to read its operand.
     let mut can_absorb = false;
-    for (index, mut instruction) in program.code().iter().copied().enumerate().rev() {
-        let can_run = instruction.is_unconditional() || instruction.guard.register().is_some();
+    for index in (0..program.code().len()).rev() {
+        let (mut instruction, bound) = masked(program, index);
+        let can_run = !matches!(instruction.guard, Operand::Literal(guard) if guard <= 0.0);
         if !(can_run && std::mem::take(&mut needed[instruction.d.index()])) {
             continue;
         }
-        let before = program.code()[..index].last().filter(|_| finds_extrema);
-        let extremum = before.and_then(|before| as_extremum(before, &instruction));
+        let before = index.checked_sub(1).filter(|_| finds_extrema);
+        let extremum = before.and_then(|it| as_extremum(&masked(program, it).0, &instruction));
         let is_last_read = !needed[instruction.a.index()];
         if extremum.is_some() {
             // The fallback stands in, so that the comparison is dead unless another reads it.
@@ -34,13 +52,18 @@ pub fn instructions(program: &Program, finds_extrema: bool) -> Vec<Live> {
         for read in instruction.reads() {
             needed[read.index()] = true;
         }
-        match live.last_mut().map(|next| &mut next.instruction) {
-            Some(next) if can_absorb && only_copies(next, &instruction) => {
+        match live
+            .last_mut()
+            .map(|next| (&mut next.instruction, &mut next.bound))
+        {
+            Some((next, next_bound)) if can_absorb && only_copies(next, &instruction) => {
+                *next_bound = bound;
                 (next.a, next.b, next.c) = (instruction.a, instruction.b, instruction.c);
             }
             _ => live.push(Live {
                 instruction,
                 extremum,
+                bound,
             }),
         }
         can_absorb = extremum.is_some() && is_last_read;

@@ -45,6 +45,8 @@ pub enum Source {
     Slot(u32),
     /// A constant. Only `b` and `c` can be one.
     Literal(f32),
+    /// A result of the setup program, by its number. Only `b`, `c` and a tested guard can be one.
+    Bound(u32),
 }
 
 /// A choice between a step's `fma` and its fallback. The fallback wins a tie, and against NaN.
@@ -106,9 +108,35 @@ impl Step {
         let guard = guard.flat_map(|guard| guard.tested().into_iter().chain([guard.fallback]));
         [self.a, self.b, self.c].into_iter().chain(guard)
     }
+
+    /// Whether binding can change it.
+    pub fn is_bindable(&self) -> bool {
+        self.sources().any(|it| matches!(it, Source::Bound(_)))
+    }
+
+    /// The step for these results of the setup program, with no [`Source::Bound`] left. A bound
+    /// guard goes: where it is false, the step copies its fallback.
+    pub fn bound(&self, literals: &[f32]) -> Self {
+        let literal = |source| match source {
+            Source::Bound(result) => Source::Literal(literals[result as usize]),
+            other => other,
+        };
+        let mut step = *self;
+        (step.b, step.c) = (literal(self.b), literal(self.c));
+        if let Some(guard) = self.guard
+            && let Some(Source::Bound(result)) = guard.tested()
+        {
+            step.guard = None;
+            if literals[result as usize] <= 0.0 {
+                (step.a, step.b, step.c) =
+                    (guard.fallback, Source::Literal(1.0), Source::Literal(-0.0));
+            }
+        }
+        step
+    }
 }
 
-/// The steps of one program. No slot is read before it is written.
+/// The steps of one program, for any values of its uniforms. No slot is read before it is written.
 #[derive(Clone, Debug)]
 pub struct Plan {
     /// The slot in which each input starts, even one that is never read.

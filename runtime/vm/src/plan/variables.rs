@@ -70,16 +70,18 @@ impl Planner {
             b => (instruction.a, b),
         };
         let fallback = Operand::Register(instruction.d);
+        let [bound_b, bound_c, bound_guard] =
+            live.bound.map(|result| Some(Source::Bound(result? as u32)));
         let step = Step {
             a: self.source(Operand::Register(a), Forwarding::Factor),
-            b: self.source(b, Forwarding::Everything),
-            c: self.source(instruction.c, Forwarding::AddendAndGuard),
+            b: bound_b.unwrap_or_else(|| self.source(b, Forwarding::Everything)),
+            c: bound_c.unwrap_or_else(|| self.source(instruction.c, Forwarding::AddendAndGuard)),
             guard: (!instruction.is_unconditional()).then(|| Guard {
                 condition: match live.extremum {
                     Some(extremum) => Condition::Extremum(extremum),
-                    None => Condition::Positive(
-                        self.source(instruction.guard, Forwarding::AddendAndGuard),
-                    ),
+                    None => Condition::Positive(bound_guard.unwrap_or_else(|| {
+                        self.source(instruction.guard, Forwarding::AddendAndGuard)
+                    })),
                 },
                 fallback: self.source(fallback, Forwarding::Everything),
             }),

@@ -1,6 +1,6 @@
 //! A plan encoded for the kernels.
 
-use fmag_bytecode::Program;
+use fmag_bytecode::{BindError, Binding, Program, Setup};
 
 use super::form::{Form, HOLDING, Kind, PLAIN, Test};
 use crate::plan::{Condition, Extremum, Forwarding, Guard, Plan, Rules, Source, Step};
@@ -37,12 +37,13 @@ impl Operation {
             Source::Previous => 0,
             Source::Slot(slot) => slot,
             Source::Literal(value) => f32::to_bits(value),
+            Source::Bound(_) => unreachable!("the step is bound"),
         };
         let kind = |source, first_slot| match source {
             Source::Previous => Kind::Previous,
             Source::Slot(0) => first_slot,
             Source::Slot(_) => Kind::Slot,
-            Source::Literal(_) => Kind::Literal,
+            Source::Literal(_) | Source::Bound(_) => Kind::Literal,
         };
         let (a, b) = match (step.a, step.b) {
             (held @ Source::Slot(0), other @ Source::Slot(_)) => (other, held),
@@ -86,19 +87,43 @@ pub struct Code {
     pub zeros: Vec<u32>,
     pub outputs: Vec<u32>,
     pub slots: usize,
+    setup: Option<Setup>,
+    /// The steps that binding can change, each with its place among the operations.
+    bindable: Vec<(usize, Step)>,
 }
 
 impl Code {
     pub fn new(program: &Program) -> Self {
         let plan = Plan::new(program, RULES);
+        let start = program.setup().map(|_| Binding::new(program));
+        let literals = start.as_ref().map_or(&[][..], Binding::literals);
+        let steps = plan.steps.iter().copied();
         Self {
-            operations: plan.steps.iter().map(Operation::new).collect(),
+            operations: (steps
+                .clone()
+                .map(|step| Operation::new(&step.bound(literals))))
+            .collect(),
+            setup: program.setup().cloned(),
+            bindable: steps
+                .enumerate()
+                .filter(|(_, step)| step.is_bindable())
+                .collect(),
             stage_ends: stage_ends(&plan.steps),
             inputs: plan.inputs,
             zeros: plan.zeros,
             outputs: plan.outputs,
             slots: plan.slots.max(1) as usize,
         }
+    }
+
+    pub fn bind(&mut self, binding: &Binding) -> Result<(), BindError> {
+        if binding.setup() != self.setup.as_ref() {
+            return Err(BindError::OtherProgram);
+        }
+        for (index, step) in &self.bindable {
+            self.operations[*index] = Operation::new(&step.bound(binding.literals()));
+        }
+        Ok(())
     }
 }
 
@@ -151,6 +176,7 @@ mod tests {
             Source::Previous => previous,
             Source::Slot(slot) => slots[slot as usize],
             Source::Literal(value) => value,
+            Source::Bound(_) => unreachable!(),
         };
         let fma = value(step.a).mul_add(value(step.b), value(step.c));
         let result = step.guard.map_or(fma, |guard| {
@@ -199,6 +225,8 @@ mod tests {
                 zeros: Vec::new(),
                 outputs: (0..SLOTS).collect(),
                 slots: SLOTS as usize,
+                setup: None,
+                bindable: Vec::new(),
             };
             for kernels in InstructionSet::available().filter_map(Kernels::new) {
                 let mut found = vec![0.0; inputs.len()];

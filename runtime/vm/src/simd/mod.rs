@@ -19,7 +19,7 @@ use std::num::NonZero;
 use std::ops::Range;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use fmag_bytecode::Program;
+use fmag_bytecode::{BindError, Binding, Program};
 
 use crate::{Engine, RunError, SetError, Shape};
 use code::Code;
@@ -62,6 +62,20 @@ impl Simd {
             kernels: Kernels::fastest(),
             threads: 0,
         }
+    }
+
+    /// Gives the first program new values for its uniforms, which start as [`Binding::new`] has
+    /// them. Nothing is planned again: the time is in proportion to the number of slots.
+    pub fn bind(&mut self, binding: &Binding) -> Result<(), BindError> {
+        self.bind_lane(0, binding)
+    }
+
+    /// As [`Self::bind`], for the rows that pick program `index`.
+    pub fn bind_lane(&mut self, index: usize, binding: &Binding) -> Result<(), BindError> {
+        let programs = self.programs.len();
+        let code = self.programs.get_mut(index);
+        code.ok_or(BindError::NoSuchProgram { index, programs })?
+            .bind(binding)
     }
 
     /// Uses at most this many threads, the caller's included; 0 means one for each core.

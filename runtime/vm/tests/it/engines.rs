@@ -3,7 +3,7 @@ use fmag_vm::plan::{Forwarding, Plan, Rules};
 use fmag_vm::random::{self, Size};
 use fmag_vm::{Engine, InstructionSet, Reference, SetError, Simd, same_bits};
 
-fn size(inputs: usize, outputs: usize, registers: usize, instructions: usize) -> Size {
+pub fn size(inputs: usize, outputs: usize, registers: usize, instructions: usize) -> Size {
     Size {
         inputs,
         outputs,
@@ -13,7 +13,12 @@ fn size(inputs: usize, outputs: usize, registers: usize, instructions: usize) ->
 }
 
 /// Runs on outputs that start as a value no program makes, so that an unwritten one shows.
-fn results(engine: &dyn Engine, indices: Option<&[u32]>, rows: usize, inputs: &[f32]) -> Vec<f32> {
+pub fn results(
+    engine: &dyn Engine,
+    indices: Option<&[u32]>,
+    rows: usize,
+    inputs: &[f32],
+) -> Vec<f32> {
     let mut outputs = vec![12345.678; rows * engine.shape().outputs];
     match indices {
         Some(indices) => engine.run_per_lane(indices, inputs, &mut outputs),
@@ -54,7 +59,7 @@ fn every_instruction_set_matches_the_reference() {
 
 /// A value, a comparison and a guarded copy, on so few registers that they often are a minimum
 /// or a maximum, and more often nearly are.
-fn near_extremum(rng: &mut fastrand::Rng) -> [Instruction; 3] {
+pub fn near_extremum(rng: &mut fastrand::Rng) -> [Instruction; 3] {
     let [value, kept, guard] = [(); 3].map(|()| Register(rng.u16(..4)));
     let mut literal = |choices: &[f32]| Operand::Literal(choices[rng.usize(..choices.len())]);
     let producer = Instruction {

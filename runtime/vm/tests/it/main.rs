@@ -1,3 +1,4 @@
 //! The CPU engines, through their public interface.
 
 mod engines;
+mod uniforms;

@@ -9,7 +9,7 @@
 //! - Per lane: the third word has the bytes flags, guard, `a` and `d`, and the fourth has their
 //!   high bytes, which only the largest interpreter fetches.
 
-use fmag_bytecode::Program;
+use fmag_bytecode::{Binding, Program};
 use fmag_vm::plan::{Plan, Source, Step};
 
 use super::{Interpreter, THREADS, UNROLL};
@@ -98,7 +98,16 @@ fn most_slots(plans: &[Plan]) -> u32 {
 /// The smallest interpreter's plans have no fast slots, so they count the values alive at once.
 fn plan(programs: &[Program], mode: Mode) -> (Interpreter, Vec<Plan>) {
     let plan_for = |interpreter: Interpreter| -> Vec<Plan> {
-        let plan = |program| Plan::new(program, interpreter.rules());
+        let plan = |program| {
+            let (mut plan, start) = (
+                Plan::new(program, interpreter.rules()),
+                Binding::new(program),
+            );
+            for step in &mut plan.steps {
+                *step = step.bound(start.literals());
+            }
+            plan
+        };
         programs.iter().map(plan).collect()
     };
     let smallest = Interpreter::fitting(mode, 0);
@@ -129,6 +138,7 @@ fn encode(step: &Step, interpreter: Interpreter) -> [u32; WORDS] {
         let (field, flag) = match (source, interpreter.mode) {
             (Source::Previous, _) => (0, if flag == C { C_IS_PREVIOUS } else { 0 }),
             (Source::Literal(value), _) => (f32::to_bits(value), 0),
+            (Source::Bound(_), _) => unreachable!("the step is bound"),
             (Source::Slot(slot), Mode::PerLane) => (slot, flag),
             (Source::Slot(slot), Mode::Shared) => match slot.checked_sub(interpreter.fast_slots) {
                 Some(slow) => (slow, flag << SLOW_SHIFT),
