@@ -10,6 +10,10 @@ use crate::output;
 enum Language {
     /// GLSL 4.50, for Vulkan or OpenGL
     Glsl,
+    /// HLSL for shader model 5 or later
+    Hlsl,
+    /// The Metal Shading Language
+    Msl,
     /// The WebGPU Shading Language
     Wgsl,
 }
@@ -27,11 +31,20 @@ pub struct Arguments {
     /// Let each row run a program of its own
     #[arg(long)]
     per_lane: bool,
+
+    /// Print instead the assembly of a program that shows whether a device computes correctly
+    #[arg(long, conflicts_with_all = ["lang", "registers", "per_lane"])]
+    self_test: bool,
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
+    if arguments.self_test {
+        return output::print(shader::SELF_TEST_ASSEMBLY);
+    }
     let language = match arguments.lang {
         Language::Glsl => shader::Language::Glsl,
+        Language::Hlsl => shader::Language::Hlsl,
+        Language::Msl => shader::Language::Msl,
         Language::Wgsl => shader::Language::Wgsl,
     };
     let mode = match arguments.per_lane {

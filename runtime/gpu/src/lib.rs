@@ -1,6 +1,6 @@
 //! FMAG on the GPU.
 //!
-//! - [`shader`] writes a GLSL or WGSL interpreter to put in an engine of your own.
+//! - [`shader`] writes a GLSL, HLSL, MSL or WGSL interpreter to put in an engine of your own.
 //! - `Gpu`, behind the default feature `wgpu`, runs programs on tuned interpreters: either on
 //!   slices, like any `fmag_vm::Engine`, or on an application's own device and buffers.
 

@@ -1,4 +1,4 @@
-//! What an application would do with a device of its own: make buffers, and run WGSL and GLSL.
+//! What an application would do with a device of its own: make buffers, and run any shader.
 //! The GPU tests and the benchmarks share it.
 
 #![allow(unsafe_code, reason = "it builds shaders that wgpu does not check")]
@@ -7,6 +7,7 @@ use std::io::ErrorKind;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+use fmag_gpu::shader::Language;
 use fmag_gpu::wgpu::util::DeviceExt;
 use fmag_gpu::wgpu::{self, Buffer, BufferUsages, CommandEncoder};
 use fmag_gpu::{Batch, Gpu};
@@ -198,13 +199,16 @@ pub fn columns(rows: &[f32], width: usize) -> Vec<f32> {
     Vec::from_iter((0..length * width).map(|at| value(at).unwrap_or(0.0)))
 }
 
-/// Compiles a GLSL compute shader to SPIR-V. `None` if glslang is not on the `PATH`.
-pub fn glslang(source: &str) -> Result<Option<Vec<u32>>> {
+/// Compiles a GLSL or HLSL compute shader to SPIR-V. `None` if glslang is not on the `PATH`.
+pub fn glslang(language: Language, source: &str) -> Result<Option<Vec<u32>>> {
     let folder = tempfile::tempdir()?;
     std::fs::write(folder.path().join("shader.comp"), source)?;
     for name in ["glslang", "glslangValidator"] {
         let mut command = Command::new(name);
         command.args(["-V", "shader.comp", "-o", "shader.spv"]);
+        if language == Language::Hlsl {
+            command.args(["-D", "-e", "main"]);
+        }
         let output = match command.current_dir(&folder).output() {
             Err(error) if error.kind() == ErrorKind::NotFound => continue,
             other => other?,

@@ -4,6 +4,7 @@ use anyhow::Result;
 use fmag_bench::table::{at_least, figure, heading};
 use fmag_bench::{row, workload};
 use fmag_bytecode::{Instruction, Program};
+use fmag_gpu::shader::Language;
 use fmag_gpu_tests::glslang;
 
 use super::bench::{Bench, Rows};
@@ -47,7 +48,7 @@ fn time_plain(bench: &Bench, rows: &Rows, programs: &[Program; 1]) -> Result<Opt
     );
     // SAFETY: the program is valid and has the shader's registers, and the buffers fit the rows.
     let build = |words: Vec<u32>| unsafe { bench.application.spirv(&words, 3) };
-    let Some(kernel) = glslang(&source)?.and_then(build) else {
+    let Some(kernel) = glslang(Language::Glsl, &source)?.and_then(build) else {
         return Ok(None);
     };
     let code = Vec::from_iter(programs[0].code().iter().map(Instruction::encode));

@@ -8,7 +8,8 @@ use fmag_bytecode::Program;
 use super::error::catching;
 use super::interpreter::Interpreter;
 use super::pipeline::Pipeline;
-use super::{GpuEngine, GpuError, adapter, probe};
+use super::probe::Trial;
+use super::{GpuEngine, GpuError, adapter};
 use crate::Mode;
 
 /// A device that is known to compute as the machine does. Clones share its pipelines.
@@ -36,6 +37,7 @@ struct Shared {
     device: wgpu::Device,
     queue: wgpu::Queue,
     limits: wgpu::Limits,
+    /// Each pipeline that has been built and has passed its trial.
     pipelines: Mutex<HashMap<Interpreter, Pipeline>>,
     scratch: Mutex<Option<wgpu::Buffer>>,
 }
@@ -45,14 +47,18 @@ impl Gpu {
     ///
     /// The environment's `WGPU_BACKEND` and `WGPU_ADAPTER_NAME` narrow the choice.
     pub fn new() -> Result<Self, GpuError> {
-        adapter::find(probe::admit)
+        adapter::find(Self::admit)
     }
 
     /// Uses an application's device, which needs no features and only wgpu's default limits.
     /// It waits for two small dispatches, to see that the device fuses.
     pub fn with_device(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self, GpuError> {
         let gpu = Self::unchecked(device.clone(), queue.clone());
-        probe::admit(&gpu).map(|()| gpu)
+        gpu.admit().map(|()| gpu)
+    }
+
+    fn admit(&self) -> Result<(), GpuError> {
+        self.prepare(0, Mode::Shared)
     }
 
     pub(super) fn unchecked(device: wgpu::Device, queue: wgpu::Queue) -> Self {
@@ -97,8 +103,8 @@ impl Gpu {
         self.device().adapter_info().name
     }
 
-    /// Uploads one program. The first program of each size also builds its interpreter's pipeline,
-    /// unless [`Self::prepare`] has.
+    /// Uploads one program. The first program of each size also builds its interpreter's pipeline
+    /// and waits for a check of its results, unless [`Self::prepare`] has.
     pub fn engine(&self, program: &Program) -> Result<GpuEngine, GpuError> {
         self.engine_per_lane(std::slice::from_ref(program))
     }
@@ -108,7 +114,7 @@ impl Gpu {
         GpuEngine::new(self, programs)
     }
 
-    /// Builds now every pipeline that programs of up to `registers` registers can need, so that
+    /// Builds and checks now every pipeline that programs of up to `registers` registers can need, so that
     /// swapping them later builds none.
     pub fn prepare(&self, registers: usize, mode: Mode) -> Result<(), GpuError> {
         if mode == Mode::PerLane {
@@ -130,16 +136,23 @@ impl Gpu {
         if let Some(built) = lock(&self.0.pipelines).get(&interpreter) {
             return Ok(built.clone());
         }
-        let build = || {
-            Ok(Pipeline::new(
-                self.device(),
-                interpreter,
-                self.window_steps(),
-            ))
-        };
-        let built = catching(self.device(), build)?;
-        lock(&self.0.pipelines).insert(interpreter, built.clone());
-        Ok(built)
+        let trial = self.trial(interpreter)?;
+        trial.admit()?;
+        lock(&self.0.pipelines).insert(interpreter, trial.pipeline.clone());
+        Ok(trial.pipeline)
+    }
+
+    pub(super) fn trial(&self, interpreter: Interpreter) -> Result<Trial<'_>, GpuError> {
+        let built = lock(&self.0.pipelines).get(&interpreter).cloned();
+        let source = || interpreter.source(self.window_steps());
+        Ok(Trial {
+            gpu: self,
+            interpreter,
+            pipeline: match built {
+                Some(pipeline) => pipeline,
+                None => Pipeline::interpreter(self, interpreter.mode, &source())?,
+            },
+        })
     }
 
     pub(super) fn limits(&self) -> &wgpu::Limits {

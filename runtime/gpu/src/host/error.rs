@@ -52,6 +52,11 @@ pub enum GpuError {
     SharedBuffer,
     #[error(transparent)]
     Set(#[from] SetError),
+    #[error(
+        "the GPU device was lost, as when its driver resets or it is unplugged; \
+         open it again, or {REMEDY}"
+    )]
+    Lost,
     #[error("the GPU failed: {0}")]
     Device(String),
 }
@@ -80,11 +85,12 @@ pub fn catching<T>(
     let scopes = [Validation, Internal, OutOfMemory].map(|kind| device.push_error_scope(kind));
     let result = work();
     let errors = scopes.into_iter().rev().map(|scope| scope.pop());
-    match errors
+    let first = errors
         .filter_map(pollster::block_on)
-        .reduce(|first, _| first)
-    {
-        Some(error) => Err(GpuError::device(error)),
-        None => result,
+        .reduce(|first, _| first);
+    // No scope hears of a loss: from then on, wgpu only ignores what it is given.
+    if device.as_core().is_some_and(|core| !core.is_valid()) {
+        return Err(GpuError::Lost);
     }
+    first.map_or(result, |error| Err(GpuError::device(error)))
 }

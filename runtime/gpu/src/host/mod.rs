@@ -9,6 +9,7 @@ mod interpreter;
 #[allow(unsafe_code, reason = "it builds shaders without run-time checks")]
 mod pipeline;
 pub mod probe;
+mod transfer;
 mod upload;
 
 pub use batch::Batch;

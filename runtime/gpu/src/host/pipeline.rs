@@ -2,7 +2,8 @@
 
 use wgpu::BufferBindingType::{Storage, Uniform};
 
-use super::interpreter::Interpreter;
+use super::error::catching;
+use super::{Gpu, GpuError};
 use crate::Mode;
 
 #[derive(Clone, Debug)]
@@ -12,18 +13,23 @@ pub struct Pipeline {
 }
 
 impl Pipeline {
-    pub fn new(device: &wgpu::Device, interpreter: Interpreter, window_steps: usize) -> Self {
+    /// `source` is the text of an `Interpreter` of this mode.
+    pub fn interpreter(gpu: &Gpu, mode: Mode, source: &str) -> Result<Self, GpuError> {
+        catching(gpu.device(), || Ok(Self::new(gpu.device(), mode, source)))
+    }
+
+    fn new(device: &wgpu::Device, mode: Mode, source: &str) -> Self {
         let label = Some("fmag interpreter");
         let descriptor = wgpu::ShaderModuleDescriptor {
             label,
-            source: wgpu::ShaderSource::Wgsl(interpreter.source(window_steps).into()),
+            source: wgpu::ShaderSource::Wgsl(source.into()),
         };
         let checks = wgpu::ShaderRuntimeChecks::unchecked();
         // SAFETY: the shader runs only what `Encoded` made from validated programs, on buffers
         // whose sizes `Batch` has checked, and it checks the program indices itself. So its loops
         // end and its indices are in range. The checks would cost a tenth of its speed.
         let module = unsafe { device.create_shader_module_trusted(descriptor, checks) };
-        let bindings = bindings(device, interpreter.mode);
+        let bindings = bindings(device, mode);
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label,
             bind_group_layouts: &[Some(&bindings)],

@@ -12,6 +12,7 @@ use super::error::catching;
 use super::interpreter::encoding::Encoded;
 use super::interpreter::{Interpreter, THREADS};
 use super::pipeline::Pipeline;
+use super::transfer::Runnable;
 use super::{Batch, Gpu, GpuError};
 use crate::Mode;
 
@@ -31,13 +32,14 @@ type Dispatch = [u32; OFFSET_ALIGNMENT / 4];
 
 #[derive(Debug)]
 pub struct Upload {
+    gpu: Gpu,
     interpreter: Interpreter,
     pipeline: Pipeline,
     code: wgpu::Buffer,
     table: wgpu::Buffer,
     shape: Shape,
     /// The steps of the longest program.
-    pub steps: usize,
+    steps: usize,
     /// The steps in one piece.
     piece: usize,
     stride: usize,
@@ -48,6 +50,17 @@ impl Upload {
     pub fn new(gpu: &Gpu, programs: &[Program], mode: Mode) -> Result<Self, GpuError> {
         let shape = Shape::of_all(programs)?;
         let encoded = Encoded::new(programs, mode);
+        let pipeline = gpu.pipeline(encoded.interpreter)?;
+        Self::of(gpu, shape, encoded, pipeline)
+    }
+
+    /// `pipeline` is that of the interpreter that the code is for.
+    pub fn of(
+        gpu: &Gpu,
+        shape: Shape,
+        encoded: Encoded,
+        pipeline: Pipeline,
+    ) -> Result<Self, GpuError> {
         let code: &[u8] = bytemuck::cast_slice(&encoded.code);
         let table: &[u8] = bytemuck::cast_slice(&encoded.table);
         gpu.check_size("the programs' code", code.len() as u64)?;
@@ -55,7 +68,7 @@ impl Upload {
         // A piece leaves room in its window for the step that is fetched past its end.
         let window = gpu.window_steps();
         let piece = window - OFFSET_ALIGNMENT / STEP_BYTES;
-        let (steps, usage) = match mode {
+        let (steps, usage) = match encoded.interpreter.mode {
             Mode::Shared => (
                 encoded.steps / piece * piece + window,
                 BufferUsages::UNIFORM,
@@ -64,7 +77,8 @@ impl Upload {
         };
         Ok(Self {
             interpreter: encoded.interpreter,
-            pipeline: gpu.pipeline(encoded.interpreter)?,
+            pipeline,
+            gpu: gpu.clone(),
             code: gpu.buffer_with(code, (steps * STEP_BYTES) as u64, usage)?,
             table: gpu.buffer_with(table, 0, BufferUsages::STORAGE)?,
             shape,
@@ -74,13 +88,27 @@ impl Upload {
             slots: encoded.slots as usize,
         })
     }
+}
 
-    pub fn record(
+impl Runnable for Upload {
+    fn gpu(&self) -> &Gpu {
+        &self.gpu
+    }
+
+    fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    fn steps(&self) -> usize {
+        self.steps
+    }
+
+    fn record(
         &self,
-        gpu: &Gpu,
         encoder: &mut wgpu::CommandEncoder,
         batch: &Batch<'_>,
     ) -> Result<(), GpuError> {
+        let gpu = &self.gpu;
         let buffers = batch.bindings(gpu, self.shape)?;
         let Some(outputs) = buffers.outputs else {
             return Ok(());
@@ -123,7 +151,9 @@ impl Upload {
         }
         Ok(())
     }
+}
 
+impl Upload {
     /// The scratch bytes that one lane needs.
     fn scratch_per_lane(&self) -> u64 {
         match self.steps > self.piece || self.interpreter.lives_in_scratch() {

@@ -1,5 +1,6 @@
 #version 450
-// An FMAG interpreter for programs of up to $REGISTERS registers. The device must fuse fma().
+// An FMAG interpreter for programs of up to $REGISTERS registers. The device must fuse fma():
+// run `fmagc shader --self-test` on it at start-up.
 //
 [shared]// binding 0  code     a .fmag file as it is, or at least its header and code
 [per-lane]// binding 0  code     .fmag files as they are, each padded to a multiple of 16 bytes; they must

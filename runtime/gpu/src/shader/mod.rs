@@ -11,7 +11,7 @@
 //! # Ok::<(), fmag_gpu::shader::RegisterCountError>(())
 //! ```
 
-use fmag_bytecode::MAX_REGISTERS;
+use fmag_bytecode::{MAX_REGISTERS, Program, assemble};
 
 use crate::Mode;
 
@@ -23,12 +23,35 @@ pub enum Language {
     Glsl,
     /// The WebGPU Shading Language.
     Wgsl,
+    /// HLSL for shader model 5 or later.
+    Hlsl,
+    /// The Metal Shading Language.
+    Msl,
 }
 
-/// A number of registers that no program has.
+/// A number of registers that an interpreter cannot have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("an interpreter has 1 to {MAX_REGISTERS} registers, not {0}")]
+#[error(
+    "an interpreter has 1 to {MAX_REGISTERS} registers in GLSL, \
+     and 1 to {PORTABLE_REGISTERS} in the other languages, not {0}"
+)]
 pub struct RegisterCountError(pub usize);
+
+/// The assembly of [`self_test`], with a comment that says what it checks.
+pub const SELF_TEST_ASSEMBLY: &str = include_str!("self-test.fasm");
+
+/// The bits of the outputs of [`self_test`] on a device that computes as the machine does.
+pub const SELF_TEST_BITS: [u32; 3] = [0x2880_0000, 0x4000_0000, 0x3F80_0000];
+
+/// A program to run once on each interpreter that you build, before any other. It has no inputs
+/// and three registers. Unless it gives [`SELF_TEST_BITS`], other programs will go wrong too.
+pub fn self_test() -> Program {
+    assemble(SELF_TEST_ASSEMBLY).expect("the self-test assembles")
+}
+
+/// WGSL guarantees a thread 8,192 bytes of private memory. Direct3D gives it 4,096 registers for
+/// all purposes, and Metal promises nothing.
+const PORTABLE_REGISTERS: usize = 2048;
 
 /// The workgroup memory that every Vulkan and WebGPU device has.
 const WORKGROUP_BYTES: usize = 16 << 10;
@@ -45,13 +68,15 @@ pub fn source(
     registers: usize,
     mode: Mode,
 ) -> Result<String, RegisterCountError> {
-    if !(1..=MAX_REGISTERS).contains(&registers) {
+    let (template, most) = match language {
+        Language::Glsl => (include_str!("interpreter.comp"), MAX_REGISTERS),
+        Language::Wgsl => (include_str!("interpreter.wgsl"), PORTABLE_REGISTERS),
+        Language::Hlsl => (include_str!("interpreter.hlsl"), PORTABLE_REGISTERS),
+        Language::Msl => (include_str!("interpreter.metal"), PORTABLE_REGISTERS),
+    };
+    if !(1..=most).contains(&registers) {
         return Err(RegisterCountError(registers));
     }
-    let template = match language {
-        Language::Glsl => include_str!("interpreter.comp"),
-        Language::Wgsl => include_str!("interpreter.wgsl"),
-    };
     let is_per_lane = mode == Mode::PerLane;
     let in_workgroup = is_per_lane && registers * THREADS * size_of::<f32>() <= WORKGROUP_BYTES;
     let tags = [

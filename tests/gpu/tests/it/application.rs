@@ -2,7 +2,7 @@
 
 use fmag_gpu::{Batch, Gpu, GpuError, Mode, wgpu};
 use fmag_gpu_tests::{Application, columns};
-use fmag_vm::{evaluate, random};
+use fmag_vm::{Engine, evaluate, random};
 
 use crate::engine::{check, crowded};
 use crate::{UNWRITTEN, size};
@@ -128,4 +128,21 @@ fn a_refused_batch_leaves_the_encoder_usable() {
     };
     application.submit(frame).unwrap();
     assert_eq!(application.read(&outputs, 0, 4).unwrap(), [1.0; 4]);
+}
+
+#[test]
+fn a_destroyed_device_refuses_all_work() {
+    let Some(application) = open(wgpu::Limits::default()) else {
+        return;
+    };
+    let gpu = &application.gpu;
+    let engine = gpu.engine(&crowded(2)).unwrap();
+    let [inputs, outputs] = [(); 2].map(|()| application.buffer(&[0.0_f32; 4]));
+    let mut encoder = gpu.device().create_command_encoder(&Default::default());
+    gpu.device().destroy();
+    let batch = Batch::new(4, &inputs, &outputs);
+    assert_eq!(engine.record(&mut encoder, &batch), Err(GpuError::Lost));
+    assert_eq!(engine.run(&[1.0], &mut [0.0]), Err(GpuError::Lost.into()));
+    assert_eq!(gpu.engine(&crowded(2)).unwrap_err(), GpuError::Lost);
+    assert_eq!(gpu.prepare(16, Mode::Shared), Err(GpuError::Lost));
 }

@@ -55,8 +55,24 @@ pub struct Encoded {
 }
 
 impl Encoded {
+    /// For the interpreter that suits the programs.
     pub fn new(programs: &[Program], mode: Mode) -> Self {
         let (interpreter, plans) = plan(programs, mode);
+        Self::of_plans(interpreter, &plans)
+    }
+
+    /// For an interpreter with room for the programs' registers.
+    pub fn on(interpreter: Interpreter, programs: &[Program]) -> Self {
+        assert!(
+            programs
+                .iter()
+                .all(|it| it.registers() <= interpreter.capacity())
+        );
+        let plan = |program| Plan::new(program, interpreter.rules());
+        Self::of_plans(interpreter, &Vec::from_iter(programs.iter().map(plan)))
+    }
+
+    fn of_plans(interpreter: Interpreter, plans: &[Plan]) -> Self {
         let length = |plan: &Plan| plan.steps.len().next_multiple_of(UNROLL);
         let steps = plans.iter().map(length).max().unwrap_or(0);
         let total: usize = plans.iter().map(length).sum();
@@ -86,7 +102,7 @@ impl Encoded {
             table,
             steps,
             stride,
-            slots: most_slots(&plans),
+            slots: most_slots(plans),
         }
     }
 }

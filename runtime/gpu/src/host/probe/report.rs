@@ -10,7 +10,7 @@ use crate::GpuError;
 pub struct Report {
     /// The adapter and its driver.
     pub adapter: wgpu::AdapterInfo,
-    /// Whether multiply and add round once.
+    /// Whether multiply and add round once, in every interpreter.
     pub fused: bool,
     /// Whether a subnormal operand keeps its value.
     pub keeps_subnormal_operands: bool,
@@ -22,7 +22,7 @@ pub struct Report {
     pub guards_hold: bool,
     /// For `a`, `b`, `c`, the guard and the fallback: whether it sees what was just written.
     pub read_after_write: [(&'static str, bool); 5],
-    /// How many generated programs ran, from 8 to 512 registers.
+    /// How many generated programs ran, on all the interpreters together.
     pub programs: usize,
     /// How many of their outputs were compared with the reference's.
     pub compared: usize,
