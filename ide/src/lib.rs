@@ -16,6 +16,7 @@ pub mod function;
 pub mod highlighting;
 pub mod hints;
 pub mod hover;
+pub mod imports;
 pub mod markup;
 pub mod names;
 pub mod navigation;

@@ -23,17 +23,17 @@ pub fn in_file(context: Context) -> Vec<Symbol> {
         .collect()
 }
 
-/// The symbols whose names have the letters of `query` in that order, in either case.
+/// Whether a name has the letters of `query` in that order, in either case.
+pub(crate) fn has_letters(name: &str, query: &str) -> bool {
+    let mut letters = name.chars();
+    (query.chars()).all(|wanted| letters.any(|letter| letter.eq_ignore_ascii_case(&wanted)))
+}
+
+/// The symbols whose names have the letters of `query`.
 pub fn search<'db>(files: impl Iterator<Item = Context<'db>>, query: &str) -> Vec<Symbol> {
-    let matches = |name: &str| {
-        let mut letters = name.chars();
-        query
-            .chars()
-            .all(|wanted| letters.any(|letter| letter.eq_ignore_ascii_case(&wanted)))
-    };
     let items = files.flat_map(|context| named_items(context).map(move |item| (context, item)));
     let mut found: Vec<_> = items
-        .filter(|(context, item)| matches(item.name(context.db)))
+        .filter(|(context, item)| has_letters(item.name(context.db), query))
         .collect();
     found.sort_by_key(|(context, item)| item.name(context.db).len());
     found

@@ -34,13 +34,14 @@ pub struct Abilities {
     pub nested_symbols: bool,
     pub related_information: bool,
     pub prepare_rename: bool,
+    pub announces_renames: bool,
     pub watches_files: bool,
     pub gives_configuration: bool,
     pub shows_documents: bool,
     pub refreshes_lenses: bool,
     pub refreshes_hints: bool,
     pub refreshes_tokens: bool,
-    /// The client has a live disassembly and a preview of its own, as our extension does.
+    /// The client has a live disassembly, a preview and the commands of VS Code, as our extension does.
     pub live_views: bool,
 }
 
@@ -89,6 +90,7 @@ impl Abilities {
             nested_symbols: has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
             related_information: has("/textDocument/publishDiagnostics/relatedInformation"),
             prepare_rename: has("/textDocument/rename/prepareSupport"),
+            announces_renames: has("/workspace/fileOperations/willRename"),
             watches_files: has("/workspace/didChangeWatchedFiles/dynamicRegistration"),
             gives_configuration: has("/workspace/configuration"),
             shows_documents: has("/window/showDocument/support"),

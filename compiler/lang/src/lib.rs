@@ -35,6 +35,8 @@ pub mod lines;
 mod live;
 mod lower;
 mod names;
+#[doc(hidden)]
+pub mod preamble;
 mod report;
 mod source;
 mod spelling;

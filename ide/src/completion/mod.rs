@@ -6,10 +6,14 @@ mod place;
 use std::collections::HashSet;
 
 use fmag_lang::syntax::{ExpressionId, ExpressionKind, LocalId, StatementKind};
-use fmag_lang::{ATTRIBUTES, Intrinsic, Span, Type};
+use fmag_lang::{ATTRIBUTES, Edit, File, Intrinsic, Item, Span, Type};
 
-use crate::{Context, Description};
+use crate::symbols::has_letters;
+use crate::{Context, Description, imports};
 use place::Place;
+
+/// The most names that are offered with an import. Typing more of one brings it in reach.
+const MOST_IMPORTED: usize = 500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -31,6 +35,8 @@ pub struct Candidate {
     pub docs: String,
     /// What to insert instead of the label, in a client that has snippets.
     pub snippet: Option<String>,
+    /// The import that it needs.
+    pub import: Option<Edit>,
 }
 
 impl Candidate {
@@ -41,6 +47,7 @@ impl Candidate {
             detail: String::new(),
             docs: String::new(),
             snippet: None,
+            import: None,
         }
     }
 
@@ -54,6 +61,15 @@ impl Candidate {
 
 /// The text to replace, and what could stand there, likeliest first.
 pub fn complete(context: Context, offset: usize) -> (Span, Vec<Candidate>) {
+    complete_among(context, offset, Vec::new)
+}
+
+/// The same, with the names that an import of one of the project's `files` would bring in.
+pub fn complete_among(
+    context: Context,
+    offset: usize,
+    files: impl FnOnce() -> Vec<File>,
+) -> (Span, Vec<Candidate>) {
     let (place, typed) = place::classify(context, offset);
     let words = |words: &[&str], kind| {
         words
@@ -61,7 +77,7 @@ pub fn complete(context: Context, offset: usize) -> (Span, Vec<Candidate>) {
             .map(|&word| Candidate::new(word, kind))
             .collect()
     };
-    let candidates = match place {
+    let mut candidates = match place {
         Place::Nowhere => Vec::new(),
         Place::Keyword(word) => words(&[word], Kind::Keyword),
         Place::Item => words(&["fn", "const", "import"], Kind::Keyword),
@@ -81,6 +97,9 @@ pub fn complete(context: Context, offset: usize) -> (Span, Vec<Candidate>) {
         Place::BudgetLabel => words(&["instructions", "registers"], Kind::Keyword),
         Place::ImportPath => paths::importable(context, context.text(typed)),
     };
+    if matches!(place, Place::Statement | Place::Expression) {
+        add_importable(context, typed, &files(), &mut candidates);
+    }
     (typed, candidates)
 }
 
@@ -101,19 +120,35 @@ fn values(context: Context, typed: Span, keywords: &[&str]) -> Vec<Candidate> {
     let mut names: Vec<&str> = built_in.collect();
     names.extend(scope.names());
     names.sort_by_cached_key(|&name| (scope.lookup(name).map(|items| items.is_empty()), name));
-    let rest = &context.source().text()[typed.end..];
-    let has_arguments = rest
-        .trim_start_matches(|c: char| c.is_alphanumeric() || c == '_')
-        .starts_with('(');
-    candidates.extend(
-        names
-            .into_iter()
-            .filter_map(|name| global(context, name, has_arguments)),
-    );
+    let meanings = names
+        .into_iter()
+        .map(|name| (name, Description::of_name(context, name)));
+    candidates.extend(meanings.filter_map(|(name, all)| global(context, typed, name, all)));
 
     let mut seen = HashSet::new();
     candidates.retain(|candidate| seen.insert(candidate.label.clone()));
     candidates
+}
+
+/// A name that is in scope already would hide the imported one.
+fn add_importable(context: Context, typed: Span, files: &[File], candidates: &mut Vec<Candidate>) {
+    let (db, query) = (context.db, context.text(typed));
+    let taken: HashSet<_> = candidates.iter().map(|it| it.label.clone()).collect();
+    let offers = imports::offers(context, files, |name| {
+        has_letters(name, query) && !taken.contains(name)
+    });
+    let overloads = offers.chunk_by(|a, b| a.path == b.path && a.item.name(db) == b.item.name(db));
+    candidates.extend(overloads.take(MOST_IMPORTED).filter_map(|all| {
+        let meanings = all
+            .iter()
+            .map(|it| (Some(it.item), Description::of_item(db, it.item)));
+        let candidate = global(context, typed, all[0].item.name(db), meanings.collect())?;
+        Some(Candidate {
+            detail: format!("{} (from \"{}\")", candidate.detail, all[0].path),
+            import: Some(all[0].edit(context)),
+            ..candidate
+        })
+    }));
 }
 
 fn locals(Context { db, file, .. }: Context, offset: usize) -> Vec<Candidate> {
@@ -144,8 +179,17 @@ fn locals(Context { db, file, .. }: Context, offset: usize) -> Vec<Candidate> {
     candidates
 }
 
-fn global(context: Context, name: &str, has_arguments: bool) -> Option<Candidate> {
-    let mut meanings = Description::of_name(context, name).into_iter();
+fn global(
+    context: Context,
+    typed: Span,
+    name: &str,
+    meanings: Vec<(Option<Item>, Description)>,
+) -> Option<Candidate> {
+    let rest = &context.source().text()[typed.end..];
+    let has_arguments = rest
+        .trim_start_matches(|c: char| c.is_alphanumeric() || c == '_')
+        .starts_with('(');
+    let mut meanings = meanings.into_iter();
     let (
         item,
         Description {

@@ -1,6 +1,7 @@
 //! Quick fixes in the protocol's form.
 
 use fmag_ide::diagnostics::{Depth, capitalized};
+use fmag_ide::imports;
 use fmag_lang::{Code, Edit};
 use serde_json::json;
 use tower_lsp::lsp_types::*;
@@ -20,6 +21,18 @@ pub fn actions(page: &Page, params: &CodeActionParams) -> Option<CodeActionRespo
             .filter_map(|action| fitted(page, action))
             .collect(),
     )
+}
+
+/// The codes of the diagnostics that the client shows at the cursor.
+pub fn shown_codes(params: &CodeActionParams) -> impl Iterator<Item = Code> {
+    params
+        .context
+        .diagnostics
+        .iter()
+        .filter_map(|shown| match &shown.code {
+            Some(NumberOrString::String(code)) => Code::parse(code),
+            _ => None,
+        })
 }
 
 /// A kind also asks for those below it.
@@ -50,11 +63,8 @@ fn fitted(page: &Page, mut action: CodeAction) -> Option<CodeActionOrCommand> {
 
 fn quick_fixes(page: &Page, params: &CodeActionParams) -> Vec<CodeAction> {
     // Compiling takes time, and clients ask whenever the cursor moves.
-    let needs_code = |shown: &Diagnostic| {
-        matches!(&shown.code, Some(NumberOrString::String(code))
-        if matches!(Code::parse(code), Some(Code::Budget | Code::Attribute)))
-    };
-    let depth = match params.context.diagnostics.iter().any(needs_code) {
+    let needs_code = |code| matches!(code, Code::Budget | Code::Attribute);
+    let depth = match shown_codes(params).any(needs_code) {
         true => Depth::Compiled,
         false => Depth::Checked,
     };
@@ -64,7 +74,16 @@ fn quick_fixes(page: &Page, params: &CodeActionParams) -> Vec<CodeAction> {
         if span.end < asked.start || asked.end < span.start {
             continue;
         }
-        let fixes = found.hints.iter().filter(|hint| !hint.edits.is_empty());
+        // A name that exists elsewhere is likelier than a misspelt one.
+        let files = || page.snapshot.recent_files();
+        let imports = page
+            .context
+            .map(|it| imports::fixes(it, &found, files))
+            .unwrap_or_default();
+        let fixes = imports
+            .iter()
+            .chain(&found.hints)
+            .filter(|hint| !hint.edits.is_empty());
         actions.extend(fixes.enumerate().map(|(rank, fix)| CodeAction {
             title: capitalized(&fix.message),
             kind: Some(CodeActionKind::QUICKFIX),
@@ -78,7 +97,6 @@ fn quick_fixes(page: &Page, params: &CodeActionParams) -> Vec<CodeAction> {
 }
 
 fn in_page(page: &Page, edits: &[Edit]) -> WorkspaceEdit {
-    let edit =
-        |edit: &Edit| TextEdit::new(page.range(edit.location.span), edit.replacement.clone());
-    WorkspaceEdit::new([(page.uri.clone(), edits.iter().map(edit).collect())].into())
+    let edits = edits.iter().map(|edit| page.text_edit(edit));
+    WorkspaceEdit::new([(page.uri.clone(), edits.collect())].into())
 }

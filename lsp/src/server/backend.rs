@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use fmag_ide::imports::is_about_unknown_name;
 use serde_json::{Value, json};
 use tower_lsp::jsonrpc::{Error, Result};
 
@@ -199,6 +200,7 @@ impl LanguageServer for Backend {
         let is_triggered = params.context.is_some_and(|context| {
             context.trigger_kind == CompletionTriggerKind::TRIGGER_CHARACTER
         });
+        self.change_everywhere(Workspace::notice_whole_disk);
         let handler = move |page: &Page, offset| editing::completion(page, offset, is_triggered);
         self.ask_at(params.text_document_position, handler).await
     }
@@ -212,6 +214,9 @@ impl LanguageServer for Backend {
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
+        if actions::shown_codes(&params).any(is_about_unknown_name) {
+            self.change_everywhere(Workspace::notice_whole_disk);
+        }
         self.ask(params.text_document.uri.clone(), params, actions::actions)
             .await
     }
@@ -258,6 +263,12 @@ impl LanguageServer for Backend {
         let (at, name) = (params.text_document_position, params.new_name);
         let handler = move |page: &Page| navigation::rename(page, at.position, &name);
         self.try_ask(at.text_document.uri, handler).await
+    }
+
+    async fn will_rename_files(&self, params: RenameFilesParams) -> Result<Option<WorkspaceEdit>> {
+        self.change_everywhere(Workspace::notice_whole_disk);
+        let handler = move |snapshot: &_| Ok(navigation::follow_files(snapshot, &params.files));
+        self.session.read(None, handler).await
     }
 
     async fn document_symbol(

@@ -27,6 +27,22 @@ pub fn capabilities(client: Abilities) -> ServerCapabilities {
         prepare_provider: Some(true),
         work_done_progress_options: Default::default(),
     };
+    let filter = |glob: &str, kind| FileOperationFilter {
+        scheme: Some("file".to_owned()),
+        pattern: FileOperationPattern {
+            glob: glob.to_owned(),
+            matches: Some(kind),
+            options: None,
+        },
+    };
+    let filters = vec![
+        filter("**/*.sl", FileOperationPatternKind::File),
+        filter("**", FileOperationPatternKind::Folder),
+    ];
+    let file_operations = WorkspaceFileOperationsServerCapabilities {
+        will_rename: Some(FileOperationRegistrationOptions { filters }),
+        ..Default::default()
+    };
     ServerCapabilities {
         position_encoding: client.encoding_name().map(PositionEncodingKind::new),
         text_document_sync: Some(sync.into()),
@@ -65,7 +81,7 @@ pub fn capabilities(client: Abilities) -> ServerCapabilities {
                 supported: Some(true),
                 change_notifications: Some(OneOf::Left(true)),
             }),
-            file_operations: None,
+            file_operations: client.announces_renames.then_some(file_operations),
         }),
         ..Default::default()
     }

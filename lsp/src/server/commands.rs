@@ -22,6 +22,9 @@ pub const APPLY_EDIT: &str = "fmag.applyEdit";
 /// The command of a preview lens, which the client runs.
 pub const PREVIEW: &str = "fmag.showPreview";
 
+/// The command of VS Code that opens signature help.
+pub const SHOW_PARAMETERS: &str = "editor.action.triggerParameterHints";
+
 /// Those that the server runs.
 pub const SERVED: [&str; 3] = [DISASSEMBLE, SHOW_ERROR, APPLY_EDIT];
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use fmag_ide::Context;
 use fmag_ide::markup::Markup;
-use fmag_lang::{Source, Span};
+use fmag_lang::{Edit, Source, Span};
 use tower_lsp::lsp_types::{
     Location, MarkupContent, MarkupKind, Position, Range, TextEdit, Url, WorkspaceEdit,
 };
@@ -47,6 +47,10 @@ impl<'a> Page<'a> {
 
     pub fn range(&self, span: Span) -> Range {
         range(self.snapshot, &self.source, span)
+    }
+
+    pub fn text_edit(&self, edit: &Edit) -> TextEdit {
+        TextEdit::new(self.range(edit.location.span), edit.replacement.clone())
     }
 }
 

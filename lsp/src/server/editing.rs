@@ -6,10 +6,15 @@ use fmag_ide::{Description, formatting, signature_help};
 use fmag_lang::Span;
 use tower_lsp::lsp_types::{CompletionItemKind as K, *};
 
+use super::commands::SHOW_PARAMETERS;
 use super::convert::{Page, markup};
 
 pub fn completion(page: &Page, offset: usize, is_triggered: bool) -> Option<CompletionResponse> {
-    let (span, mut candidates) = completion::complete(page.context?, offset);
+    let files = || match is_triggered {
+        true => Vec::new(),
+        false => page.snapshot.recent_files(),
+    };
+    let (span, mut candidates) = completion::complete_among(page.context?, offset, files);
     if is_triggered {
         // A `/` may also be a division, and a `.` part of `0..`.
         candidates.retain(|candidate| {
@@ -38,9 +43,14 @@ fn completion_item(page: &Page, span: Span, rank: usize, candidate: Candidate) -
         detail,
         docs,
         snippet,
+        import,
     } = candidate;
     let snippet = snippet.filter(|_| abilities.snippets);
+    let opens_call = kind == Kind::Function && snippet.as_ref().is_some_and(|it| it.contains("$0"));
     CompletionItem {
+        command: (opens_call && abilities.live_views)
+            .then(|| Command::new("Show the parameters".into(), SHOW_PARAMETERS.into(), None)),
+        additional_text_edits: import.map(|edit| vec![page.text_edit(&edit)]),
         kind: abilities.completion_kinds.first(match kind {
             Kind::Variable => &[K::VARIABLE],
             Kind::Constant => &[K::CONSTANT, K::VALUE],

@@ -1,12 +1,13 @@
 //! Definition, references, highlights and rename in the protocol's form.
 
 use fmag_ide::names::Access;
-use fmag_ide::{navigation, rename};
+use fmag_ide::{imports, navigation, rename};
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::*;
 
 use super::convert::{Page, location, workspace_edit};
 use super::session::refusal;
+use crate::workspace::{Snapshot, real_place};
 
 pub fn definition(page: &Page, offset: usize) -> Option<GotoDefinitionResponse> {
     let place = navigation::definition(page.context?, offset)?;
@@ -55,4 +56,17 @@ pub fn rename(page: &Page, position: Position, name: &str) -> Result<Option<Work
         page.snapshot,
         places.iter().map(|place| (place, name)),
     ))
+}
+
+/// Mends the imports of files and folders that are about to be renamed, and those in them.
+pub fn follow_files(snapshot: &Snapshot, renames: &[FileRename]) -> Option<WorkspaceEdit> {
+    let place = |uri: &str| real_place(&Url::parse(uri).ok()?);
+    let moves = renames
+        .iter()
+        .filter_map(|it| place(&it.old_uri).zip(place(&it.new_uri)));
+    let edits = imports::after_moves(&snapshot.db, &snapshot.all_files(), &Vec::from_iter(moves));
+    let edits = edits
+        .iter()
+        .map(|it| (&it.location, it.replacement.as_str()));
+    workspace_edit(snapshot, edits).filter(|it| it.changes.iter().any(|all| !all.is_empty()))
 }

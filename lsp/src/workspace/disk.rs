@@ -4,13 +4,20 @@ use std::collections::HashMap;
 #[cfg(unix)]
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant, SystemTime};
 
 use fmag_lang::Database;
 use walkdir::{DirEntry, WalkDir};
 
 /// The most entries that a search looks at, in case a workspace is a whole disk.
 const MAX_ENTRIES: usize = 200_000;
+
+/// A search that takes longer is not repeated for every word that is typed.
+const QUICK_SEARCH: Duration = Duration::from_millis(50);
+
+/// Such searches take up one part in so many of the time.
+const SEARCH_SHARE: u32 = 100;
 
 /// File times are this coarse at worst, so a file this young may change again without a trace.
 const TIME_STEP: Duration = Duration::from_secs(2);
@@ -56,8 +63,29 @@ fn stamp(path: &Path) -> Option<Stamp> {
     Some((identity, metadata.len(), metadata.modified().ok()?))
 }
 
+/// The sources that the last search found, and until when they will do while typing.
+#[derive(Default)]
+pub struct Search(Mutex<Option<(Instant, Vec<PathBuf>)>>);
+
+impl Search {
+    pub fn run(&self, folders: &[PathBuf], poll: impl Fn()) -> Vec<PathBuf> {
+        let start = Instant::now();
+        let found: Vec<_> = sources_in(folders).inspect(|_| poll()).flatten().collect();
+        let took = start.elapsed();
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) =
+            (took > QUICK_SEARCH).then(|| (start + took * SEARCH_SHARE, found.clone()));
+        found
+    }
+
+    pub fn recent(&self) -> Option<Vec<PathBuf>> {
+        let last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let recent = last.as_ref().filter(|(until, _)| Instant::now() < *until);
+        recent.map(|(_, found)| found.clone())
+    }
+}
+
 /// One step for each entry under the folders, with its path if it is a source file.
-pub fn sources_in(folders: &[PathBuf]) -> impl Iterator<Item = Option<PathBuf>> {
+fn sources_in(folders: &[PathBuf]) -> impl Iterator<Item = Option<PathBuf>> {
     let is_searched = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
         entry.depth() == 0 || !(name.starts_with('.') || name == "target" || name == "node_modules")

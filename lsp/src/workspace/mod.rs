@@ -15,7 +15,7 @@ use url::Url;
 
 use crate::abilities::Abilities;
 pub use copies::Copies;
-use disk::Stamps;
+use disk::{Search, Stamps};
 pub use snapshot::{Snapshot, Subject};
 
 /// After this many operations and instructions, closing a document frees all that was compiled.
@@ -59,6 +59,7 @@ pub struct Workspace {
     db: Database,
     documents: Arc<HashMap<Url, Document>>,
     folders: Arc<Vec<PathBuf>>,
+    search: Arc<Search>,
     stamps: Stamps,
     /// The paths that the imports of the open documents depend on.
     watched: Vec<PathBuf>,
@@ -74,6 +75,7 @@ impl Default for Workspace {
             db: Database::with_real_paths(),
             documents: Arc::default(),
             folders: Arc::default(),
+            search: Arc::default(),
             stamps: Stamps::default(),
             watched: Vec::new(),
             serial: 0,
@@ -158,6 +160,7 @@ impl Workspace {
         added: impl IntoIterator<Item = Url>,
         removed: impl IntoIterator<Item = Url>,
     ) {
+        self.search = Arc::default();
         let folders = Arc::make_mut(&mut self.folders);
         for gone in removed.into_iter().filter_map(|uri| file_path(&uri)) {
             folders.retain(|folder| *folder != gone);
@@ -247,4 +250,18 @@ impl Workspace {
 /// Other schemes can have a path too, as `git:` has, but not that file's text.
 fn file_path(uri: &Url) -> Option<PathBuf> {
     uri.to_file_path().ok().filter(|_| uri.scheme() == "file")
+}
+
+/// The path of a file or folder, with no link above it. It need not exist yet.
+pub fn real_place(uri: &Url) -> Option<PathBuf> {
+    let path = file_path(uri)?;
+    let real = |above: &Path| {
+        Some(
+            above
+                .canonicalize()
+                .ok()?
+                .join(path.strip_prefix(above).ok()?),
+        )
+    };
+    path.ancestors().skip(1).find_map(real)
 }

@@ -13,7 +13,8 @@ use salsa::Database as _;
 use url::Url;
 
 use super::copies::{self, Copies};
-use super::{Document, Role, Workspace, disk, file_path};
+use super::disk::Search;
+use super::{Document, Role, Workspace, file_path};
 use crate::abilities::Abilities;
 
 pub struct Snapshot {
@@ -23,6 +24,7 @@ pub struct Snapshot {
     pub copies: Arc<Copies>,
     documents: Arc<HashMap<Url, Document>>,
     folders: Arc<Vec<PathBuf>>,
+    search: Arc<Search>,
     /// The real path of each folder that the client has named, and its own spelling.
     spellings: OnceCell<Vec<(PathBuf, PathBuf)>>,
 }
@@ -42,6 +44,7 @@ impl Snapshot {
             copies: Arc::clone(&workspace.copies),
             documents: Arc::clone(&workspace.documents),
             folders: Arc::clone(&workspace.folders),
+            search: Arc::clone(&workspace.search),
             spellings: OnceCell::new(),
         }
     }
@@ -125,10 +128,18 @@ impl Snapshot {
 
     /// The open files, those in the folders, and all that they import, in order of path.
     pub fn all_files(&self) -> Vec<File> {
-        let found = disk::sources_in(&self.folders).filter_map(|path| {
-            self.db.unwind_if_revision_cancelled();
-            Some(self.db.file(&path?))
-        });
+        let poll = || self.db.unwind_if_revision_cancelled();
+        self.files_with(&self.search.run(&self.folders, poll))
+    }
+
+    /// The same, but a large workspace may have gained files since.
+    pub fn recent_files(&self) -> Vec<File> {
+        let recent = self.search.recent();
+        recent.map_or_else(|| self.all_files(), |paths| self.files_with(&paths))
+    }
+
+    fn files_with(&self, paths: &[PathBuf]) -> Vec<File> {
+        let found = paths.iter().map(|path| self.db.file(path));
         self.with_imports(self.sources().map(|(_, file)| file).chain(found))
     }
 

@@ -1,18 +1,29 @@
 //! Fits fixes to their file. They are worded from trees, which have no comments or line endings.
 
 use crate::syntax::{TokenKind, tokenize};
-use crate::{Code, Diagnostic, Edit};
+use crate::{Code, Diagnostic, Edit, preamble};
 
 pub(super) fn fit(diagnostic: &mut Diagnostic) {
     for hint in &mut diagnostic.hints {
         let written: String = hint.edits.iter().map(|it| &*it.replacement).collect();
         for edit in &mut hint.edits {
+            place_import(edit);
             // Dead code takes its comments along.
             if diagnostic.code != Code::Unreachable {
                 keep_comments(edit, &written);
             }
             match_line_endings(edit);
         }
+    }
+}
+
+/// A new import is worded for the top of the file.
+fn place_import(edit: &mut Edit) {
+    let path = edit.replacement.strip_prefix("import \"");
+    if let Some(path) = path.and_then(|it| it.strip_suffix("\";\n"))
+        && edit.location.text().is_empty()
+    {
+        *edit = preamble::add_import(&edit.location.source, path);
     }
 }
 

@@ -3,19 +3,12 @@
 use fmag_editor_tests::Editor;
 use serde_json::{Value, json};
 
-use crate::{editor_with, hover, list, plain_editor};
+use crate::{actions, editor_with, hover, list, plain_editor};
 
 const TYPO: &str = "const GAIN = 2;\nfn main(x: f32) -> f32 { let idle = 1; return x * GAIM; }\n";
 
 fn declaring(capabilities: Value, text: &str) -> Editor {
     editor_with(json!({ "capabilities": capabilities }), text)
-}
-
-fn fixes(editor: &mut Editor) -> Value {
-    let mut params = editor.at("a.sl", "GAIM");
-    params["range"] = json!({ "start": params["position"], "end": params["position"] });
-    params["context"] = json!({ "diagnostics": [] });
-    editor.server.request("textDocument/codeAction", params)
 }
 
 #[test]
@@ -38,10 +31,10 @@ fn unknown_values_are_passed_over() {
 
 #[test]
 fn a_fix_takes_a_form_that_the_client_can_carry_out() {
-    assert_eq!(fixes(&mut plain_editor(TYPO)), json!([]));
+    assert_eq!(actions(&mut plain_editor(TYPO), "GAIM"), json!([]));
 
     let mut editor = declaring(json!({ "workspace": { "applyEdit": true } }), TYPO);
-    let command = fixes(&mut editor)[0].take();
+    let command = actions(&mut editor, "GAIM")[0].take();
     assert!(command["command"].is_string() && command["edit"].is_null());
     editor.server.request("workspace/executeCommand", command);
     let applied = editor
@@ -51,9 +44,12 @@ fn a_fix_takes_a_form_that_the_client_can_carry_out() {
     assert_eq!(editor.edited("a.sl", edits), TYPO.replace("GAIM", "GAIN"));
 
     for is_known in [false, true] {
-        let actions = json!({ "codeActionLiteralSupport": {}, "isPreferredSupport": is_known });
-        let mut editor = declaring(json!({ "textDocument": { "codeAction": actions } }), TYPO);
-        assert_eq!(fixes(&mut editor)[0].get("isPreferred").is_some(), is_known);
+        let support = json!({ "codeActionLiteralSupport": {}, "isPreferredSupport": is_known });
+        let mut editor = declaring(json!({ "textDocument": { "codeAction": support } }), TYPO);
+        assert_eq!(
+            actions(&mut editor, "GAIM")[0].get("isPreferred").is_some(),
+            is_known
+        );
     }
 }
 

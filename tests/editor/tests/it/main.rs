@@ -6,6 +6,7 @@ mod cost;
 mod diagnostics;
 mod disk;
 mod endurance;
+mod imports;
 mod lifecycle;
 mod navigation;
 mod structure;
@@ -49,6 +50,7 @@ fn editor(text: &str) -> Editor {
         "window": { "showDocument": { "support": true } },
         "workspace": {
             "didChangeWatchedFiles": { "dynamicRegistration": true },
+            "fileOperations": { "willRename": true },
             "codeLens": refresh,
             "inlayHint": refresh,
         },
@@ -87,6 +89,14 @@ fn column<'a>(entries: &'a Value, pointer: &str) -> Vec<&'a str> {
 
 fn hover(editor: &mut Editor, snippet: &str) -> String {
     string(&editor.ask_at("hover", "a.sl", snippet)["contents"]["value"]).to_owned()
+}
+
+/// The code actions at a snippet of `a.sl`.
+fn actions(editor: &mut Editor, snippet: &str) -> Value {
+    let mut params = editor.at("a.sl", snippet);
+    params["range"] = json!({ "start": params["position"], "end": params["position"] });
+    params["context"] = json!({ "diagnostics": [] });
+    editor.server.request("textDocument/codeAction", params)
 }
 
 /// What `fmagc build --entry` makes.
