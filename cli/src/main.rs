@@ -17,6 +17,7 @@ mod messages;
 mod output;
 mod program;
 mod rewrite;
+mod settings;
 mod source;
 mod terminal;
 

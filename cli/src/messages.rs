@@ -54,14 +54,24 @@ impl MessageOptions {
 
     /// Prints an error that has no place in a source to point at.
     pub fn print_error(&self, file: Option<&Path>, message: impl Display) {
+        self.print_placeless("error", file, message);
+    }
+
+    fn print_placeless(&self, severity: &str, file: Option<&Path>, message: impl Display) {
         let Format::Json = self.message_format else {
-            return terminal::say(format_args!("error: {message}"));
+            return terminal::say(format_args!("{severity}: {message}"));
         };
         let file = file.map(|file| input::name(file).display().to_string());
         let message = message.to_string();
         terminal::say(
-            json!({ "severity": "error", "code": null, "message": message, "file": file }),
+            json!({ "severity": severity, "code": null, "message": message, "file": file }),
         );
+    }
+
+    /// Prints a warning that has no place in a source, and fails under `--deny-warnings`.
+    pub fn warn(&self, message: impl Display) -> Result<()> {
+        self.print_placeless("warning", None, message);
+        unless_fine(!self.deny_warnings)
     }
 
     /// Prints an error that `file` is the cause of, and leaves only the failure.

@@ -1,6 +1,7 @@
 //! One file a command, each with its `Arguments` and a `run` that takes them.
 
 mod asm;
+mod bind;
 mod build;
 mod check;
 mod completions;
@@ -32,6 +33,8 @@ pub enum Command {
     Run(run::Arguments),
     /// Draw a program as a PNG image
     Render(render::Arguments),
+    /// Write a plain version 1 program with the uniforms fixed
+    Bind(bind::Arguments),
     /// Assemble text to bytecode
     #[command(short_flag = 'a')]
     Asm(asm::Arguments),
@@ -67,6 +70,7 @@ impl Command {
             Self::Check(arguments) => arguments.compile.messages,
             Self::Run(arguments) => arguments.compile.messages,
             Self::Render(arguments) => arguments.compile.messages,
+            Self::Bind(arguments) => arguments.compile.messages,
             Self::Asm(arguments) => arguments.compile.messages,
             Self::Disasm(arguments) => arguments.compile.messages,
             Self::Inspect(arguments) => arguments.compile.messages,
@@ -87,6 +91,7 @@ impl Command {
             Self::Check(arguments) => check::run(arguments),
             Self::Run(arguments) => run::run(arguments),
             Self::Render(arguments) => render::run(arguments),
+            Self::Bind(arguments) => bind::run(arguments),
             Self::Asm(arguments) => asm::run(arguments),
             Self::Disasm(arguments) => disasm::run(arguments),
             Self::Inspect(arguments) => inspect::run(arguments),

@@ -31,8 +31,9 @@ pub(super) fn open<'a>(
 ) -> Result<Box<dyn Rows + 'a>> {
     let (dictionary, header_bytes) = read_dictionary(&mut stream)?;
     let header = Header::parse(&dictionary)?;
+    let columns = header.columns(columns);
     let width = columns.width();
-    let rows = header.rows(columns)?;
+    let rows = header.rows(&columns)?;
     let storage = match file {
         _ if !header.is_column_major || width == 1 || rows <= 1 => Storage::ByRow(stream),
         Some(file) => Storage::ByColumn(file, header_bytes),
@@ -47,6 +48,7 @@ pub(super) fn open<'a>(
         element: header.element,
         rows,
         width,
+        columns,
         batch: 0..0,
         bytes: Vec::new(),
     };
@@ -167,6 +169,17 @@ impl Header {
         })
     }
 
+    /// Those of the columns that the shape has room for. An array of one side is a column if the
+    /// program can do with one.
+    fn columns(&self, all: &Columns) -> Columns {
+        let counted = |&values: &u64| all.counted(values.try_into().ok().filter(|&it| it > 0)?);
+        let found = match &self.shape[..] {
+            [values] => counted(&1).or_else(|| counted(values)),
+            sides => sides.last().and_then(counted),
+        };
+        found.unwrap_or_else(|| all.clone())
+    }
+
     fn rows(&self, columns: &Columns) -> Result<u64> {
         let width = columns.width() as u64;
         match self.shape[..] {
@@ -176,10 +189,11 @@ impl Header {
             _ => {
                 let sides: Vec<_> = self.shape.iter().take(8).map(u64::to_string).collect();
                 refuse(format!(
-                    "the array has shape ({}), but must have (rows, {width}): {} for {}",
+                    "the array has shape ({}), but must have (rows, {width}): {} for {}{}",
                     sides.join(", "),
                     counted(columns.width(), "column"),
                     columns.names(),
+                    columns.choices(),
                 ))
             }
         }
@@ -197,6 +211,7 @@ struct Array<R> {
     element: Element,
     rows: u64,
     width: usize,
+    columns: Columns,
     /// The rows that were read last.
     batch: std::ops::Range<u64>,
     bytes: Vec<u8>,
@@ -260,6 +275,10 @@ impl<R: Read> Rows for Array<R> {
             row: self.batch.start + row as u64 + 1,
             column: column + 1,
         }
+    }
+
+    fn columns(&self) -> Option<&Columns> {
+        Some(&self.columns)
     }
 
     fn total(&self) -> Option<u64> {

@@ -2,6 +2,8 @@
 
 use std::{fmt, io};
 
+use crate::columns::Columns;
+
 /// Why a table cannot be read.
 #[derive(Debug, thiserror::Error)]
 pub enum TableError {
@@ -43,6 +45,17 @@ pub trait Rows {
     /// Whether the columns were found by their names, and not by position.
     fn has_header(&self) -> bool {
         false
+    }
+
+    /// The columns that the table has, where it may have left out some with defaults. `None`
+    /// means all that were asked for.
+    fn columns(&self) -> Option<&Columns> {
+        None
+    }
+
+    /// The headings of the columns that are not read.
+    fn unread_headings(&self) -> &[String] {
+        &[]
     }
 
     /// The number of rows, where the file states it.

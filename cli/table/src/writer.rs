@@ -12,7 +12,7 @@ pub trait Destination: Write {
     fn file(&mut self) -> Option<&mut File>;
 }
 
-/// A table that is being written. It has no header, so its rows match those of the input.
+/// A table that is being written. Unless it is given a header, its rows match those of the input.
 pub struct Writer<'a, D> {
     destination: &'a mut D,
     format: Format,
@@ -39,6 +39,21 @@ impl<'a, D: Destination> Writer<'a, D> {
             rows: 0,
             spool,
         })
+    }
+
+    /// Names the columns of a text table, before its first row. The binary formats have no names.
+    pub fn write_header(&mut self, names: &[String]) -> io::Result<()> {
+        let separator = match self.format {
+            Format::Csv => ",",
+            Format::Tsv => "\t",
+            Format::Npy | Format::F32 => return Ok(()),
+        };
+        let cell = |name: &String| match name.contains([',', '\t', '"', '\r', '\n']) {
+            true => format!("\"{}\"", name.replace('"', "\"\"")),
+            false => name.clone(),
+        };
+        let cells: Vec<_> = names.iter().map(cell).collect();
+        writeln!(self.destination, "{}", cells.join(separator))
     }
 
     /// Appends whole rows.

@@ -88,52 +88,58 @@ fn programs_are_inspected() {
     sandbox().check(
         &["-i scale.fasm", "inspect scale.fasm --json"],
         expect![[r#"
-        $ fmagc -i scale.fasm
-        name:         scale
-        inputs:       3
-        outputs:      2
-        registers:    3
-        instructions: 2
-        depth:        1
-        signature:    (@range(0, 1) uv: f32x2, gain: f32) -> (f32, f32)
-        interpreter:  8 registers, measured at 1.0x the time of the smallest
-        latency:      4 cycles (estimate)
-        occupancy:    64 of 64 warps (estimate)
-        $ fmagc inspect scale.fasm --json
-        {
-          "name": "scale",
-          "inputs": 3,
-          "outputs": 2,
-          "registers": 3,
-          "instructions": 2,
-          "depth": 1,
-          "parameters": [
+            $ fmagc -i scale.fasm
+            name:         scale
+            inputs:       3
+            outputs:      2
+            registers:    3
+            instructions: 2
+            depth:        1
+            signature:    (@range(0, 1) uv: f32x2, gain: f32) -> (f32, f32)
+            interpreter:  8 registers, measured at 1.0x the time of the smallest
+            latency:      4 cycles (estimate)
+            occupancy:    64 of 64 warps (estimate)
+            $ fmagc inspect scale.fasm --json
             {
-              "name": "uv",
-              "width": 2,
-              "range": [
-                0.0,
-                1.0
-              ]
-            },
-            {
-              "name": "gain",
-              "width": 1,
-              "range": null
+              "name": "scale",
+              "inputs": 3,
+              "outputs": 2,
+              "registers": 3,
+              "instructions": 2,
+              "depth": 1,
+              "parameters": [
+                {
+                  "name": "uv",
+                  "width": 2,
+                  "range": [
+                    0.0,
+                    1.0
+                  ]
+                },
+                {
+                  "name": "gain",
+                  "width": 1,
+                  "range": null
+                }
+              ],
+              "results": [
+                1,
+                1
+              ],
+              "result_names": [
+                null,
+                null
+              ],
+              "uniforms": [],
+              "setup_instructions": 0,
+              "estimates": {
+                "latency_cycles": 4,
+                "occupancy_warps": 64,
+                "interpreter_registers": 8,
+                "measured_slowdown": 1.0
+              }
             }
-          ],
-          "results": [
-            1,
-            1
-          ],
-          "estimates": {
-            "latency_cycles": 4,
-            "occupancy_warps": 64,
-            "interpreter_registers": 8,
-            "measured_slowdown": 1.0
-          }
-        }
-    "#]],
+        "#]],
     );
 }
 
@@ -152,7 +158,7 @@ fn damaged_files_are_refused() {
         }
     }
     for (word, value, message) in [
-        (1, 2, "version 2, which is newer"),
+        (1, 3, "version 3, which is newer"),
         (
             5,
             1 << 28,

@@ -13,6 +13,7 @@ mod saved;
 mod source;
 mod superopt;
 mod tables;
+mod uniforms;
 
 /// `(uv.x * gain, uv.y + 1)`, for `uv` in [0, 1].
 const SCALE: &str = "\

@@ -1,22 +1,35 @@
 //! Some rows of a table, checked and arranged for the programs that run them.
 
 use anyhow::{Result, bail, ensure};
-use fmag_bytecode::{InputError, Program};
+use fmag_bytecode::{InputError, Leaf, Program};
 use fmag_table::number::show;
 use fmag_table::{Columns, Rows};
 use fmag_vm::Engine;
 
-/// The columns that a table supplies: those of the first program that has names for them.
-pub fn columns(programs: &[Program], has_program_index: bool) -> Columns {
-    let of = |program: &Program| Columns::new(program.signature(), has_program_index);
+use crate::settings::Settled;
+
+/// The columns that a table can supply: those of the first program that has names for them.
+pub fn columns(programs: &[Settled]) -> Columns {
+    let of = |program: &Settled| program.columns(programs.len() > 1);
     let named = programs.iter().map(of).find(Columns::are_named);
     named.unwrap_or_else(|| of(&programs[0]))
 }
 
+/// Where an input comes from.
+#[derive(Clone, Copy, PartialEq)]
+enum Supply {
+    /// This value of the row.
+    Column(usize),
+    /// `--set`, or its default.
+    Value(f32),
+}
+
 pub struct Batch<'a> {
-    programs: &'a [Program],
-    /// For each program, where each of its inputs is among those of a row.
-    orders: Vec<Vec<usize>>,
+    programs: Vec<&'a Program>,
+    /// For each program, the supply of each input.
+    supplies: Vec<Vec<Supply>>,
+    /// The values in a row of the table.
+    width: usize,
     has_ranges: bool,
     rows: usize,
     /// Each row's program. It is empty where there is only one.
@@ -25,34 +38,56 @@ pub struct Batch<'a> {
     outputs: Vec<f32>,
 }
 
+/// Under a header a program takes its inputs by name, and otherwise by position.
+fn supplies(program: &Settled, columns: &Columns, is_by_name: bool) -> Result<Vec<Supply>, String> {
+    let needed = Columns::of_inputs(&program.inputs, false);
+    let mut positions = vec![None; needed.width()];
+    if is_by_name && needed.are_named() {
+        positions = needed.find_in(columns);
+    } else {
+        let first = columns.width() - columns.inputs().count();
+        for (position, input) in (first..).zip(columns.inputs()) {
+            positions[input] = Some(position);
+        }
+    }
+    let sources = positions
+        .into_iter()
+        .zip(&program.given)
+        .zip(program.fallbacks());
+    let supply = |((position, given), fallback): ((Option<usize>, &Option<f32>), Option<f32>)| {
+        let column = position.filter(|_| given.is_none()).map(Supply::Column);
+        column.or(fallback.map(Supply::Value))
+    };
+    let supplies: Option<_> = sources.map(supply).collect();
+    supplies.ok_or_else(|| needed.names())
+}
+
 impl<'a> Batch<'a> {
-    /// Under a header each program takes its inputs by name, and otherwise by position.
-    pub fn new(programs: &'a [Program], has_header: bool) -> Result<Self> {
-        let supplied = columns(programs, false);
-        let order = |(index, program): (usize, &Program)| {
-            let needed = Columns::new(program.signature(), false);
-            if !has_header || !needed.are_named() || programs.len() == 1 {
-                return Ok((0..needed.width()).collect());
-            }
-            match needed.positions_in(&supplied) {
-                Some(order) => Ok(order),
-                None => bail!(
-                    "program {index} takes {}, but the columns are {}; give the programs the same \
-                     names, or remove the header to pass the inputs by position",
-                    needed.names(),
-                    supplied.names(),
-                ),
-            }
+    /// `columns` are those that the table has.
+    pub fn new(programs: &'a [Settled], columns: &Columns, has_header: bool) -> Result<Self> {
+        let is_by_name = has_header && programs.len() > 1;
+        let supply = |(index, program)| match supplies(program, columns, is_by_name) {
+            Ok(supplies) => Ok(supplies),
+            Err(needed) => bail!(
+                "program {index} takes {needed}, but the columns are {}; give the programs the \
+                 same names{}",
+                columns.input_names(),
+                match has_header {
+                    true => ", or remove the header to pass the inputs by position",
+                    false => " and defaults",
+                }
+            ),
         };
-        let mut parameters = programs.iter().flat_map(|it| &it.signature().parameters);
+        let mut inputs = programs.iter().flat_map(|program| &program.inputs);
         Ok(Self {
-            programs,
-            orders: programs
+            programs: programs.iter().map(|it| it.binding.program()).collect(),
+            supplies: programs
                 .iter()
                 .enumerate()
-                .map(order)
+                .map(supply)
                 .collect::<Result<_>>()?,
-            has_ranges: parameters.any(|parameter| parameter.range.is_some()),
+            width: columns.width(),
+            has_ranges: inputs.any(|input: &Leaf| input.range.is_some()),
             rows: 0,
             indices: Vec::new(),
             inputs: Vec::new(),
@@ -67,9 +102,9 @@ impl<'a> Batch<'a> {
     /// Reads and checks up to `limit` rows, or says that none are left.
     pub fn read(&mut self, table: &mut dyn Rows, limit: usize) -> Result<bool> {
         table.read(limit, &mut self.inputs)?;
-        self.rows = self.inputs.len() / (self.first_input() + self.width());
-        if self.first_input() > 0 {
-            self.take_indices(table)?;
+        self.rows = self.inputs.len() / self.width;
+        if self.programs.len() > 1 || self.width != self.programs[0].inputs() {
+            self.arrange(table)?;
         }
         if self.has_ranges {
             self.check_ranges(table)?;
@@ -86,21 +121,13 @@ impl<'a> Batch<'a> {
         Ok(&self.outputs)
     }
 
-    fn width(&self) -> usize {
-        self.orders[0].len()
-    }
-
-    fn first_input(&self) -> usize {
-        usize::from(self.programs.len() > 1)
-    }
-
-    /// Moves the first value of each row to the indices, and puts the rest in its program's order.
-    fn take_indices(&mut self, table: &dyn Rows) -> Result<()> {
-        let (width, programs) = (self.width(), self.programs.len());
-        let mut arranged = Vec::with_capacity(self.rows * width);
+    /// Turns each row of the table into its program's inputs, and notes which program that is.
+    fn arrange(&mut self, table: &dyn Rows) -> Result<()> {
+        let programs = self.programs.len();
+        let mut arranged = Vec::with_capacity(self.rows * self.supplies[0].len());
         self.indices.clear();
-        for (row, values) in self.inputs.chunks_exact(1 + width).enumerate() {
-            let index = values[0];
+        for (row, values) in self.inputs.chunks_exact(self.width).enumerate() {
+            let index = if programs > 1 { values[0] } else { 0.0 };
             ensure!(
                 index.fract() == 0.0 && (0.0..programs as f32).contains(&index),
                 "{}: there is no program {}; the {programs} programs are numbered 0 to {}",
@@ -108,19 +135,23 @@ impl<'a> Batch<'a> {
                 show(index),
                 programs - 1
             );
-            self.indices.push(index as u32);
-            arranged.extend(self.orders[index as usize].iter().map(|at| values[1 + at]));
+            self.indices.extend((programs > 1).then_some(index as u32));
+            arranged.extend(self.supplies[index as usize].iter().map(|&it| match it {
+                Supply::Column(at) => values[at],
+                Supply::Value(value) => value,
+            }));
         }
         self.inputs = arranged;
         Ok(())
     }
 
     fn check_ranges(&self, table: &dyn Rows) -> Result<()> {
-        for (row, inputs) in self.inputs.chunks_exact(self.width()).enumerate() {
+        for (row, inputs) in self.inputs.chunks_exact(self.supplies[0].len()).enumerate() {
             let program = self.indices.get(row).map_or(0, |&index| index as usize);
             let checked = self.programs[program].signature().check_inputs(inputs);
-            if let Err(error @ InputError::OutOfRange { index, .. }) = checked {
-                let column = self.first_input() + self.orders[program][index];
+            if let Err(error @ InputError::OutOfRange { index, .. }) = checked
+                && let Supply::Column(column) = self.supplies[program][index]
+            {
                 bail!("{}: {error}", table.place(row, column));
             }
         }

@@ -6,30 +6,25 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 use fmag_bytecode::{InputError, Program};
-use fmag_table::Columns;
 use fmag_table::number::{self, show};
 use fmag_vm::TraceStep;
 
 use super::Arguments;
 use crate::failure::usage;
 use crate::output;
+use crate::settings::Settled;
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let inputs = arguments
-        .rest
-        .iter()
-        .map(input)
-        .collect::<Result<Vec<_>>>()?;
-    let program = arguments.compile.load(&arguments.file)?.program;
-    match program.signature().check_inputs(&inputs) {
-        Err(error @ InputError::Count { expected: 1.., .. }) => {
-            bail!(
-                "{error}; it needs {}",
-                Columns::new(program.signature(), false).names()
-            )
-        }
-        checked => checked?,
-    }
+    let numbers = arguments.rest.iter().map(input);
+    let numbers = numbers.collect::<Result<Vec<_>>>()?;
+    let loaded = arguments.compile.load(&arguments.file)?;
+    let messages = &arguments.compile.messages;
+    let settled = arguments.settings.apply(&loaded.program, messages)?;
+    let (inputs, program) = (
+        complete(&settled, &numbers)?,
+        settled.binding.program().clone(),
+    );
+    program.signature().check_inputs(&inputs)?;
     if arguments.trace {
         let steps = fmag_vm::trace(&program, &inputs)?;
         // The outputs matter even if nobody reads the trace to its end.
@@ -38,6 +33,29 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let mut line = String::new();
     number::push_line(&mut line, &outputs(arguments, program, &inputs)?, ' ');
     output::print(line)
+}
+
+/// Every input: the numbers go to those that `--set` leaves, and defaults fill the rest.
+fn complete(settled: &Settled, numbers: &[f32]) -> Result<Vec<f32>> {
+    let all = settled.columns(false);
+    let Some(columns) = all.counted(numbers.len()) else {
+        let (expected, found) = (all.width(), numbers.len());
+        let error = InputError::Count { expected, found };
+        let rest = if expected < settled.given.len() {
+            " beside those of `--set`"
+        } else {
+            ""
+        };
+        match expected {
+            0 => bail!("{error}{rest}"),
+            _ => bail!("{error}{rest}; it needs {}{}", all.names(), all.choices()),
+        }
+    };
+    let mut inputs: Vec<_> = settled.fallbacks().map(Option::unwrap_or_default).collect();
+    for (input, &number) in columns.inputs().zip(numbers) {
+        inputs[input] = number;
+    }
+    Ok(inputs)
 }
 
 fn input(word: &OsString) -> Result<f32> {

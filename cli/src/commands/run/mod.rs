@@ -2,6 +2,7 @@
 
 mod batch;
 mod element;
+mod headings;
 mod table;
 
 use std::ffi::OsString;
@@ -12,6 +13,7 @@ use clap::ValueHint;
 
 use crate::engine::EngineOptions;
 use crate::program::CompileOptions;
+use crate::settings::Settings;
 
 #[derive(clap::Args)]
 #[command(override_usage = "fmagc run [OPTIONS] <FILE> [NUMBER]...\n       \
@@ -29,6 +31,9 @@ pub struct Arguments {
     /// Show each step of one element on standard error
     #[arg(long, conflicts_with_all = ["input", "engine"])]
     trace: bool,
+
+    #[command(flatten)]
+    settings: Settings,
 
     #[command(flatten)]
     tables: table::Tables,

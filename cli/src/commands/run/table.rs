@@ -9,8 +9,8 @@ use fmag_bytecode::Program;
 use fmag_table::{Columns, DecimalMark, Format, Rows, Writer};
 use fmag_vm::Shape;
 
-use super::Arguments;
 use super::batch::{self, Batch};
+use super::{Arguments, headings};
 use crate::failure::usage;
 use crate::input::{self, Input};
 use crate::output::{Contents, Output};
@@ -41,6 +41,10 @@ pub struct Tables {
     /// How to store OUT [default: by its extension, or else csv]
     #[arg(long, value_name = "FORMAT", value_enum, requires = "input")]
     output_format: Option<Format>,
+
+    /// Start a text table with the names of the results
+    #[arg(long, requires = "input")]
+    header: bool,
 
     /// The decimal mark in IN, where its numbers leave that in doubt
     #[arg(long, value_name = "MARK", value_enum, requires = "input")]
@@ -74,6 +78,9 @@ impl Tables {
                  or pass `--output-format`",
                 path.display()
             )),
+            Some(Format::Npy | Format::F32) if self.header => {
+                usage("`--header` needs a text table, such as .csv")
+            }
             format => Ok(format.unwrap_or(Format::Csv)),
         }
     }
@@ -84,7 +91,15 @@ pub fn run(arguments: &Arguments, table: &PathBuf) -> Result<()> {
     let output_format = tables.output_format()?;
     let (programs, files) = load_programs(arguments, table)?;
     let shape = Shape::of_all(&programs)?;
-    let columns = batch::columns(&programs, programs.len() > 1);
+    let result_names = tables.header.then(|| headings::of_results(&programs[0]));
+    let settled = arguments
+        .settings
+        .apply_all(&programs, &arguments.compile.messages)?;
+    let programs: Vec<_> = settled
+        .iter()
+        .map(|it| it.binding.program().clone())
+        .collect();
+    let columns = batch::columns(&settled);
     ensure!(
         columns.width() > 0,
         "the program has no inputs to take from a table"
@@ -96,7 +111,9 @@ pub fn run(arguments: &Arguments, table: &PathBuf) -> Result<()> {
 
     let in_table = || input::name(table).display().to_string();
     let mut rows = tables.open(table, &columns)?;
-    let mut batch = Batch::new(&programs, rows.has_header()).with_context(in_table)?;
+    let present = rows.columns().unwrap_or(&columns);
+    let mut batch = Batch::new(&settled, present, rows.has_header()).with_context(in_table)?;
+    headings::warn_of_unread(arguments, &settled, &columns, &*rows)?;
     let contents = match output_format {
         Format::Csv | Format::Tsv => Contents::Text,
         Format::Npy | Format::F32 => Contents::Binary,
@@ -110,7 +127,11 @@ pub fn run(arguments: &Arguments, table: &PathBuf) -> Result<()> {
     let cannot_write = || failure.clone();
     let mut writer =
         Writer::new(&mut output, output_format, shape.outputs).with_context(cannot_write)?;
-    let most_rows = (BATCH_VALUES / columns.width().max(shape.outputs)).max(1);
+    if let Some(names) = result_names {
+        writer.write_header(&names).with_context(cannot_write)?;
+    }
+    let widest = columns.width().max(shape.inputs).max(shape.outputs);
+    let most_rows = (BATCH_VALUES / widest).max(1);
     let mut limit = FIRST_BATCH_ROWS.min(most_rows);
     let mut done = 0;
     while batch.read(&mut *rows, limit).with_context(in_table)? {

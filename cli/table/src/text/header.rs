@@ -118,10 +118,11 @@ fn candidate(
     };
     let positions = names::find(names, cells).into_iter().zip(names);
     let positions: Vec<_> = positions.map(position).collect::<Option<_>>()?;
-    let positions: Result<_> = positions.into_iter().collect();
+    let positions: Result<Vec<_>> = positions.into_iter().collect();
     let layout = positions.map(|positions| Layout {
         separator,
         skipped: index + 1,
+        unread: unread(cells, &positions),
         positions,
         width: cells.len(),
         has_header: true,
@@ -134,7 +135,13 @@ fn candidate(
     })
 }
 
-fn fits_next_row(survey: &Survey<'_>, layout: &Layout) -> bool {
+fn unread(cells: &[&str], positions: &[usize]) -> Vec<String> {
+    let mut cells: Vec<_> = cells.iter().copied().map(Some).collect();
+    positions.iter().for_each(|&at| cells[at] = None);
+    cells.into_iter().flatten().map(str::to_owned).collect()
+}
+
+pub(super) fn fits_next_row(survey: &Survey<'_>, layout: &Layout) -> bool {
     let Some((_, text)) = survey.content(layout.skipped).next() else {
         return false;
     };

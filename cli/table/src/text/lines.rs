@@ -11,7 +11,7 @@ use crate::rows::{Result, refuse};
 /// The longest row. It holds a number for every register, several times over.
 pub(super) const MAX_ROW_BYTES: usize = 1 << 22;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Line {
     pub(super) number: u64,
     pub(super) text: String,

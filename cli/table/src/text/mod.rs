@@ -6,6 +6,7 @@ mod header;
 mod layout;
 mod lines;
 mod numbers;
+mod optional;
 mod preamble;
 mod survey;
 
@@ -73,7 +74,8 @@ impl<R: Read> Text<R> {
     ) -> Result<Self> {
         let mut lines = Lines::new(stream)?;
         let survey = Survey::read(&mut lines, columns, mark)?;
-        let layout = recognize(&survey, format, mark)?;
+        let columns = optional::present(&survey);
+        let layout = recognize(&survey.for_columns(&columns), format, mark)?;
         let mut numbers = Numbers::new(mark, layout.separator);
         let mut is_comma_in_doubt =
             layout.separator == Separator::COMMA && mark == Some(DecimalMark::Comma);
@@ -84,10 +86,15 @@ impl<R: Read> Text<R> {
                 is_comma_in_doubt &= !cell.contains(',');
             }
         }
-        lines.ahead = survey.lines.into_iter().skip(layout.skipped).collect();
+        lines.ahead = survey
+            .lines
+            .into_owned()
+            .into_iter()
+            .skip(layout.skipped)
+            .collect();
         Ok(Self {
             lines,
-            columns: columns.clone(),
+            columns,
             layout,
             numbers,
             is_comma_in_doubt,
@@ -237,6 +244,14 @@ impl<R: Read> Rows for Text<R> {
 
     fn has_header(&self) -> bool {
         self.layout.has_header
+    }
+
+    fn columns(&self) -> Option<&Columns> {
+        Some(&self.columns)
+    }
+
+    fn unread_headings(&self) -> &[String] {
+        &self.layout.unread
     }
 
     fn place(&self, row: usize, column: usize) -> Place {

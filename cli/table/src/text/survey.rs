@@ -1,5 +1,6 @@
 //! The first lines of a table, from which its layout is decided.
 
+use std::borrow::Cow;
 use std::io::Read;
 
 use super::cells::{Separator, is_blank};
@@ -18,7 +19,7 @@ const SURVEYED_BYTES: usize = 1 << 20;
 const MAX_COMMENTS: usize = 10_000;
 
 pub(super) struct Survey<'a> {
-    pub(super) lines: Vec<Line>,
+    pub(super) lines: Cow<'a, [Line]>,
     /// The first line after Excel's `sep=;`, if that is there.
     pub(super) start: usize,
     pub(super) columns: &'a Columns,
@@ -32,17 +33,27 @@ impl<'a> Survey<'a> {
         mark: Option<DecimalMark>,
     ) -> Result<Self> {
         let mut survey = Self {
-            lines: Vec::new(),
+            lines: Cow::default(),
             start: 0,
             columns,
             separators: Separator::CANDIDATES.to_vec(),
         };
-        if mark == Some(DecimalMark::Comma) && columns.width() == 1 {
+        if mark == Some(DecimalMark::Comma) && columns.fewest() <= 1 {
             // Last of all, a comma may still separate cells in quotes.
             survey.separators.sort_by_key(|&it| it == Separator::COMMA);
         }
         survey.take_first(lines)?;
         Ok(survey)
+    }
+
+    /// The same lines, for a program that needs other columns.
+    pub(super) fn for_columns<'b>(&'b self, columns: &'b Columns) -> Survey<'b> {
+        Survey {
+            lines: Cow::Borrowed(&self.lines),
+            start: self.start,
+            columns,
+            separators: self.separators.clone(),
+        }
     }
 
     /// Takes the start of the table, with each run of blank lines cut to one, and without the
@@ -75,7 +86,7 @@ impl<'a> Survey<'a> {
             {
                 (self.start, self.separators) = (1, vec![Separator::Character(separator)]);
             }
-            self.lines.push(std::mem::take(&mut line));
+            self.lines.to_mut().push(std::mem::take(&mut line));
         }
         match self.lines.last() {
             Some(last)
@@ -93,9 +104,9 @@ impl<'a> Survey<'a> {
 
     /// Whether a comment has enough cells for a header, and the name of a column among them.
     fn may_be_header(&self, comment: &str) -> bool {
-        let width = self.columns.width();
+        let (width, fewest) = (self.columns.width(), self.columns.fewest());
         self.headings(comment::without_label(comment).trim_start())
-            .any(|(_, cells)| cells.len() >= width && self.missing(&cells).len() < width)
+            .any(|(_, cells)| cells.len() >= fewest && self.missing(&cells).len() < width)
     }
 
     /// The needed names that are not among the cells.
@@ -158,7 +169,7 @@ impl<'a> Survey<'a> {
     /// The first line that is nothing but numbers, and the separator that makes it so. A lone
     /// number in a wider table may be a title.
     pub(super) fn first_row(&self) -> Option<(usize, Separator)> {
-        let fewest = self.columns.width().min(2);
+        let fewest = self.columns.fewest().clamp(1, 2);
         self.content(self.start).find_map(|(index, text)| {
             // `1,5 2,5` splits at its space, but `1,5` alone stays two cells.
             let (separator, _) = self.splits(text).find(|(_, cells)| {
