@@ -53,7 +53,7 @@ enum {
     FMAG_STATUS_COMPILE_ERROR = 6,
     // The bytes are not a valid `.fmag` file.
     FMAG_STATUS_BAD_FILE = 7,
-    // An input is outside the range of its parameter.
+    // An input or a uniform is outside the range of its parameter.
     FMAG_STATUS_OUT_OF_RANGE = 8,
     // The library has a bug. Free the objects that the call could change.
     FMAG_STATUS_INTERNAL_ERROR = 9,
@@ -97,7 +97,7 @@ typedef struct FmagProgramInfo {
     uint32_t instructions;
     // The longest chain of dependent instructions.
     uint32_t depth;
-    // The parameters.
+    // The parameters, without the uniforms.
     uint32_t parameters;
     // The results.
     uint32_t results;
@@ -144,6 +144,46 @@ FmagStatus fmag_program_result_width(const FmagProgram *program, size_t index, u
 // Frees a program.
 FmagStatus fmag_program_free(FmagProgram *program);
 
+// ---- Inputs, uniforms and results
+
+// One of a program's three lists of leaves: the scalars and vectors that it takes and returns.
+typedef uint32_t FmagLeafKind;
+enum {
+    // What each element brings.
+    FMAG_LEAF_KIND_INPUT = 0,
+    // What is the same for all elements, and set through a binding.
+    FMAG_LEAF_KIND_UNIFORM = 1,
+    // What each element gives.
+    FMAG_LEAF_KIND_RESULT = 2,
+};
+
+// All that a program says of an input, a uniform or a result.
+typedef struct FmagLeaf {
+    // Its name, width and range. The name is a path such as "forces.drag" or "stops[2]", and may
+    // be empty for a result.
+    FmagParameter parameter;
+    // Its doc comment, which may be empty.
+    const char *doc;
+    // Nonzero if it is read as `> 0`, and written as 1 or 0.
+    uint32_t is_bool;
+    // Nonzero if `start` is a default that its author gave.
+    uint32_t has_default;
+    // For each component its default, or else the value of its range nearest 0.
+    const float *start;
+    // The number of those, which is its width.
+    size_t start_count;
+} FmagLeaf;
+
+// Gives the number of inputs, uniforms or results. A vector counts once.
+FmagStatus fmag_program_leaves(const FmagProgram *program, FmagLeafKind kind, size_t *count);
+
+// Describes one input, uniform or result, counted from 0 within its kind.
+FmagStatus fmag_program_leaf(
+    const FmagProgram *program,
+    FmagLeafKind kind,
+    size_t index,
+    FmagLeaf *leaf);
+
 // ---- Running
 
 // Runs one element on the reference machine. The counts must be the program's own. `inputs` and
@@ -166,6 +206,57 @@ FmagStatus fmag_run_batch(
     float *outputs,
     size_t output_count,
     uint32_t threads);
+
+// ---- Setting uniforms
+
+// Values for a program's uniforms, and its code with them bound. A program by itself runs at their
+// starting values. Make a binding for each emitter or material that has settings of its own.
+typedef struct FmagBinding FmagBinding;
+
+// The results of a setup program that a literal cannot hold.
+typedef struct FmagBindReport {
+    // How many were infinite, and were written as the largest finite number of their sign.
+    uint32_t infinities;
+    // How many were NaN, and were written as 0.
+    uint32_t nans;
+} FmagBindReport;
+
+// Makes a binding with the starting values. It does not need the program afterwards.
+FmagStatus fmag_binding_new(const FmagProgram *program, FmagBinding **binding);
+
+// Sets what a path names, and runs the setup program: a uniform such as "gravity", a component such
+// as "gravity.y", a whole struct, array or matrix, or with a null path all uniforms in order.
+// Nothing is compiled or planned. After a failure the old values hold. `report` may be null.
+FmagStatus fmag_binding_set(
+    FmagBinding *binding,
+    const char *path,
+    const float *values,
+    size_t value_count,
+    FmagBindReport *report);
+
+// Gives the present values of what a path names, or with a null path of all uniforms.
+FmagStatus fmag_binding_get(
+    const FmagBinding *binding,
+    const char *path,
+    float *values,
+    size_t value_count);
+
+// Gives the bytes to upload: a version 1 `.fmag` file with the present values in its code. Its
+// size does not depend on them.
+FmagStatus fmag_binding_save(const FmagBinding *binding, FmagBuffer *buffer);
+
+// As `fmag_run_batch`, with the present values.
+FmagStatus fmag_binding_run_batch(
+    const FmagBinding *binding,
+    size_t rows,
+    const float *inputs,
+    size_t input_count,
+    float *outputs,
+    size_t output_count,
+    uint32_t threads);
+
+// Frees a binding.
+FmagStatus fmag_binding_free(FmagBinding *binding);
 
 // ---- Diagnostics
 

@@ -28,11 +28,13 @@
 
 // The header and the Odin bindings are generated from these modules, in the order that
 // `tests/it/generate` lists them.
+mod binding;
 mod blocks;
 mod buffer;
 mod builder;
 mod compile;
 mod diagnostics;
+mod leaves;
 mod module;
 mod operations;
 mod program;
@@ -42,11 +44,13 @@ mod status;
 mod floats;
 mod pointers;
 
+pub use binding::*;
 pub use blocks::*;
 pub use buffer::*;
 pub use builder::*;
 pub use compile::*;
 pub use diagnostics::*;
+pub use leaves::*;
 pub use module::*;
 pub use operations::*;
 pub use program::*;

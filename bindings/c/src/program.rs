@@ -1,24 +1,22 @@
 //! Programs
 
 use std::ffi::{CString, c_char};
-use std::sync::{Arc, Mutex, PoisonError};
 
 use fmag_bytecode::{Program, disassemble};
 use fmag_lang::{Source, assemble};
-use fmag_vm::Simd;
 
-use crate::FmagBuffer;
 use crate::diagnostics::compile_error;
+use crate::leaves::HeldLeaf;
 use crate::pointers::{self, Object, array, c_string, item, object, place, slot};
+use crate::run::Runner;
 use crate::status::{FmagStatus, edge};
+use crate::{FmagBuffer, FmagLeafKind};
 
 /// Validated bytecode. It never changes, so threads can share it.
 pub struct FmagProgram {
-    pub(crate) program: Program,
-    /// The engine of the last batch, with its number of threads.
-    engine: Mutex<Option<(u32, Arc<Simd>)>>,
+    pub(crate) runner: Runner,
+    pub(crate) leaves: [Vec<HeldLeaf>; 3],
     name: CString,
-    parameter_names: Vec<CString>,
 }
 
 impl Object for FmagProgram {
@@ -27,26 +25,11 @@ impl Object for FmagProgram {
 
 impl From<Program> for FmagProgram {
     fn from(program: Program) -> Self {
-        let parameters = program.signature().parameters.iter();
         Self {
             name: c_string(program.name()),
-            parameter_names: parameters
-                .map(|parameter| c_string(&parameter.name))
-                .collect(),
-            engine: Mutex::default(),
-            program,
+            leaves: HeldLeaf::lists(program.interface().into_owned()),
+            runner: Runner::new(program),
         }
-    }
-}
-
-impl FmagProgram {
-    pub(crate) fn engine(&self, threads: u32) -> Arc<Simd> {
-        let mut last = self.engine.lock().unwrap_or_else(PoisonError::into_inner);
-        last.take_if(|(made_for, _)| *made_for != threads);
-        let make = || Simd::new(&self.program).with_threads(threads as usize);
-        last.get_or_insert_with(|| (threads, make().into()))
-            .1
-            .clone()
     }
 }
 
@@ -65,7 +48,7 @@ pub struct FmagProgramInfo {
     pub instructions: u32,
     /// The longest chain of dependent instructions.
     pub depth: u32,
-    /// The parameters.
+    /// The parameters, without the uniforms.
     pub parameters: u32,
     /// The results.
     pub results: u32,
@@ -112,7 +95,7 @@ pub unsafe extern "C" fn fmag_program_save(
     // SAFETY: the caller keeps the header's rules.
     edge(|| unsafe {
         FmagBuffer::fill(buffer, || {
-            Ok(object(program, "program")?.program.to_bytes())
+            Ok(object(program, "program")?.runner.program.to_bytes())
         })
     })
 }
@@ -142,7 +125,7 @@ pub unsafe extern "C" fn fmag_disassemble(
     // SAFETY: the caller keeps the header's rules.
     edge(|| unsafe {
         FmagBuffer::fill(buffer, || {
-            Ok(disassemble(&object(program, "program")?.program).into())
+            Ok(disassemble(&object(program, "program")?.runner.program).into())
         })
     })
 }
@@ -156,7 +139,7 @@ pub unsafe extern "C" fn fmag_program_info(
     edge(|| {
         // SAFETY: the caller keeps the header's rules.
         let (held, info) = unsafe { (object(program, "program")?, place(info, "info")?) };
-        let program = &held.program;
+        let program = &held.runner.program;
         info.write(FmagProgramInfo {
             name: held.name.as_ptr(),
             inputs: program.inputs() as u32,
@@ -181,15 +164,7 @@ pub unsafe extern "C" fn fmag_program_parameter(
     edge(|| {
         // SAFETY: the caller keeps the header's rules.
         let (held, out) = unsafe { (object(program, "program")?, place(parameter, "parameter")?) };
-        let parameter = item(&held.program.signature().parameters, index, "parameter")?;
-        let (low, high) = parameter.range.unwrap_or_default();
-        out.write(FmagParameter {
-            name: held.parameter_names[index].as_ptr(),
-            width: parameter.width,
-            has_range: parameter.range.is_some().into(),
-            low,
-            high,
-        });
+        out.write(item(held.leaves(FmagLeafKind::INPUT)?, index, "parameter")?.parameter());
         Ok(())
     })
 }
@@ -204,7 +179,11 @@ pub unsafe extern "C" fn fmag_program_result_width(
     edge(|| {
         // SAFETY: the caller keeps the header's rules.
         let (held, width) = unsafe { (object(program, "program")?, place(width, "width")?) };
-        width.write(*item(&held.program.signature().results, index, "result")?);
+        width.write(*item(
+            &held.runner.program.signature().results,
+            index,
+            "result",
+        )?);
         Ok(())
     })
 }

@@ -1,9 +1,10 @@
 //! Running
 
 use std::mem::MaybeUninit;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use fmag_bytecode::{Parameter, Program};
-use fmag_vm::{Engine, RunError, evaluate};
+use fmag_bytecode::{BindError, Binding, Parameter, Program};
+use fmag_vm::{Engine, RunError, Simd, evaluate};
 
 use crate::FmagProgram;
 use crate::pointers::{array, expect_count, object, places};
@@ -27,7 +28,7 @@ pub unsafe extern "C" fn fmag_run(
 ) -> FmagStatus {
     edge(|| {
         // SAFETY: the caller keeps the header's rules.
-        let program = &unsafe { object(program, "program") }?.program;
+        let program = &unsafe { object(program, "program") }?.runner.program;
         expect_counts(program, 1, input_count, output_count)?;
         // SAFETY: as above.
         let inputs = unsafe { array(inputs, input_count, "inputs") }?;
@@ -53,22 +54,77 @@ pub unsafe extern "C" fn fmag_run_batch(
     output_count: usize,
     threads: u32,
 ) -> FmagStatus {
-    edge(|| {
+    // SAFETY: the caller keeps the header's rules.
+    edge(|| unsafe {
+        let runner = &object(program, "program")?.runner;
+        let engine = runner.engine(threads, None)?;
+        runner.run(
+            &engine,
+            rows,
+            (inputs, input_count),
+            (outputs, output_count),
+        )
+    })
+}
+
+/// A program, and the engine of its last batch with that one's number of threads.
+pub(crate) struct Runner {
+    pub(crate) program: Program,
+    engine: Mutex<Option<(u32, Arc<Simd>)>>,
+}
+
+impl Runner {
+    pub(crate) fn new(program: Program) -> Self {
+        let engine = Mutex::default();
+        Self { program, engine }
+    }
+
+    /// Plans the program for its first batch, with the values that it has by then.
+    pub(crate) fn engine(&self, threads: u32, binding: Option<&Binding>) -> Result<Arc<Simd>> {
+        let mut last = self.engine.lock().unwrap_or_else(PoisonError::into_inner);
+        let engine = match &*last {
+            Some((made_for, engine)) if *made_for == threads => return Ok(engine.clone()),
+            Some((_, engine)) => Simd::clone(engine),
+            None => {
+                let mut engine = Simd::new(&self.program);
+                binding.map(|binding| engine.bind(binding)).transpose()?;
+                engine
+            }
+        };
+        let engine = Arc::new(engine.with_threads(threads as usize));
+        Ok(last.insert((threads, engine)).1.clone())
+    }
+
+    pub(crate) fn bind(&mut self, binding: &Binding) -> std::result::Result<(), BindError> {
+        match self
+            .engine
+            .get_mut()
+            .unwrap_or_else(PoisonError::into_inner)
+        {
+            Some((_, engine)) => Arc::make_mut(engine).bind(binding),
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) unsafe fn run(
+        &self,
+        engine: &Simd,
+        rows: usize,
+        (inputs, input_count): (*const f32, usize),
+        (outputs, output_count): (*mut f32, usize),
+    ) -> Result {
+        expect_counts(&self.program, rows, input_count, output_count)?;
         // SAFETY: the caller keeps the header's rules.
-        let held = unsafe { object(program, "program") }?;
-        let program = &held.program;
-        expect_counts(program, rows, input_count, output_count)?;
-        // SAFETY: as above.
         let inputs = unsafe { array(inputs, input_count, "inputs") }?;
         expect_apart(inputs, outputs, output_count)?;
-        check_ranges(program, inputs)?;
+        check_ranges(&self.program, inputs)?;
         // SAFETY: as above, and the arrays do not overlap.
         let outputs = unsafe { places(outputs, output_count, "outputs") }?;
         outputs.fill(MaybeUninit::new(0.0));
         // SAFETY: the line above initialized them.
         let outputs = unsafe { outputs.assume_init_mut() };
-        Ok(held.engine(threads).run(inputs, outputs)?)
-    })
+        Ok(engine.run(inputs, outputs)?)
+    }
 }
 
 fn expect_counts(program: &Program, rows: usize, inputs: usize, outputs: usize) -> Result {

@@ -30,7 +30,7 @@ impl FmagStatus {
     pub const COMPILE_ERROR: Self = Self(6);
     /// The bytes are not a valid `.fmag` file.
     pub const BAD_FILE: Self = Self(7);
-    /// An input is outside the range of its parameter.
+    /// An input or a uniform is outside the range of its parameter.
     pub const OUT_OF_RANGE: Self = Self(8);
     /// The library has a bug. Free the objects that the call could change.
     pub const INTERNAL_ERROR: Self = Self(9);

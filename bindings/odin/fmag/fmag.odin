@@ -50,7 +50,7 @@ Status :: enum u32 {
 	Compile_Error = 6,
 	// The bytes are not a valid `.fmag` file.
 	Bad_File = 7,
-	// An input is outside the range of its parameter.
+	// An input or a uniform is outside the range of its parameter.
 	Out_Of_Range = 8,
 	// The library has a bug. Free the objects that the call could change.
 	Internal_Error = 9,
@@ -100,7 +100,7 @@ Program_Info :: struct {
 	instructions: u32,
 	// The longest chain of dependent instructions.
 	depth: u32,
-	// The parameters.
+	// The parameters, without the uniforms.
 	parameters: u32,
 	// The results.
 	results: u32,
@@ -147,6 +147,44 @@ foreign lib {
 	program_free :: proc(program: ^Program) -> Status ---
 }
 
+// ---- Inputs, uniforms and results
+
+// One of a program's three lists of leaves: the scalars and vectors that it takes and returns.
+Leaf_Kind :: enum u32 {
+	// What each element brings.
+	Input = 0,
+	// What is the same for all elements, and set through a binding.
+	Uniform = 1,
+	// What each element gives.
+	Result = 2,
+}
+
+// All that a program says of an input, a uniform or a result.
+Leaf :: struct {
+	// Its name, width and range. The name is a path such as "forces.drag" or "stops[2]", and may
+	// be empty for a result.
+	parameter: Parameter,
+	// Its doc comment, which may be empty.
+	doc: cstring,
+	// Nonzero if it is read as `> 0`, and written as 1 or 0.
+	is_bool: u32,
+	// Nonzero if `start` is a default that its author gave.
+	has_default: u32,
+	// For each component its default, or else the value of its range nearest 0.
+	start: [^]f32,
+	// The number of those, which is its width.
+	start_count: uint,
+}
+
+@(default_calling_convention = "c", link_prefix = "fmag_")
+foreign lib {
+	// Gives the number of inputs, uniforms or results. A vector counts once.
+	program_leaves :: proc(program: ^Program, kind: Leaf_Kind, count: ^uint) -> Status ---
+
+	// Describes one input, uniform or result, counted from 0 within its kind.
+	program_leaf :: proc(program: ^Program, kind: Leaf_Kind, index: uint, leaf: ^Leaf) -> Status ---
+}
+
 // ---- Running
 
 @(default_calling_convention = "c", link_prefix = "fmag_")
@@ -159,6 +197,44 @@ foreign lib {
 	// element after another, so its count is `rows` times the program's; they must not overlap. It
 	// uses at most `threads` threads, the caller's included; 0 means one for each core.
 	run_batch :: proc(program: ^Program, rows: uint, inputs: [^]f32, input_count: uint, outputs: [^]f32, output_count: uint, threads: u32) -> Status ---
+}
+
+// ---- Setting uniforms
+
+// Values for a program's uniforms, and its code with them bound. A program by itself runs at their
+// starting values. Make a binding for each emitter or material that has settings of its own.
+Binding :: struct {}
+
+// The results of a setup program that a literal cannot hold.
+Bind_Report :: struct {
+	// How many were infinite, and were written as the largest finite number of their sign.
+	infinities: u32,
+	// How many were NaN, and were written as 0.
+	nans: u32,
+}
+
+@(default_calling_convention = "c", link_prefix = "fmag_")
+foreign lib {
+	// Makes a binding with the starting values. It does not need the program afterwards.
+	binding_new :: proc(program: ^Program, binding: ^^Binding) -> Status ---
+
+	// Sets what a path names, and runs the setup program: a uniform such as "gravity", a component such
+	// as "gravity.y", a whole struct, array or matrix, or with a null path all uniforms in order.
+	// Nothing is compiled or planned. After a failure the old values hold. `report` may be null.
+	binding_set :: proc(binding: ^Binding, path: cstring, values: [^]f32, value_count: uint, report: ^Bind_Report) -> Status ---
+
+	// Gives the present values of what a path names, or with a null path of all uniforms.
+	binding_get :: proc(binding: ^Binding, path: cstring, values: [^]f32, value_count: uint) -> Status ---
+
+	// Gives the bytes to upload: a version 1 `.fmag` file with the present values in its code. Its
+	// size does not depend on them.
+	binding_save :: proc(binding: ^Binding, buffer: ^Buffer) -> Status ---
+
+	// As `fmag_run_batch`, with the present values.
+	binding_run_batch :: proc(binding: ^Binding, rows: uint, inputs: [^]f32, input_count: uint, outputs: [^]f32, output_count: uint, threads: u32) -> Status ---
+
+	// Frees a binding.
+	binding_free :: proc(binding: ^Binding) -> Status ---
 }
 
 // ---- Diagnostics

@@ -12,3 +12,4 @@ mod misuse;
 mod odin;
 mod single_header;
 mod tools;
+mod uniforms;

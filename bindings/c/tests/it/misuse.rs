@@ -7,7 +7,7 @@ use std::ptr::{null, null_mut};
 use fmag::*;
 
 #[track_caller]
-fn fails(status: FmagStatus, expected: FmagStatus, message: &str) {
+pub fn fails(status: FmagStatus, expected: FmagStatus, message: &str) {
     let last = unsafe { CStr::from_ptr(fmag_last_error()) }
         .to_str()
         .unwrap();
@@ -16,13 +16,13 @@ fn fails(status: FmagStatus, expected: FmagStatus, message: &str) {
 }
 
 #[track_caller]
-fn ok(status: FmagStatus) {
+pub fn ok(status: FmagStatus) {
     fails(status, FmagStatus::OK, "");
 }
 
 /// What a call writes through its last argument.
 #[track_caller]
-fn made<T>(call: impl FnOnce(*mut T) -> FmagStatus) -> T {
+pub fn made<T>(call: impl FnOnce(*mut T) -> FmagStatus) -> T {
     let mut result = MaybeUninit::uninit();
     ok(call(result.as_mut_ptr()));
     unsafe { result.assume_init() }
@@ -90,6 +90,7 @@ fn every_pointer_is_checked_for_null() {
     let text = source(c"fn f() -> f32 { return y; }".as_ptr());
     let mut diagnostics = null_mut();
     unsafe { fmag_compile(&text, null(), &mut null_mut(), &mut diagnostics) };
+    let binding = made(|it| unsafe { fmag_binding_new(program, it) });
     // Room for any result, and an array of any numbers.
     let mut room = [0u64; 16];
     let (out, ones) = (room.as_mut_ptr(), [1u32; 4]);
@@ -102,6 +103,12 @@ fn every_pointer_is_checked_for_null() {
         fmag_program_info(program.cast_const(), out.cast::<FmagProgramInfo>());
         fmag_program_parameter(program.cast_const(), 0, out.cast::<FmagParameter>());
         fmag_program_result_width(program.cast_const(), 0, out.cast::<u32>());
+        fmag_program_leaves(program.cast_const(), FmagLeafKind::INPUT, out.cast::<usize>());
+        fmag_program_leaf(program.cast_const(), FmagLeafKind::INPUT, 0, out.cast::<FmagLeaf>());
+        fmag_binding_new(program.cast_const(), out.cast::<*mut FmagBinding>());
+        fmag_binding_set(binding, null::<c_char>(), ones.cast::<f32>(), 1, null_mut::<FmagBindReport>());
+        fmag_binding_save(binding.cast_const(), out.cast::<FmagBuffer>());
+        fmag_binding_run_batch(binding.cast_const(), 2, ones.cast::<f32>(), 2, out.cast::<f32>(), 2, 1);
         fmag_run(program.cast_const(), ones.cast::<f32>(), 1, out.cast::<f32>(), 1);
         fmag_run_batch(program.cast_const(), 2, ones.cast::<f32>(), 2, out.cast::<f32>(), 2, 1);
         fmag_diagnostics_length(diagnostics.cast_const(), out.cast::<usize>());
@@ -166,6 +173,7 @@ impl Pass<usize> for Nulls {}
 impl Pass<u32> for Nulls {}
 impl Pass<f32> for Nulls {}
 impl Pass<FmagOp> for Nulls {}
+impl Pass<FmagLeafKind> for Nulls {}
 impl Pass<FmagMathMode> for Nulls {}
 impl Pass<FmagValue> for Nulls {}
 impl Pass<FmagBlock> for Nulls {}

@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use fastrand::Rng;
-use fmag_bytecode::{LoadError, Parameter, Program, Signature};
+use fmag_bytecode::{BindError, Binding, LoadError, Parameter, Program, Signature};
 use fmag_vm::evaluate;
 use fmag_vm::random::{self, Size};
 
@@ -25,13 +25,21 @@ fn word(number: usize) -> [u8; 4] {
 impl Script {
     fn add(&mut self, file: &[u8], rows: usize) {
         let loaded = Program::from_bytes(file);
+        // The header cannot run the setup program while it loads, so it has no such check.
+        if let Err(LoadError::Unbound { .. }) = loaded {
+            return;
+        }
         self.input.extend(word(file.len()).iter().chain(file));
         self.input
             .extend(word(if loaded.is_ok() { rows } else { 0 }));
         let expected = match loaded {
             Ok(program) => {
                 let mut expected = description(&program, file);
-                (0..rows).for_each(|_| self.add_row(&program, &mut expected));
+                let mut binding = Binding::new(&program);
+                for _ in 0..rows {
+                    self.add_setting(&mut binding, &mut expected);
+                    self.add_row(binding.program(), &mut expected);
+                }
                 self.valid += 1;
                 expected
             }
@@ -39,6 +47,41 @@ impl Script {
             Err(_) => word(2).into(),
         };
         self.cases.push((file.to_vec(), expected));
+    }
+
+    fn add_setting(&mut self, binding: &mut Binding, expected: &mut Vec<u8>) {
+        const PATHS: [&str; 10] = [
+            "u",
+            "u",
+            "u.z",
+            "light",
+            "light.tint",
+            "light.tint.y",
+            "light.tint.z",
+            "on",
+            "floor",
+            "fl",
+        ];
+        let rng = &mut Rng::with_seed(self.input.len() as u64);
+        let path = PATHS[rng.usize(..PATHS.len())];
+        let count = binding.get(path).map_or(1, <[f32]>::len) + usize::from(rng.u8(..8) == 0);
+        let numbers = random::wild_inputs(rng.u64(..), count);
+        self.input.extend(word(path.len() + 1));
+        self.input
+            .extend(path.bytes().chain([0]).chain(word(count)));
+        self.input
+            .extend(numbers.iter().flat_map(|it| it.to_ne_bytes()));
+        expected.extend(word(match binding.set(path, &numbers) {
+            Ok(_) => 0,
+            Err(BindError::Count { .. }) => 2,
+            Err(BindError::OutOfRange { .. }) => 8,
+            Err(_) => 9,
+        }));
+        let report = binding.report();
+        expected.extend([report.infinities, report.nans].map(word).as_flattened());
+        if !binding.values().is_empty() {
+            expected.extend(binding.code_bytes());
+        }
     }
 
     fn add_row(&mut self, program: &Program, expected: &mut Vec<u8>) {
@@ -98,10 +141,31 @@ fn description(program: &Program, file: &[u8]) -> Vec<u8> {
         let ends = parameter.range.iter().flat_map(|&(low, high)| [low, high]);
         bytes.extend(ends.flat_map(f32::to_ne_bytes));
     }
+    let interface = program.interface();
+    for leaves in [&interface.inputs, &interface.uniforms, &interface.results] {
+        let mut offset = 0;
+        for leaf in leaves {
+            bytes.extend(
+                leaf.name
+                    .bytes()
+                    .filter(|_| has_metadata)
+                    .chain(leaf.doc.bytes()),
+            );
+            let flags = [leaf.is_bool, leaf.default.is_some(), leaf.range.is_some()];
+            let flags = flags
+                .iter()
+                .rfold(0, |higher, &flag| higher * 2 + usize::from(flag));
+            bytes.extend([offset, flags].map(word).as_flattened());
+            bytes.extend(leaf.start().into_iter().flat_map(f32::to_ne_bytes));
+            offset += leaf.width as usize;
+        }
+    }
     bytes
 }
 
-/// A small file with every kind of metadata, and one with none.
+pub const GLOW: &[u8] = include_bytes!("../../../../runtime/bytecode/tests/fixtures/v2/glow.fmag");
+
+/// A small version 1 file with every kind of metadata, and one with none.
 fn originals() -> [Vec<u8>; 2] {
     let size = Size {
         inputs: 3,
@@ -184,9 +248,12 @@ fn it_runs_generated_programs_bit_for_bit() {
             instructions: rng.usize(10..200),
         };
         script.add(&random::program(seed, size).to_bytes(), 16);
-        script.add(&random::wild_program(seed, size).to_bytes(), 16);
+        let wild = random::wild_program(seed, size);
+        script.add(&wild.to_bytes(), 16);
+        script.add(&random::with_uniforms(seed, &wild).to_bytes(), 8);
     }
-    assert_eq!(script.valid, 600);
+    script.add(GLOW, 300);
+    assert_eq!(script.valid, 901);
     for language in [C99, CPP].into_iter().filter(|language| has(language[0])) {
         script.check(language, &["-O0"]);
         script.check(language, &["-O3", "-march=native"]);
@@ -199,6 +266,7 @@ fn it_rejects_the_same_damaged_files() {
     for original in originals() {
         add_damaged(&mut script, &original);
     }
+    add_damaged(&mut script, GLOW);
     assert!(script.valid > 1000 && script.cases.len() > 2 * script.valid);
     if has(C99[0]) {
         // CI passes the sanitizers here.

@@ -9,11 +9,13 @@ use expect_test::expect_file;
 pub use read::declarations;
 
 /// The modules with declarations, in an order in which C meets each type before its use.
-const MODULES: [&str; 10] = [
+const MODULES: [&str; 12] = [
     "status",
     "buffer",
     "program",
+    "leaves",
     "run",
+    "binding",
     "diagnostics",
     "compile",
     "module",
