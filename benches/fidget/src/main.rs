@@ -19,7 +19,7 @@ use fidget::jit::JitShape;
 use fidget::shape::{EzShape, Shape};
 use fidget::vm::VmShape;
 use fmag_bytecode::Program;
-use fmag_vm::{Engine, Simd, random};
+use fmag_vm::{Column, Engine, Simd, random};
 
 use table::{at_least, figure, heading, times};
 
@@ -54,7 +54,9 @@ fn compare(rounds: usize, model: &Path, program: &Program) -> Result<()> {
         JitShape::new(&context, root)?,
     );
     let rows = random::inputs(1, 3 * ROWS);
-    let axes = [0, 1, 2].map(|axis| rows[axis..].iter().step_by(3).copied().collect());
+    let axes: [Vec<f32>; 3] =
+        [0, 1, 2].map(|axis| rows[axis..].iter().step_by(3).copied().collect());
+    let columns = axes.each_ref().map(|axis| Column::Values(axis));
     let engine = Simd::new(program).with_threads(1);
     let [mut ours, mut by_vm, mut by_jit] = [(); 3].map(|()| vec![0.0; ROWS]);
     let mut fastest = [f64::INFINITY; 3];
@@ -62,7 +64,11 @@ fn compare(rounds: usize, model: &Path, program: &Program) -> Result<()> {
         let seconds = measure::race(
             rounds,
             [
-                &mut || engine.run(&rows, &mut ours).expect("the rows fit"),
+                &mut || {
+                    engine
+                        .run_columns(&columns, &mut [&mut ours])
+                        .expect("they fit")
+                },
                 &mut runner(&vm, &axes, slice, &mut by_vm),
                 &mut runner(&jit, &axes, slice, &mut by_jit),
             ],

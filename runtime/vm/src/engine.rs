@@ -2,6 +2,8 @@
 
 use fmag_bytecode::Program;
 
+use crate::Column;
+
 /// One or more programs, made ready to run on batches.
 ///
 /// A batch is row after row: `inputs` has [`Shape::inputs`] values for each element, and `outputs`
@@ -13,6 +15,16 @@ pub trait Engine {
 
     /// Runs the first program on every row.
     fn run(&self, inputs: &[f32], outputs: &mut [f32]) -> Result<(), RunError>;
+
+    /// Runs the first program on a batch in columns: one for each input, and one for each output,
+    /// all of one length. This is the fastest form for a [`Simd`](crate::Simd) engine.
+    fn run_columns(
+        &self,
+        inputs: &[Column<'_>],
+        outputs: &mut [&mut [f32]],
+    ) -> Result<(), RunError> {
+        crate::columns::through_rows(self, inputs, outputs)
+    }
 
     /// Runs program `indices[row]` on each row.
     fn run_per_lane(
@@ -61,6 +73,16 @@ pub enum RunError {
         index: u32,
         programs: usize,
     },
+    #[error(
+        "expected {} input and {} output columns, but got {} and {}",
+        .expected.0, .expected.1, .found.0, .found.1
+    )]
+    ColumnCount {
+        expected: (usize, usize),
+        found: (usize, usize),
+    },
+    #[error("one column has {0} rows, but another has {1}")]
+    UnevenColumns(usize, usize),
     #[error("the device failed: {0}")]
     Device(String),
 }

@@ -22,6 +22,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod columns;
 mod engine;
 pub mod image;
 #[doc(hidden)]
@@ -30,6 +31,7 @@ pub mod random;
 mod reference;
 mod simd;
 
+pub use columns::Column;
 pub use engine::{Engine, RunError, SetError, Shape, same_bits};
 pub use reference::{Reference, TraceStep, evaluate, trace};
 pub use simd::{InstructionSet, Simd};

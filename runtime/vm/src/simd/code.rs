@@ -141,7 +141,7 @@ fn stage_ends(steps: &[Step]) -> Vec<usize> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{File, InstructionSet, Kernels};
+    use super::super::{Batch, File, InstructionSet, Kernels};
     use super::*;
     use crate::{random, same_bits};
 
@@ -230,7 +230,12 @@ mod tests {
             };
             for kernels in InstructionSet::available().filter_map(Kernels::new) {
                 let mut found = vec![0.0; inputs.len()];
-                kernels.run(&code, ROWS, &inputs, &mut found, &mut File::default());
+                kernels.run(
+                    &code,
+                    ROWS,
+                    Batch::Rows(&inputs, &mut found),
+                    &mut File::default(),
+                );
                 let agrees = found.iter().zip(&expected).all(|(&a, &b)| same_bits(a, b));
                 assert!(agrees, "{}: {step:?}", kernels.set);
             }

@@ -1,6 +1,6 @@
 //! A program for each lane: rows are sorted by program, so that each tile runs only one.
 
-use super::{File, Simd, TILES_TOGETHER};
+use super::{Batch, File, Simd, TILES_TOGETHER};
 
 /// A thread's buffers.
 #[derive(Default)]
@@ -28,7 +28,7 @@ impl Grouping {
                 }
                 self.outputs.resize(rows.len() * width_out, 0.0);
                 let (results, file) = (&mut self.outputs, &mut self.file);
-                (engine.kernels).run(code, rows.len(), &self.inputs, results, file);
+                (engine.kernels).run(code, rows.len(), Batch::Rows(&self.inputs, results), file);
                 for (&row, results) in rows.iter().zip(results.chunks_exact(width_out)) {
                     outputs[row as usize * width_out..][..width_out].copy_from_slice(results);
                 }

@@ -1,5 +1,6 @@
 //! The choice of kernel, made when the engine runs.
 
+use super::batch::Batch;
 use super::code::Code;
 use super::kernel::{self, File};
 
@@ -18,7 +19,7 @@ pub enum InstructionSet {
 }
 
 /// Runs some rows. It is unsafe because the processor must have its instruction set.
-type Function = unsafe fn(&Code, usize, &[f32], &mut [f32], &mut File);
+type Function = unsafe fn(&Code, usize, Batch<'_, '_>, &mut File);
 
 /// The kernels of an instruction set that this processor has.
 #[derive(Clone, Copy, Debug)]
@@ -35,8 +36,8 @@ pub struct Kernels {
 macro_rules! function {
     ($vector:ty, $count:expr, $run_tile:path $(, $features:literal)?) => {{
         $(#[target_feature(enable = $features)])?
-        unsafe fn run(code: &Code, rows: usize, inputs: &[f32], outputs: &mut [f32], file: &mut File) {
-            kernel::run::<$vector, { $count }>(code, rows, inputs, outputs, file, |operations, file| {
+        unsafe fn run(code: &Code, rows: usize, batch: Batch<'_, '_>, file: &mut File) {
+            kernel::run::<$vector, { $count }>(code, rows, batch, file, |operations, file| {
                 // SAFETY: callers have checked the processor, and `kernel::run` makes the file.
                 unsafe { $run_tile(operations, file) }
             })
@@ -119,14 +120,7 @@ impl Kernels {
         fastest.expect("the portable kernel runs anywhere")
     }
 
-    pub fn run(
-        &self,
-        code: &Code,
-        rows: usize,
-        inputs: &[f32],
-        outputs: &mut [f32],
-        file: &mut File,
-    ) {
+    pub fn run(&self, code: &Code, rows: usize, batch: Batch<'_, '_>, file: &mut File) {
         const LARGEST_WIDE_FILE: usize = 8 << 20;
         let is_huge = code.slots * self.lanes * size_of::<f32>() > LARGEST_WIDE_FILE;
         let function = match is_huge || rows <= self.lanes / 8 {
@@ -134,6 +128,6 @@ impl Kernels {
             false => self.wide,
         };
         // SAFETY: `new` makes kernels only for a set that the processor has.
-        unsafe { function(code, rows, inputs, outputs, file) }
+        unsafe { function(code, rows, batch, file) }
     }
 }

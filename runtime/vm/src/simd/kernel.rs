@@ -4,10 +4,11 @@
 //! touches no memory. `N` is as large as the machine's registers allow, which spreads the cost of
 //! picking each operation's loop over the most lanes.
 
+use super::batch::Batch;
 use super::code::{Code, Operation};
 use super::form::{Kind, PLAIN, Test};
-use super::transpose::{columns_to_rows, rows_to_columns};
 use super::vector::Vector;
+use crate::Column;
 
 /// The most tiles that take turns at each stage of a long program.
 pub const TILES_TOGETHER: usize = 16;
@@ -36,8 +37,7 @@ impl File {
 pub fn run<V: Vector, const N: usize>(
     code: &Code,
     rows: usize,
-    inputs: &[f32],
-    outputs: &mut [f32],
+    mut batch: Batch<'_, '_>,
     file: &mut File,
     run_tile: impl Fn(&[Operation], *mut [V; N]),
 ) {
@@ -50,8 +50,13 @@ pub fn run<V: Vector, const N: usize>(
             .clamp(1, TILES_TOGETHER),
     };
     let files = file.aligned(tiles * size);
-    let (width_in, width_out) = (code.inputs.len(), code.outputs.len());
-    for first in (0..rows).step_by(tiles * lanes) {
+    let done = match &mut batch {
+        Batch::Columns(inputs, outputs) if tiles == 1 => {
+            run_whole_tiles(code, rows, inputs, outputs, files, &run_tile)
+        }
+        _ => 0,
+    };
+    for first in (done..rows).step_by(tiles * lanes) {
         // Where each tile's file starts, its first row, and its number of rows.
         let spans = (0..tiles.min((rows - first).div_ceil(lanes))).map(|tile| {
             let start = first + tile * lanes;
@@ -59,8 +64,7 @@ pub fn run<V: Vector, const N: usize>(
         });
         for (file, start, count) in spans.clone() {
             let file = &mut files[file..][..size];
-            let inputs = &inputs[start * width_in..][..count * width_in];
-            rows_to_columns(inputs, &code.inputs, file, lanes);
+            batch.load(code, start..start + count, file, lanes);
             for &slot in &code.zeros {
                 file[slot as usize * lanes..][..lanes].fill(0.0);
             }
@@ -74,10 +78,50 @@ pub fn run<V: Vector, const N: usize>(
             begun = end;
         }
         for (file, start, count) in spans {
-            let outputs = &mut outputs[start * width_out..][..count * width_out];
-            columns_to_rows(&files[file..][..size], lanes, &code.outputs, outputs);
+            batch.store(code, start..start + count, &files[file..][..size], lanes);
         }
     }
+}
+
+/// Runs the whole tiles of a batch in columns, and counts their rows. In a short program the checks
+/// of the general loop would take as long as the operations, so these are made once.
+#[inline(always)]
+fn run_whole_tiles<V: Vector, const N: usize>(
+    code: &Code,
+    rows: usize,
+    inputs: &[Column<'_>],
+    outputs: &mut [&mut [f32]],
+    file: &mut [f32],
+    run_tile: impl Fn(&[Operation], *mut [V; N]),
+) -> usize {
+    let lanes = N * V::LANES;
+    let is_short = |column: &Column<'_>| matches!(column, Column::Values(it) if it.len() < rows);
+    assert!(!inputs.iter().any(is_short) && outputs.iter().all(|it| it.len() >= rows));
+    assert!(file.len() >= code.slots * lanes);
+    let file = file.as_mut_ptr().cast::<[V; N]>();
+    // SAFETY: each tile lies within the columns and each slot within the file, as was just checked.
+    // Any bits are a vector, and `run` is called only where the processor has `V`.
+    unsafe {
+        let slot = |slot: u32| file.add(slot as usize).cast::<V>();
+        let fill = |to: *mut V, value| (0..N).for_each(|i| to.add(i).write(V::splat(value)));
+        let copy = |from: *const V, to: *mut V| {
+            (0..N).for_each(|i| to.add(i).write_unaligned(from.add(i).read_unaligned()));
+        };
+        for first in (0..rows / lanes).map(|tile| tile * lanes) {
+            for (column, &to) in inputs.iter().zip(&code.inputs) {
+                match *column {
+                    Column::Values(values) => copy(values.as_ptr().add(first).cast(), slot(to)),
+                    Column::Constant(value) => fill(slot(to), value),
+                }
+            }
+            code.zeros.iter().for_each(|&to| fill(slot(to), 0.0));
+            run_tile(&code.operations, file);
+            for (column, &from) in outputs.iter_mut().zip(&code.outputs) {
+                copy(slot(from), column.as_mut_ptr().add(first).cast());
+            }
+        }
+    }
+    rows / lanes * lanes
 }
 
 /// # Safety

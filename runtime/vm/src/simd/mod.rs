@@ -1,5 +1,6 @@
 //! The SIMD engine: it splits a batch among threads, and each runs tiles through a kernel.
 
+mod batch;
 mod code;
 #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
 mod form;
@@ -21,7 +22,8 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use fmag_bytecode::{BindError, Binding, Program};
 
-use crate::{Engine, RunError, SetError, Shape};
+use crate::{Column, Engine, RunError, SetError, Shape};
+use batch::Batch;
 use code::Code;
 use grouping::Grouping;
 pub use instruction_set::InstructionSet;
@@ -106,8 +108,21 @@ impl Simd {
         }
     }
 
+    /// The threads for the first program, and the rows that each takes at a time.
+    fn split(&self, rows: usize) -> (usize, usize) {
+        let (length, lanes) = (self.programs[0].operations.len(), self.kernels.lanes);
+        let threads = self.threads_for(rows, length);
+        // Pieces are small, so that a thread that loses its core delays the others little.
+        let piece = WORK_PER_THREAD / 2 / (length + ROW_OVERHEAD);
+        let piece = piece.max(1).next_multiple_of(TILES_TOGETHER * lanes);
+        (
+            threads,
+            piece.min(rows.div_ceil(threads).next_multiple_of(lanes)),
+        )
+    }
+
     /// Calls `work` on pieces of `piece` rows, with their outputs and a state for each thread.
-    fn share<State: Default>(
+    fn share_rows<State: Default>(
         &self,
         threads: usize,
         piece: usize,
@@ -118,24 +133,10 @@ impl Simd {
         if outputs.is_empty() {
             return;
         }
-        let pieces = Mutex::new(outputs.chunks_mut(piece * width).enumerate());
-        let next = || pieces.lock().unwrap_or_else(PoisonError::into_inner).next();
-        let worker = || {
-            let mut state = State::default();
-            while let Some((index, outputs)) = next() {
-                let first = index * piece;
-                work(&mut state, first..first + outputs.len() / width, outputs);
-            }
-        };
-        std::thread::scope(|scope| {
-            for _ in 1..threads {
-                // If the system has no more threads to give, those that run do all the work.
-                let thread = std::thread::Builder::new().spawn_scoped(scope, worker);
-                if thread.is_err() {
-                    break;
-                }
-            }
-            worker();
+        let pieces = outputs.chunks_mut(piece * width).enumerate();
+        share(threads, pieces, |state, (index, outputs)| {
+            let first = index * piece;
+            work(state, first..first + outputs.len() / width, outputs);
         });
     }
 
@@ -144,24 +145,67 @@ impl Simd {
     }
 }
 
+/// Lets the threads take pieces in turn. Each has a state of its own.
+fn share<State: Default, Piece>(
+    threads: usize,
+    pieces: impl Iterator<Item = Piece> + Send,
+    work: impl Fn(&mut State, Piece) + Sync,
+) {
+    let pieces = Mutex::new(pieces);
+    let next = || pieces.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let worker = || {
+        let mut state = State::default();
+        while let Some(piece) = next() {
+            work(&mut state, piece);
+        }
+    };
+    std::thread::scope(|scope| {
+        for _ in 1..threads {
+            // If the system has no more threads to give, those that run do all the work.
+            let thread = std::thread::Builder::new().spawn_scoped(scope, worker);
+            if thread.is_err() {
+                break;
+            }
+        }
+        worker();
+    });
+}
+
 impl Engine for Simd {
     fn shape(&self) -> Shape {
         self.shape
     }
 
     fn run(&self, inputs: &[f32], outputs: &mut [f32]) -> Result<(), RunError> {
-        let rows = self.shape.rows(inputs, outputs)?;
-        let code = &self.programs[0];
-        let threads = self.threads_for(rows, code.operations.len());
-        // Pieces are small, so that a thread that loses its core delays the others little.
-        let piece = WORK_PER_THREAD / 2 / (code.operations.len() + ROW_OVERHEAD);
-        let piece = piece
-            .max(1)
-            .next_multiple_of(TILES_TOGETHER * self.kernels.lanes);
-        let piece = piece.min(rows.div_ceil(threads).next_multiple_of(self.kernels.lanes));
-        self.share(threads, piece, outputs, |file: &mut File, rows, outputs| {
-            let inputs = self.inputs_of(&rows, inputs);
-            self.kernels.run(code, rows.len(), inputs, outputs, file);
+        let (threads, piece) = self.split(self.shape.rows(inputs, outputs)?);
+        self.share_rows(threads, piece, outputs, |file: &mut File, rows, outputs| {
+            let batch = Batch::Rows(self.inputs_of(&rows, inputs), outputs);
+            self.kernels.run(&self.programs[0], rows.len(), batch, file);
+        });
+        Ok(())
+    }
+
+    fn run_columns(
+        &self,
+        inputs: &[Column<'_>],
+        outputs: &mut [&mut [f32]],
+    ) -> Result<(), RunError> {
+        let rows = self.shape.rows_in_columns(inputs, outputs)?;
+        let (code, (threads, piece)) = (&self.programs[0], self.split(rows));
+        if threads == 1 {
+            let batch = Batch::Columns(inputs, outputs);
+            self.kernels.run(code, rows, batch, &mut File::default());
+            return Ok(());
+        }
+        let mut columns = Vec::from_iter(outputs.iter_mut().map(|it| it.chunks_mut(piece)));
+        let pieces = (0..rows).step_by(piece).map(|first| {
+            let outputs = Vec::from_iter(columns.iter_mut().flat_map(Iterator::next));
+            (first..rows.min(first + piece), outputs)
+        });
+        share(threads, pieces, |file: &mut File, (rows, mut outputs)| {
+            let inputs = Vec::from_iter(inputs.iter().map(|column| column.part(rows.clone())));
+            let batch = Batch::Columns(&inputs, &mut outputs);
+            self.kernels.run(code, rows.len(), batch, file);
         });
         Ok(())
     }
@@ -182,7 +226,7 @@ impl Engine for Simd {
             let inputs = self.inputs_of(&rows, inputs);
             grouping.run(self, &indices[rows], inputs, outputs);
         };
-        self.share(threads, piece, outputs, work);
+        self.share_rows(threads, piece, outputs, work);
         Ok(())
     }
 }

@@ -1,7 +1,7 @@
 use fmag_bytecode::{Instruction, MAX_REGISTERS, Operand, Program, Register, Signature};
 use fmag_vm::plan::{Forwarding, Plan, Rules};
 use fmag_vm::random::{self, Size};
-use fmag_vm::{Engine, InstructionSet, Reference, SetError, Simd, same_bits};
+use fmag_vm::{Column, Engine, InstructionSet, Reference, SetError, Simd, same_bits};
 
 pub fn size(inputs: usize, outputs: usize, registers: usize, instructions: usize) -> Size {
     Size {
@@ -40,6 +40,54 @@ fn check(programs: &[Program], indices: Option<&[u32]>, rows: usize, seed: u64) 
         let wrong = (0..found.len()).find(|&i| !same_bits(found[i], expected[i]));
         assert_eq!(wrong, None, "{set}, seed {seed}");
     }
+}
+
+/// Runs a batch in columns, of which every third is a constant, and compares it with its rows.
+#[track_caller]
+fn check_columns(program: &Program, rows: usize, seed: u64) {
+    let width = program.inputs();
+    let values =
+        Vec::from_iter((0..width).map(|at| random::wild_inputs(seed + at as u64, rows + 1)));
+    let is_constant = |at: usize| (seed as usize + at).is_multiple_of(3);
+    let column = |at: usize| match is_constant(at) {
+        true => Column::Constant(values[at][0]),
+        false => Column::Values(&values[at][1..]),
+    };
+    let value = |(row, at): (usize, usize)| values[at][if is_constant(at) { 0 } else { row + 1 }];
+    let inputs = Vec::from_iter((0..rows * width).map(|i| value((i / width, i % width))));
+    let reference = Reference::new(program);
+    let expected = results(&reference, None, rows, &inputs);
+    let simd = |set| Simd::new(program).with_threads(3).with_instruction_set(set);
+    let engines = Vec::from_iter(InstructionSet::available().flat_map(simd));
+    for engine in engines
+        .iter()
+        .map(|it| it as &dyn Engine)
+        .chain([&reference as _])
+    {
+        let mut found = vec![vec![12345.678; rows]; program.outputs()];
+        let mut outputs = Vec::from_iter(found.iter_mut().map(Vec::as_mut_slice));
+        engine
+            .run_columns(&Vec::from_iter((0..width).map(column)), &mut outputs)
+            .unwrap();
+        let is_right = |i: usize| same_bits(found[i % found.len()][i / found.len()], expected[i]);
+        assert!((0..expected.len()).all(is_right), "seed {seed}");
+    }
+}
+
+#[test]
+fn columns_give_the_bits_of_rows() {
+    for seed in 0..300 {
+        let rng = &mut fastrand::Rng::with_seed(seed);
+        let size = size(
+            rng.usize(..7),
+            rng.usize(..7),
+            rng.usize(..9),
+            rng.usize(..24),
+        );
+        let rows = [0, 1, 17, 224, 500][rng.usize(..5)];
+        check_columns(&random::wild_program(seed, size), rows, seed);
+    }
+    check_columns(&random::program(1, size(3, 2, 20, 600)), 25_001, 1);
 }
 
 #[test]
@@ -159,6 +207,8 @@ fn bad_batches_are_refused_and_leave_the_outputs() {
             engine.run(&[0.0; 6], outputs),
             engine.run_per_lane(&[0], &[0.0; 4], outputs),
             engine.run_per_lane(&[1, 2], &[0.0; 4], outputs),
+            engine.run_columns(&[Column::Constant(1.0)], &mut [outputs]),
+            engine.run_columns(&[Column::Values(&[0.0; 3]); 2], &mut [outputs]),
         ];
         assert_eq!(
             refusals.map(|refusal| refusal.unwrap_err().to_string()),
@@ -167,6 +217,8 @@ fn bad_batches_are_refused_and_leave_the_outputs() {
                 "expected room for 3 output values, but got room for 2",
                 "expected 2 input values, but got 4",
                 "row 1 asks for program 2, but there are only 2 programs",
+                "expected 2 input and 1 output columns, but got 1 and 1",
+                "one column has 3 rows, but another has 2",
             ]
         );
         assert_eq!(*outputs, [7.0; 2]);

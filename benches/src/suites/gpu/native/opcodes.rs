@@ -72,6 +72,7 @@ impl Opcodes {
         let mut fields = [0; 4];
         for (bit, source) in [step.a, step.b, step.c, store].into_iter().enumerate() {
             let (field, flag) = match source {
+                Source::Bound(_) => unreachable!("the stand-in program has no uniforms"),
                 Source::Previous => (0, if bit == 2 { C_IS_PREVIOUS } else { 0 }),
                 Source::Literal(value) => (value.to_bits(), 0),
                 Source::Slot(slot) if slot < self.fast_slots => (slot * THREADS as u32, 1 << bit),
