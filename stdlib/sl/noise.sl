@@ -7,37 +7,37 @@
 /// The step for each axis. Divided by the period of 32, they are far from any simple ratio.
 const _STEPS = f32x3(6.1803398, 7.5487766, 5.698403);
 
+/// One for each hash of a point.
+const _OFFSETS = f32x3(19213.7, 23687.13, 14891.57);
+
 /// A repeatable value in [0, 1] that looks random.
+///
+/// No shift of a grid of pixels or cells repeats the pattern. Points less than 1e-5 apart may
+/// share a value, so scale them up first.
 ///
 /// Domain: sizes up to 2^24. A larger coordinate counts as 0.
 fn hash(x: f32) -> f32 {
-    return _finish(_lane(_limit(x, 16777216), _STEPS.x, 64));
+    return _finish(_state(x), _OFFSETS.x);
 }
 
 /// A repeatable value in [0, 1] that looks random, for a point in the plane.
-@precise
 fn hash(p: f32x2) -> f32 {
-    let lanes = _lane(_limit(p, 16777216), _STEPS.xy, f32x2(64, 0));
-    return _finish(lanes.x + lanes.y);
+    return _finish(_state(p), _OFFSETS.x);
 }
 
 /// A repeatable value in [0, 1] that looks random, for a point in space.
-@precise
 fn hash(p: f32x3) -> f32 {
-    let lanes = _lane(_limit(p, 16777216), _STEPS, f32x3(64, 0, 0));
-    return _finish(lanes.x + lanes.y + lanes.z);
+    return _finish(_state(p), _OFFSETS.x);
 }
 
 /// Two unrelated hashes of a point in the plane.
 fn hash2(p: f32x2) -> f32x2 {
-    let first = hash(p);
-    return f32x2(first, _rehash(first));
+    return _finish(_state(p), _OFFSETS.xy);
 }
 
 /// Three unrelated hashes of a point in space.
 fn hash3(p: f32x3) -> f32x3 {
-    let first = hash(p);
-    return f32x3(first, _rehash(first), _rehash(_rehash(first)));
+    return _finish(_state(p), _OFFSETS);
 }
 
 /// Smooth noise in [0, 1] that blends a random value at each whole number.
@@ -176,15 +176,31 @@ fn _next(scrambled: f32) -> f32 {
     return _wrap(scrambled, 761.37);
 }
 
-/// A second round removes the patterns that finely spaced points would show.
-@precise
-fn _finish(lanes: f32) -> f32 {
-    return _scramble(fma(_scramble(lanes), 64, 64)) + 0.5;
+/// A number in [48, 80] that every digit of a point has stirred.
+fn _state(x: f32) -> f32 {
+    let lane = _lane(_limit(x, 16777216), _STEPS.x, 64);
+    return _stir(lane, lane);
 }
 
+fn _state(p: f32x2) -> f32 {
+    let lanes = _lane(_limit(p, 16777216), _STEPS.xy, 64);
+    return _stir(lanes.x, lanes.y);
+}
+
+fn _state(p: f32x3) -> f32 {
+    return _stir(_state(p.xy), _lane(_limit(p.z, 16777216), _STEPS.z, 64));
+}
+
+/// Joins two lanes by a product. In a sum, some shift of one would undo a shift of the other.
+fn _stir(a: f32, b: f32) -> f32 {
+    return _lane(a, fma(b, b, 17411.3), 64);
+}
+
+/// The fraction of a cubic of `state`. Adding 2^23 - 0.5 rounds it down to a whole number.
 @precise
-fn _rehash(value: f32) -> f32 {
-    return _scramble(fma(value, 64, 32)) + 0.5;
+fn _finish(state: f32, offset: f32) -> f32 {
+    let factor = fma(state, state, offset);
+    return assume(fma(state, factor, 8388608 - fma(state, factor, 8388607.5)), 0, 1);
 }
 
 /// The lanes of the whole numbers on both sides of `x`, and how far `x` is from the first.

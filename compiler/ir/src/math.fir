@@ -14,10 +14,36 @@ b0:
     %12 = fma %11, %2, 0.00581089
     %13 = fma %12, %2, 0.026999092
     %14 = fma %13, %2, 0.11780248
-    %15 = fma %14, %2, 1.414215
-    %17 = call _root_gain(%9, %8)
-    %18 = fmag %9, %17, %9, 0.0, %2
-    return %15, %18
+    %16 = call _extent(%0)
+    %17 = sub %16, 1000000.0 loose
+    %18 = select 1.0, 0.0, %17
+    branch %18, b1, b2
+b1:
+    jump b3
+b2:
+    jump b3
+b3:
+    %19 = phi b1 %2, b2 1.0
+    %20 = fmag %14, %2, 1.414215, 0.0, %19
+    %22 = call _root_gain(%9, %8)
+    %23 = fmag %9, %22, %9, 0.0, %2
+    return %20, %23
+}
+
+fn _at_least(x: 1, low: 1) -> (1) precise library {
+b0:
+    %2 = is_fast
+    branch %2, b1, b2
+b1:
+    %3 = max %0, %1 loose
+    jump b3
+b2:
+    %4 = sub %0, %1 loose
+    %5 = select %0, %1, %4
+    jump b3
+b3:
+    %6 = phi b1 %3, b2 %5
+    return %6
 }
 
 fn _atan_ratio(x: 1, sign: 1) -> (1) caller library {
@@ -314,6 +340,31 @@ b0:
     return %5
 }
 
+fn _divide(a: 1, b: 1) -> (1) caller library {
+b0:
+    %3, %4, %5 = range_of %1
+    %7, %8 = call _inverse(%1)
+    %10 = call _bound_inverse(%7, %3, %4)
+    %11 = is_fast
+    %12 = sub %3, %4
+    %13 = abs %12
+    %14 = select 0.0, 1.0, %13
+    %16 = call _is_constant(%0)
+    %17 = select %16, 0.0, %14
+    %18 = select 0.0, 1.0, %17
+    %19 = select %18, 0.0, %11
+    branch %19, b1, b2
+b1:
+    %20 = mul %0, %10 loose
+    jump b3
+b2:
+    %22 = call _correct_quotient(%0, %1, %10, %8)
+    jump b3
+b3:
+    %23 = phi b1 %20, b2 %22
+    return %23
+}
+
 fn _divide_by_constant(a: 1, b: 1) -> (1) caller library {
 b0:
     %3 = call _inverse_any(%1)
@@ -349,6 +400,15 @@ b4:
 b5:
     %27 = phi b1 %15, b3 %19, b4 %26
     return %27
+}
+
+fn _eights_in(x: 1) -> (1) caller library {
+b0:
+    %2 = call _exponent_of(%0, 1.0)
+    %3 = sub %2, 1.0 loose
+    %4 = mul %3, 0.33333334 loose
+    %6 = call _round_small(%4)
+    return %6
 }
 
 fn _envelope(x: 1, lines: 1, sign: 1, first: 2, ratio: 2) -> (1) caller library {
@@ -610,28 +670,32 @@ b3:
     %18 = neg %16 loose
     jump b5
 b4:
-    %20 = call _signed_guess(%0)
-    %21 = neg %0 loose
-    %23 = call _is_hurried(%0)
-    %24 = select 0.0, 1.0, %23
-    %26 = call _extent(%0)
-    %27 = sub %26, 8.5e37 loose
-    %28 = select 1.0, 0.0, %27
-    %29 = select %28, 0.0, %24
-    %31, %32 = call _negative_inverse(%20, %21, 1.0, %29)
+    %20 = call _is_hurried(%0)
+    %21 = select 0.0, 1.0, %20
+    %23 = call _extent(%0)
+    %24 = sub %23, 8.507059e37 loose
+    %25 = select 1.0, 0.0, %24
+    %26 = select %25, 0.0, %21
+    %28 = call _signed_guess(%0)
+    %29 = neg %0 loose
+    %31 = call _widen(%28, %29, %26)
+    %32 = neg %0 loose
+    %34, %35 = call _negative_ratio(1.0, %31, %32)
     jump b5
 b5:
-    %33 = phi b1 %8, b3 %18, b4 %31
-    %34 = phi b1 %9, b3 %17, b4 %32
-    return %33, %34
+    %36 = phi b1 %8, b3 %18, b4 %34
+    %37 = phi b1 %9, b3 %17, b4 %35
+    return %36, %37
 }
 
 fn _inverse_any(x: 1) -> (1) caller library {
 b0:
     %2 = call _signed_guess(%0)
     %3 = neg %0 loose
-    %5, %6 = call _negative_inverse(%2, %3, 1.0, 0.0)
-    return %5
+    %5 = call _widen(%2, %3, 0.0)
+    %6 = neg %0 loose
+    %8, %9 = call _negative_ratio(1.0, %5, %6)
+    return %8
 }
 
 fn _inverse_bounded(x: 1, unit: 1, span: 1) -> (1) precise library {
@@ -765,49 +829,29 @@ b0:
 
 fn _inverse_positive(x: 1, low: 1, high: 1) -> (1, 1) caller library {
 b0:
-    %3 = sub %1, 1e-9 loose
-    %4 = select 1.0, 0.0, %3
-    %5 = sub 1000000.0, %1 loose
-    %6 = select 1.0, 0.0, %5
-    %7 = select %6, 0.0, %4
-    %8 = mul %1, 2.8e16 loose
-    %9 = sub %8, %2 loose
-    %10 = select 1.0, 0.0, %9
-    %11 = select %10, 0.0, %7
-    branch %11, b1, b2
+    %4 = call _is_narrow(%1, %2)
+    branch %4, b1, b2
 b1:
-    %13 = call _inverse_any(%1)
-    %14 = mul %13, 1.002 loose
-    %15 = mul %2, %14 loose
-    %16 = mul %15, 1.002 loose
-    %18 = call _inverse_bounded(%0, %14, %16)
-    jump b6
+    %6 = call _inverse_any(%1)
+    %7 = mul %6, 1.002 loose
+    %8 = mul %2, %7 loose
+    %9 = mul %8, 1.002 loose
+    %11 = call _inverse_bounded(%0, %7, %9)
+    jump b3
 b2:
-    %19 = sub 1.0, %1 loose
-    %20 = select 0.0, 1.0, %19
-    branch %20, b3, b4
+    %13 = call _is_hurried(%0)
+    %14 = select 0.0, 1.0, %13
+    %15 = sub %2, 8.507059e37 loose
+    %16 = select 1.0, 0.0, %15
+    %17 = select %16, 0.0, %14
+    %19 = call _positive_guess(%0, %1, %2, %17)
+    %21, %22 = call _negative_ratio(1.0, %19, %0)
+    %23 = neg %21 loose
+    jump b3
 b3:
-    %22 = call _split_above_one(%0)
-    jump b5
-b4:
-    %24 = call _split_at_one(%0)
-    jump b5
-b5:
-    %25 = phi b3 %22, b4 %24
-    %27 = call _is_hurried(%0)
-    %28 = select 0.0, 1.0, %27
-    %29 = sub %2, 8.5e37 loose
-    %30 = select 1.0, 0.0, %29
-    %31 = select %30, 0.0, %28
-    %32 = sub 1.0, %1 loose
-    %33 = select 1.0, 0.0, %32
-    %35, %36 = call _negative_inverse(%25, %0, %33, %31)
-    %37 = neg %35 loose
-    jump b6
-b6:
-    %38 = phi b1 %18, b5 %37
-    %39 = phi b1 1.0, b5 %36
-    return %38, %39
+    %24 = phi b1 %11, b2 %23
+    %25 = phi b1 1.0, b2 %22
+    return %24, %25
 }
 
 fn _is_constant(x: 1) -> (1) caller library {
@@ -828,6 +872,20 @@ b0:
     return %5
 }
 
+fn _is_narrow(low: 1, high: 1) -> (1) caller library {
+b0:
+    %2 = sub %0, 1e-9 loose
+    %3 = select 1.0, 0.0, %2
+    %4 = sub 1000000.0, %0 loose
+    %5 = select 1.0, 0.0, %4
+    %6 = select %5, 0.0, %3
+    %7 = mul %0, 2.8e16 loose
+    %8 = sub %7, %1 loose
+    %9 = select 1.0, 0.0, %8
+    %10 = select %9, 0.0, %6
+    return %10
+}
+
 fn _is_power_of_two(x: 1) -> (1) caller library {
 b0:
     %2, %3, %4 = range_of %0
@@ -846,7 +904,7 @@ b0:
     return %18
 }
 
-fn _log2(x: 1, reaches_infinity: 1) -> (1) caller library {
+fn _log2(x: 1, falls_far: 1) -> (1) caller library {
 b0:
     %3, %4, %5 = range_of %0
     %7 = call _is_hurried(%0)
@@ -866,7 +924,7 @@ b1:
     %23 = select %22, -3.4028235e38, %1
     %24 = fmag %20, %10, %11, %23, %12
     %26 = call _bound_log(%24, %3, %4, 1.0)
-    jump b5
+    jump b7
 b2:
     %27 = sub 1.0, %3 loose
     %28 = select 0.0, 1.0, %27
@@ -877,7 +935,7 @@ b2:
 b3:
     %33 = call _log2_first_binade(%0)
     %35 = call _bound_log(%33, %3, %4, 1.0)
-    jump b5
+    jump b7
 b4:
     %37, %38, %39 = call _split_for_log(%0, 1.0)
     %40 = fma %37, -0.009308998, 0.052058376
@@ -886,13 +944,26 @@ b4:
     %43 = fma %42, %37, -0.34730077
     %44 = fma %43, %37, 0.47868356
     %45 = fma %44, %37, -0.7211658
-    %46 = fma %45, %37, 1.4426899
-    %47 = fmag %46, %37, %38, %37, %46
-    %49 = call _bound_log(%47, %3, %4, 1.0)
-    jump b5
+    %46 = sub %1, 0.0 loose
+    %47 = select 1.0, 0.0, %46
+    %48 = sub %3, 0.0 loose
+    %49 = select 0.0, 1.0, %48
+    %50 = select %49, 0.0, %47
+    branch %50, b5, b6
 b5:
-    %50 = phi b1 %26, b3 %35, b4 %49
-    return %50
+    %51 = fmag %45, %37, 1.4426899, %45, %39
+    %52 = mul %37, 3.4028235e38
+    %53 = fmag %51, %37, %38, %52, %51
+    %55 = call _bound_log(%53, %3, %4, 1.0)
+    jump b7
+b6:
+    %56 = fma %45, %37, 1.4426899
+    %57 = fmag %56, %37, %38, %37, %56
+    %59 = call _bound_log(%57, %3, %4, 1.0)
+    jump b7
+b7:
+    %60 = phi b1 %26, b3 %35, b5 %55, b6 %59
+    return %60
 }
 
 fn _log2_first_binade(x: 1) -> (1) caller library {
@@ -905,6 +976,20 @@ b0:
     %6 = fma %5, %3, 2.37155
     %7 = fma %6, %3, 0.46980384
     return %7
+}
+
+fn _log_near_one(f: 1) -> (1) precise library {
+b0:
+    %1 = fma %0, 0.08734842, -0.14307512
+    %2 = fma %1, %0, 0.1491797
+    %3 = fma %2, %0, -0.1657051
+    %4 = fma %3, %0, 0.19962072
+    %5 = fma %4, %0, -0.25001755
+    %6 = fma %5, %0, 0.3333395
+    %7 = fma %6, %0, -0.4999999
+    %8 = mul %7, %0 loose
+    %9 = fma %8, %0, %0
+    return %9
 }
 
 fn _log_of_sum(a: 1, b: 1) -> (1) precise library {
@@ -933,6 +1018,22 @@ b3:
     %11 = phi b1 %0, b2 %9
     %12 = phi b1 %1, b2 %10
     return %11, %12
+}
+
+fn _lower_top(guess: 1, x: 1, reaches_top: 1) -> (1) precise library {
+b0:
+    %3 = select 1.0, 0.0, %2
+    branch %3, b1, b2
+b1:
+    %4 = neg %1 loose
+    %5 = fma %0, %4, -1.77
+    %6 = fmag %0, 0.25, 0.0, %0, %5
+    jump b3
+b2:
+    jump b3
+b3:
+    %7 = phi b1 %6, b2 %0
+    return %7
 }
 
 fn _narrow_root(guess: 1, x: 1) -> (1) precise library {
@@ -979,48 +1080,89 @@ b0:
     return %1
 }
 
-fn _negative_inverse(guess: 1, x: 1, is_wide: 1, reaches_top: 1) -> (1, 1) precise library {
+fn _negative_ratio(a: 1, guess: 1, x: 1) -> (1, 1) precise library {
 b0:
-    %4 = select 1.0, 0.0, %2
-    %5 = select 1.0, 0.0, %3
+    %3 = fma %1, %2, 5.24901e-10
+    %4 = fmag %1, 3369763000.0, 0.0, %1, %3
+    %5 = fma %4, %2, 3.0470326e-5
+    %6 = fmag %4, 58049.66, 0.0, %4, %5
+    %7 = fma %6, %2, 0.007341367
+    %8 = fmag %6, 240.93497, 0.0, %6, %7
+    %9 = fma %8, %2, 0.11395329
+    %10 = fmag %8, 15.52208, 0.0, %8, %9
+    %11 = fma %10, %2, 0.448954
+    %12 = fmag %10, 3.9398072, 0.0, %10, %11
+    %13 = fma %12, %2, 2.217746
+    %14 = mul %12, %13 loose
+    %15 = fma %14, %2, 1.5177792
+    %16 = fma %15, %15, 0.7323245
+    %17 = fmag %14, %16, 0.0, 0.0, %13
+    %18 = fmag %17, %2, 1.0, %12, %13
+    %19 = mul %17, %0 loose
+    %20 = fma %18, %18, %18
+    %21 = fma %19, %20, %19
+    return %21, %13
+}
+
+fn _negative_share(near: 1, far: 1, low: 1, high: 1) -> (1) precise library {
+b0:
+    %5 = call _is_narrow(%2, %3)
     branch %5, b1, b2
 b1:
-    %6 = neg %1 loose
-    %7 = fma %0, %6, -1.77
-    %8 = fmag %0, 0.25, 0.0, %0, %7
-    jump b3
+    %7, %8 = call _inverse_positive(%1, %2, %3)
+    %9 = neg %0 loose
+    %10 = mul %9, %7 loose
+    jump b5
 b2:
-    jump b3
+    %11 = sub %3, 8.507059e37 loose
+    %12 = select 0.0, 1.0, %11
+    branch %12, b3, b4
 b3:
-    %9 = phi b1 %8, b2 %0
-    branch %4, b4, b5
+    %14 = call _positive_guess(%1, %2, %3, 0.0)
+    %16, %17 = call _negative_ratio(%0, %14, %1)
+    jump b5
 b4:
-    %10 = fma %9, %1, 1.5576793e-19
-    %11 = fmag %9, 1.1355303e19, 0.0, %9, %10
-    jump b6
+    %18 = fma %1, 0.3, -1.45
+    %19 = fmag %0, 0.25, 0.0, %0, %18
+    %20 = fmag %1, 0.25, 0.0, %1, %18
+    %21 = select -1.1754944e-38, %18, %18
+    %23 = call _widen(%21, %20, 0.0)
+    %25, %26 = call _negative_ratio(%19, %23, %20)
+    jump b5
 b5:
-    jump b6
-b6:
-    %12 = phi b4 %11, b5 %9
-    %13 = fma %12, %1, 5.24901e-10
-    %14 = fmag %12, 3369763000.0, 0.0, %12, %13
-    %15 = fma %14, %1, 3.0470326e-5
-    %16 = fmag %14, 58049.66, 0.0, %14, %15
-    %17 = fma %16, %1, 0.007341367
-    %18 = fmag %16, 240.93497, 0.0, %16, %17
-    %19 = fma %18, %1, 0.11395329
-    %20 = fmag %18, 15.52208, 0.0, %18, %19
-    %21 = fma %20, %1, 0.448954
-    %22 = fmag %20, 3.9398072, 0.0, %20, %21
-    %23 = fma %22, %1, 2.217746
-    %24 = mul %22, %23 loose
-    %25 = fma %24, %1, 1.5177792
-    %26 = fma %25, %25, 0.7323245
-    %27 = fmag %24, %26, 0.0, 0.0, %23
-    %28 = fmag %27, %1, 1.0, %22, %23
-    %29 = fma %28, %28, %28
-    %30 = fma %27, %29, %27
-    return %30, %23
+    %27 = phi b1 %10, b3 %16, b4 %25
+    return %27
+}
+
+fn _positive_guess(x: 1, low: 1, high: 1, reaches_top: 1) -> (1) caller library {
+b0:
+    %4 = select 1.0, 0.0, %3
+    %5 = sub 1.0, %1 loose
+    %6 = select 0.0, 1.0, %5
+    branch %6, b1, b2
+b1:
+    %8 = call _split_above_one(%0)
+    %10 = call _lower_top(%8, %0, %4)
+    jump b5
+b2:
+    %11 = sub %2, 1.2 loose
+    %12 = select 0.0, 1.0, %11
+    %13 = sub %2, 1e18 loose
+    %14 = select 1.0, 0.0, %13
+    %15 = select 1.0, %14, %12
+    branch %15, b3, b4
+b3:
+    %17 = call _split_at_one(%0)
+    %19 = call _widen(%17, %0, %4)
+    jump b5
+b4:
+    %20 = fma %0, 1.5e38, -1.6465189e19
+    %21 = fmag %0, 1.163, -1.45, %20, %20
+    %22 = select -1.2769365e-19, %21, %21
+    jump b5
+b5:
+    %23 = phi b1 %10, b3 %19, b4 %22
+    return %23
 }
 
 fn _reduce(x: 1) -> (1) precise library {
@@ -1364,7 +1506,8 @@ b0:
 
 fn _scale_twice(p: 1, near: 1) -> (1) caller library {
 b0:
-    %3 = call _snap(%1)
+    %2 = mul %1, 8388609.0
+    %3 = fma %1, -8388608.0, %2
     %4 = mul %0, %3
     %5 = fmag %4, %3, 0.0, %1, %3
     return %5
@@ -1411,7 +1554,7 @@ b0:
 fn _signed_guess(x: 1) -> (1) precise library {
 b0:
     %2 = call _split_at_one(%0)
-    %3 = add %0, 1.1754944e-38 loose
+    %3 = fma %0, 16777216.0, 1.1754944e-38
     %4 = fmag %2, -1.0, 0.0, %2, %3
     return %4
 }
@@ -1697,6 +1840,164 @@ b3:
     return %15, %16, %20
 }
 
+fn _split_in_eights(x: 1, sign: 1, first: 1, last: 1) -> (1, 1) precise library {
+b0:
+    %4 = sub %3, %2 loose
+    %5 = mul %4, 0.5 loose
+    %6 = sub %3, 41.0 loose
+    %7 = select 1.0, 0.0, %6
+    branch %7, b1, b2
+b1:
+    jump b3
+b2:
+    jump b3
+b3:
+    %8 = phi b1 -0.25, b2 0.25
+    %9 = add %5, %8 loose
+    %11 = call _round_small(%9)
+    %12 = add %2, %11 loose
+    %14 = call _two_to(%12)
+    %15 = mul %1, %14 loose
+    %16 = sub %12, %2 loose
+    %17 = select 1.0, 0.0, %16
+    branch %17, b4, b5
+b4:
+    %18 = sub %12, %2 loose
+    %19 = mul 3.0, %18 loose
+    %21 = call _two_to(%19)
+    %22 = sub %2, %12 loose
+    %24 = call _two_to(%22)
+    %25 = mul 3.0, %12 loose
+    %27 = call _two_to(%25)
+    %28 = sub %27, %0 loose
+    %29 = fmag %0, %21, 0.0, %0, %28
+    %30 = fmag %15, %24, 0.0, %15, %28
+    jump b6
+b5:
+    jump b6
+b6:
+    %31 = phi b4 %29, b5 %0
+    %32 = phi b4 %30, b5 %15
+    %33 = sub %3, %12 loose
+    %34 = sub 32.0, %33 loose
+    %35 = select 0.0, 1.0, %34
+    branch %35, b7, b8
+b7:
+    %36 = add %12, 32.0 loose
+    %37 = mul 3.0, %36 loose
+    %39 = call _two_to(%37)
+    %40 = sub %31, %39 loose
+    %42 = call _two_to(-96.0)
+    %44 = call _two_to(32.0)
+    %45 = fmag %31, %42, 0.0, %31, %40
+    %46 = fmag %32, %44, 0.0, %32, %40
+    jump b9
+b8:
+    jump b9
+b9:
+    %47 = phi b7 %45, b8 %31
+    %48 = phi b7 %46, b8 %32
+    %49 = sub %3, %12 loose
+    %50 = sub 16.0, %49 loose
+    %51 = select 0.0, 1.0, %50
+    branch %51, b10, b11
+b10:
+    %52 = add %12, 16.0 loose
+    %53 = mul 3.0, %52 loose
+    %55 = call _two_to(%53)
+    %56 = sub %47, %55 loose
+    %58 = call _two_to(-48.0)
+    %60 = call _two_to(16.0)
+    %61 = fmag %47, %58, 0.0, %47, %56
+    %62 = fmag %48, %60, 0.0, %48, %56
+    jump b12
+b11:
+    jump b12
+b12:
+    %63 = phi b10 %61, b11 %47
+    %64 = phi b10 %62, b11 %48
+    %65 = sub %3, %12 loose
+    %66 = sub 8.0, %65 loose
+    %67 = select 0.0, 1.0, %66
+    branch %67, b13, b14
+b13:
+    %68 = add %12, 8.0 loose
+    %69 = mul 3.0, %68 loose
+    %71 = call _two_to(%69)
+    %72 = sub %63, %71 loose
+    %74 = call _two_to(-24.0)
+    %76 = call _two_to(8.0)
+    %77 = fmag %63, %74, 0.0, %63, %72
+    %78 = fmag %64, %76, 0.0, %64, %72
+    jump b15
+b14:
+    jump b15
+b15:
+    %79 = phi b13 %77, b14 %63
+    %80 = phi b13 %78, b14 %64
+    %81 = sub %3, %12 loose
+    %82 = sub 4.0, %81 loose
+    %83 = select 0.0, 1.0, %82
+    branch %83, b16, b17
+b16:
+    %84 = add %12, 4.0 loose
+    %85 = mul 3.0, %84 loose
+    %87 = call _two_to(%85)
+    %88 = sub %79, %87 loose
+    %90 = call _two_to(-12.0)
+    %92 = call _two_to(4.0)
+    %93 = fmag %79, %90, 0.0, %79, %88
+    %94 = fmag %80, %92, 0.0, %80, %88
+    jump b18
+b17:
+    jump b18
+b18:
+    %95 = phi b16 %93, b17 %79
+    %96 = phi b16 %94, b17 %80
+    %97 = sub %3, %12 loose
+    %98 = sub 2.0, %97 loose
+    %99 = select 0.0, 1.0, %98
+    branch %99, b19, b20
+b19:
+    %100 = add %12, 2.0 loose
+    %101 = mul 3.0, %100 loose
+    %103 = call _two_to(%101)
+    %104 = sub %95, %103 loose
+    %106 = call _two_to(-6.0)
+    %108 = call _two_to(2.0)
+    %109 = fmag %95, %106, 0.0, %95, %104
+    %110 = fmag %96, %108, 0.0, %96, %104
+    jump b21
+b20:
+    jump b21
+b21:
+    %111 = phi b19 %109, b20 %95
+    %112 = phi b19 %110, b20 %96
+    %113 = sub %3, %12 loose
+    %114 = sub 1.0, %113 loose
+    %115 = select 0.0, 1.0, %114
+    branch %115, b22, b23
+b22:
+    %116 = add %12, 1.0 loose
+    %117 = mul 3.0, %116 loose
+    %119 = call _two_to(%117)
+    %120 = sub %111, %119 loose
+    %122 = call _two_to(-3.0)
+    %124 = call _two_to(1.0)
+    %125 = fmag %111, %122, 0.0, %111, %120
+    %126 = fmag %112, %124, 0.0, %112, %120
+    jump b24
+b23:
+    jump b24
+b24:
+    %127 = phi b22 %125, b23 %111
+    %128 = phi b22 %126, b23 %112
+    %129 = mul -3.0, %12 loose
+    %131 = call _two_to(%129)
+    %132 = mul %127, %131 loose
+    return %132, %128
+}
+
 fn _sqrt_any(x: 1) -> (1) caller library {
 b0:
     %1 = sub %0, 3.4028235e38 loose
@@ -1960,6 +2261,15 @@ b46:
     return %110
 }
 
+fn _widen(guess: 1, x: 1, reaches_top: 1) -> (1) caller library {
+b0:
+    %3 = select 1.0, 0.0, %2
+    %5 = call _lower_top(%0, %1, %3)
+    %6 = fma %5, %1, 1.5576793e-19
+    %7 = fmag %5, 1.1355303e19, 0.0, %5, %6
+    return %7
+}
+
 fn _within(y: 1, low: 1, high: 1) -> (1) caller library {
 b0:
     %3 = sub inf, %1 loose
@@ -1988,17 +2298,18 @@ b0:
 
 fn acosh(x: 1) -> (1) precise library {
 b0:
-    %2 = call clamp(%0, 1.0, 4096.0)
-    %3 = sub %2, 1.0 loose
-    %4 = add %2, 1.0 loose
-    %5 = mul %3, %4 loose
-    %7 = call sqrt(%5)
-    %8 = sub %0, 4096.0 loose
-    %9 = select %0, %7, %8
-    %11 = call _log_of_sum(%0, %9)
-    %12 = sub %0, 1.0 loose
-    %13 = select %11, 0.0, %12
-    return %13
+    %2 = call max(%0, 1.0)
+    %4 = call min(%2, 4096.0)
+    %5 = sub %4, 1.0 loose
+    %6 = add %4, 1.0 loose
+    %7 = mul %5, %6 loose
+    %9 = call sqrt(%7)
+    %10 = sub %0, 4096.0 loose
+    %11 = select %0, %9, %10
+    %13 = call _log_of_sum(%0, %11)
+    %14 = sub %0, 1.0 loose
+    %15 = select %13, 0.0, %14
+    return %15
 }
 
 fn asin(x: 1) -> (1) precise library {
@@ -2088,8 +2399,8 @@ fn atan2(y: 1, x: 1) -> (1) precise library {
 b0:
     %2 = neg %1 loose
     %3 = neg %0 loose
-    %4 = fmag %2, 2.0, %1, %1, %2
-    %5 = fmag %3, 2.0, %0, %0, %3
+    %4 = fmag %1, -1.0, 0.0, %1, %2
+    %5 = fmag %0, -1.0, 0.0, %0, %3
     %6 = sub %5, %4 loose
     %7 = select %4, %5, %6
     %9 = call abs(%1)
@@ -2097,25 +2408,25 @@ b0:
     %13 = call max(%9, %11)
     %15, %16, %17 = range_of %13
     %18 = fmag %6, 1.0, %4, %4, %6
-    %20, %21 = call _inverse_positive(%18, %15, %16)
-    %22 = neg %20 loose
-    %23 = fmag %7, %22, 0.0, %7, %7
-    %25 = call _atan_ratio(%23, -1.0)
-    %26 = mul %25, %23 loose
-    %27 = fmag %26, -1.0, 1.5707964, %26, %6
-    %28 = fmag %27, -1.0, 3.1415927, %27, %2
-    %30, %31, %32 = range_of %0
-    %33 = fmag %28, -1.0, 0.0, %28, %3
-    %34 = neg %30 loose
-    %35 = select 1.0, 0.0, %34
-    branch %35, b1, b2
+    %20 = call _extent(%1)
+    %21 = sub %20, 1e30 loose
+    %22 = select 1.0, 0.0, %21
+    branch %22, b1, b2
 b1:
     jump b3
 b2:
+    %23 = min %16, 8.507059e37 loose
     jump b3
 b3:
-    %36 = phi b1 -3.1415927, b2 0.0
-    %37 = neg %31 loose
+    %24 = phi b1 %16, b2 %23
+    %26 = call _negative_share(%7, %18, %15, %24)
+    %28 = call _atan_ratio(%26, -1.0)
+    %29 = mul %28, %26 loose
+    %30 = fmag %29, -1.0, 1.5707964, %29, %6
+    %31 = fmag %30, -1.0, 3.1415927, %30, %2
+    %33, %34, %35 = range_of %0
+    %36 = fmag %31, -1.0, 0.0, %31, %3
+    %37 = neg %33 loose
     %38 = select 1.0, 0.0, %37
     branch %38, b4, b5
 b4:
@@ -2123,9 +2434,18 @@ b4:
 b5:
     jump b6
 b6:
-    %39 = phi b4 0.0, b5 3.1415927
-    %41 = call _within(%33, %36, %39)
-    return %41
+    %39 = phi b4 -3.1415927, b5 0.0
+    %40 = neg %34 loose
+    %41 = select 1.0, 0.0, %40
+    branch %41, b7, b8
+b7:
+    jump b9
+b8:
+    jump b9
+b9:
+    %42 = phi b7 0.0, b8 3.1415927
+    %44 = call _within(%36, %39, %42)
+    return %44
 }
 
 fn atanh(x: 1) -> (1) precise library {
@@ -2135,21 +2455,115 @@ b0:
     %4 = add 1.0, %2 loose
     %5 = assume %4, 1.0, 2.0
     %7 = call log(%5)
-    %9 = call clamp(%3, 5.9604645e-8, 0.5)
-    %11 = call log(%9)
-    %12 = sub %7, %11 loose
-    %13 = fmag %12, 0.5, 0.0, inf, %3
-    %14 = mul %0, %0 loose
-    %15 = fma %14, 0.18173926, 0.08243753
-    %16 = fma %15, %14, 0.14669132
-    %17 = fma %16, %14, 0.19978218
-    %18 = fma %17, %14, 0.3333373
-    %19 = mul %18, %14 loose
-    %20 = neg %0 loose
-    %21 = fmag %13, -1.0, 0.0, %13, %20
-    %22 = sub 0.25, %14 loose
-    %23 = fmag %19, %0, %0, %21, %22
-    return %23
+    %9 = call max(%3, 5.9604645e-8)
+    %11 = call min(%9, 0.5)
+    %13 = call log(%11)
+    %14 = sub %7, %13 loose
+    %15 = fmag %14, 0.5, 0.0, inf, %3
+    %16 = mul %0, %0 loose
+    %17 = fma %16, 0.18173926, 0.08243753
+    %18 = fma %17, %16, 0.14669132
+    %19 = fma %18, %16, 0.19978218
+    %20 = fma %19, %16, 0.3333373
+    %21 = mul %20, %16 loose
+    %22 = neg %0 loose
+    %23 = fmag %15, -1.0, 0.0, %15, %22
+    %24 = sub 0.25, %16 loose
+    %25 = fmag %21, %0, %0, %23, %24
+    return %25
+}
+
+fn cbrt(x: 1) -> (1) precise library {
+b0:
+    %2, %3, %4 = range_of %0
+    %6 = call _extent(%0)
+    %7 = max %6, 1.1754944e-38 loose
+    %8 = neg %2 loose
+    %9 = select 0.0, 1.0, %8
+    branch %9, b1, b2
+b1:
+    jump b3
+b2:
+    %10 = select 1.0, -1.0, %0
+    jump b3
+b3:
+    %11 = phi b1 1.0, b2 %10
+    %12 = min %4, %7 loose
+    %14 = call _eights_in(%12)
+    %15 = mul %0, %11 loose
+    %17 = call _eights_in(%7)
+    %19, %20 = call _split_in_eights(%15, %11, %14, %17)
+    %21 = fma %19, 0.009521139, -0.13616236
+    %22 = fma %21, %19, 0.89946645
+    %24 = call _is_hurried(%0)
+    %25 = select 0.0, 1.0, %24
+    branch %25, b4, b5
+b4:
+    %26 = fma %19, -0.002047932, 0.036940098
+    %27 = fma %26, %19, -0.23955381
+    %28 = fma %27, %19, 0.9977823
+    jump b6
+b5:
+    jump b6
+b6:
+    %29 = phi b4 %28, b5 %22
+    %30 = phi b4 -0.9189198, b5 -0.9209593
+    %31 = phi b4 1.0844234, b5 1.0828168
+    %32 = mul %29, %29 loose
+    %33 = mul %29, %19 loose
+    %34 = fma %32, %33, %30
+    %35 = fma %34, %34, %31
+    %36 = mul %29, %35 loose
+    %37 = mul %36, %36 loose
+    %38 = mul %19, %37 loose
+    %39 = mul %38, %38 loose
+    %40 = neg %19 loose
+    %41 = fma %39, %38, %40
+    %42 = mul %36, %36 loose
+    %43 = mul %42, -0.33333334 loose
+    %44 = fma %41, %43, %38
+    %45 = sub %3, 3.4028235e38 loose
+    %46 = select 0.0, 1.0, %45
+    %47 = sub -3.4028235e38, %2 loose
+    %48 = select 0.0, 1.0, %47
+    %49 = select %48, 0.0, %46
+    branch %49, b7, b8
+b7:
+    jump b9
+b8:
+    jump b9
+b9:
+    %50 = phi b7 1.0, b8 %44
+    %51 = fmag %44, %20, 0.0, %0, %50
+    %52 = sub %7, 3.4028235e38 loose
+    %53 = select 1.0, 0.0, %52
+    branch %53, b10, b11
+b10:
+    jump b12
+b11:
+    %55 = call _eights_in(%7)
+    %56 = add %55, 1.0 loose
+    %58 = call _two_to(%56)
+    jump b12
+b12:
+    %59 = phi b10 %7, b11 %58
+    %60 = sub %2, 1.1754944e-38 loose
+    %61 = select 1.0, 0.0, %60
+    branch %61, b13, b14
+b13:
+    %63 = call _eights_in(%2)
+    %65 = call _two_to(%63)
+    %66 = mul %65, 0.9999 loose
+    %67 = mul %59, 1.0001 loose
+    %69 = call _within(%51, %66, %67)
+    jump b15
+b14:
+    %70 = mul %59, 1.0001 loose
+    %72 = call _signed_within(%51, %0, %70)
+    jump b15
+b15:
+    %73 = phi b13 %69, b14 %72
+    return %73
 }
 
 fn ceil(x: 1) -> (1) caller library {
@@ -2186,9 +2600,9 @@ b6:
 
 fn clamp(x: 1, low: 1, high: 1) -> (1) caller library {
 b0:
-    %3 = max %0, %1 loose
-    %4 = min %3, %2 loose
-    return %4
+    %4 = call _at_least(%0, %1)
+    %5 = min %4, %2 loose
+    return %5
 }
 
 fn cos(x: 1) -> (1) caller library {
@@ -2282,26 +2696,29 @@ b3:
     %26 = mul %0, %25 loose
     jump b7
 b4:
-    %28, %29 = call _inverse(%1)
-    %31 = call _bound_inverse(%28, %3, %4)
-    %32 = is_fast
-    %33 = sub %3, %4
-    %34 = abs %33
-    %35 = select 0.0, 1.0, %34
-    %37 = call _is_constant(%0)
-    %38 = select %37, 0.0, %35
-    %39 = select 0.0, 1.0, %38
-    %40 = select %39, 0.0, %32
-    branch %40, b5, b6
+    %27 = sub %5, 0.0 loose
+    %28 = select 1.0, 0.0, %27
+    %29 = sub 1.1754944e-38, %5 loose
+    %30 = select 1.0, 0.0, %29
+    %31 = select %30, 0.0, %28
+    %33 = call _extent(%0)
+    %35 = call _extent(%1)
+    %36 = max %33, %35 loose
+    %37 = sub 1e30, %36 loose
+    %38 = select 1.0, 0.0, %37
+    %39 = select %38, 0.0, %31
+    branch %39, b5, b6
 b5:
-    %41 = mul %0, %31 loose
+    %40 = mul %0, 16777216.0
+    %41 = mul %1, 16777216.0
+    %43 = call _divide(%40, %41)
     jump b7
 b6:
-    %43 = call _correct_quotient(%0, %1, %31, %29)
+    %45 = call _divide(%0, %1)
     jump b7
 b7:
-    %44 = phi b1 %20, b3 %26, b5 %41, b6 %43
-    return %44
+    %46 = phi b1 %20, b3 %26, b5 %43, b6 %45
+    return %46
 }
 
 fn exp(x: 1) -> (1) caller library {
@@ -2496,50 +2913,73 @@ b0:
     branch %7, b1, b2
 b1:
     %9, %10, %11 = call _split_for_log(%0, 0.70710677)
-    %12 = fma %9, 0.08734842, -0.14307512
-    %13 = fma %12, %9, 0.1491797
-    %14 = fma %13, %9, -0.1657051
-    %15 = fma %14, %9, 0.19962072
-    %16 = fma %15, %9, -0.25001755
-    %17 = fma %16, %9, 0.3333395
-    %18 = fma %17, %9, -0.4999999
-    %19 = mul %18, %9 loose
-    %20 = fma %19, %9, %9
-    %22 = call _negative_infinity(%9)
-    %23 = fmag %10, 0.6931472, %20, %22, %11
-    %25 = call _bound_log(%23, %2, %3, 0.6931472)
+    %13 = call _log_near_one(%9)
+    %15 = call _negative_infinity(%9)
+    %16 = fmag %10, 0.6931472, %13, %15, %11
+    %18 = call _bound_log(%16, %2, %3, 0.6931472)
     jump b6
 b2:
-    %27, %28, %29 = call _split_for_log(%0, 1.0)
-    %30 = fma %27, -0.006452504, 0.036084116
-    %31 = fma %30, %27, -0.095321886
-    %32 = fma %31, %27, 0.1676474
-    %33 = fma %32, %27, -0.24073061
-    %34 = fma %33, %27, 0.33179817
-    %35 = fma %34, %27, -0.49987397
-    %36 = fma %35, %27, 0.9999964
-    %37 = mul %36, %27 loose
-    %38 = sub %3, 3.4028235e38 loose
-    %39 = select 0.0, 1.0, %38
-    branch %39, b3, b4
+    %20, %21, %22 = call _split_for_log(%0, 1.0)
+    %23 = fma %20, -0.006452504, 0.036084116
+    %24 = fma %23, %20, -0.095321886
+    %25 = fma %24, %20, 0.1676474
+    %26 = fma %25, %20, -0.24073061
+    %27 = fma %26, %20, 0.33179817
+    %28 = fma %27, %20, -0.49987397
+    %29 = fma %28, %20, 0.9999964
+    %30 = mul %29, %20 loose
+    %31 = sub %3, 3.4028235e38 loose
+    %32 = select 0.0, 1.0, %31
+    branch %32, b3, b4
 b3:
     jump b5
 b4:
     jump b5
 b5:
-    %40 = phi b3 1.0, b4 %36
-    %41 = fmag %28, 0.6931472, %37, %27, %40
-    %43 = call _bound_log(%41, %2, %3, 0.6931472)
+    %33 = phi b3 1.0, b4 %29
+    %34 = fmag %21, 0.6931472, %30, %20, %33
+    %36 = call _bound_log(%34, %2, %3, 0.6931472)
     jump b6
 b6:
-    %44 = phi b1 %25, b5 %43
-    return %44
+    %37 = phi b1 %18, b5 %36
+    return %37
+}
+
+fn log10(x: 1) -> (1) caller library {
+b0:
+    %2 = call _is_hurried(%0)
+    branch %2, b1, b2
+b1:
+    %4 = call log2(%0)
+    %5 = mul %4, 0.30103 loose
+    jump b3
+b2:
+    %7, %8, %9 = range_of %0
+    %11, %12, %13 = call _split_for_log(%0, 0.70710677)
+    %15 = call _log_near_one(%11)
+    %16 = mul %12, -1.4320989e-8
+    %17 = fma %15, 0.4342945, %16
+    %19 = call _negative_infinity(%11)
+    %20 = fmag %12, 0.30103, %17, %19, %13
+    %22 = call _bound_log(%20, %7, %8, 0.30103)
+    jump b3
+b3:
+    %23 = phi b1 %5, b2 %22
+    return %23
 }
 
 fn log2(x: 1) -> (1) caller library {
 b0:
-    %2 = call _log2(%0, 1.0)
-    return %2
+    %2 = call _is_hurried(%0)
+    branch %2, b1, b2
+b1:
+    jump b3
+b2:
+    jump b3
+b3:
+    %3 = phi b1 0.0, b2 1.0
+    %5 = call _log2(%0, %3)
+    return %5
 }
 
 fn max(a: 1, b: 1) -> (1) caller library {
@@ -2667,7 +3107,7 @@ b3:
     jump b4
 b4:
     %29 = phi b2 %26, b3 %28
-    jump b16
+    jump b21
 b5:
     %30 = sub %3, %4
     %31 = abs %30
@@ -2694,7 +3134,7 @@ b7:
     %52 = call _whole_power(%47, %50)
     %54 = call sqrt(%47)
     %55 = mul %52, %54 loose
-    jump b16
+    jump b21
 b8:
     %56 = sub %3, -0.5
     %57 = abs %56
@@ -2705,30 +3145,49 @@ b8:
 b9:
     %62 = call sqrt(%47)
     %64 = call div(1.0, %62)
-    jump b16
+    jump b21
 b10:
     jump b12
 b11:
     jump b12
 b12:
-    %65 = sub %3, 1e-36 loose
-    %66 = select 1.0, 0.0, %65
-    %67 = sub %4, 0.0 loose
-    %68 = select 0.0, 1.0, %67
-    %69 = select 1.0, %68, %66
-    branch %69, b13, b14
+    %66 = call _is_hurried(%0)
+    branch %66, b13, b17
 b13:
-    jump b15
+    %67 = sub 1.1, %3 loose
+    %68 = select 1.0, 0.0, %67
+    %69 = sub %4, -1.0 loose
+    %70 = select 1.0, 0.0, %69
+    %71 = select %70, 0.0, %68
+    branch %71, b14, b15
 b14:
-    jump b15
+    jump b16
 b15:
-    %70 = phi b13 0.0, b14 %1
-    %72 = call _log2(%0, %70)
-    %74 = call _exp2_of_product(%72, %1)
     jump b16
 b16:
-    %75 = phi b4 %29, b7 %55, b9 %64, b15 %74
-    return %75
+    %72 = phi b14 1.0, b15 0.0
+    %74 = call _log2(%0, %72)
+    %76 = call _exp2_of_product(%74, %1)
+    jump b21
+b17:
+    %77 = sub %3, 1e-36 loose
+    %78 = select 1.0, 0.0, %77
+    %79 = sub %4, 0.0 loose
+    %80 = select 0.0, 1.0, %79
+    %81 = select 1.0, %80, %78
+    branch %81, b18, b19
+b18:
+    jump b20
+b19:
+    jump b20
+b20:
+    %82 = phi b18 0.0, b19 %1
+    %84 = call _log2(%0, %82)
+    %86 = call _exp2_of_product(%84, %1)
+    jump b21
+b21:
+    %87 = phi b4 %29, b7 %55, b9 %64, b16 %76, b20 %86
+    return %87
 }
 
 fn quantizeToF16(x: 1) -> (1) precise library {
@@ -2796,6 +3255,29 @@ b2:
 b3:
     %22 = phi b1 %11, b2 %21
     return %22
+}
+
+fn remap(x: 1, from_low: 1, from_high: 1, to_low: 1, to_high: 1) -> (1) caller library {
+b0:
+    %5 = is_fast
+    branch %5, b1, b2
+b1:
+    %6 = sub %0, %1 loose
+    %7 = sub %4, %3 loose
+    %8 = sub %2, %1 loose
+    %10 = call div(%7, %8)
+    %11 = mul %6, %10 loose
+    %12 = add %11, %3 loose
+    jump b3
+b2:
+    %13 = sub %0, %1 loose
+    %14 = sub %2, %1 loose
+    %16 = call div(%13, %14)
+    %18 = call mix(%3, %4, %16)
+    jump b3
+b3:
+    %19 = phi b1 %12, b2 %18
+    return %19
 }
 
 fn round(x: 1) -> (1) caller library {
@@ -2908,9 +3390,18 @@ b17:
 
 fn saturate(x: 1) -> (1) caller library {
 b0:
-    %1 = max %0, 0.0 loose
-    %2 = min %1, 1.0 loose
-    return %2
+    %1 = is_fast
+    branch %1, b1, b2
+b1:
+    %2 = max %0, 0.0 loose
+    jump b3
+b2:
+    %3 = select %0, 0.0, %0
+    jump b3
+b3:
+    %4 = phi b1 %2, b2 %3
+    %5 = min %4, 1.0 loose
+    return %5
 }
 
 fn sigmoid(x: 1) -> (1) caller library {

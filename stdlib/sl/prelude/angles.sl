@@ -55,28 +55,27 @@ fn _atan_ratio(x: f32, sign: f32) -> f32 {
 
 /// The angle in [-pi, pi] from the x axis to the point (`x`, `y`).
 ///
-/// Domain: each of `y` and `x` is 0 or has a size in [2^-126, 2^126]; from 2^-100 where subnormals
-/// are flushed.
+/// Domain: each of `y` and `x` is 0 or normal. Where subnormals are flushed, they and the angle
+/// are 0 or at least 2^-100 in size.
 ///
 /// Error: 6e-7, absolute; also 6 ULP in strict math and 70 ULP in fast math.
 ///
-/// Edges: `atan2(0, 0)` is 0, and -0 counts as 0.
+/// Edges: `atan2(0, 0)` is 0, and -0 counts as 0. One infinity gives the angle of its axis.
 @precise
 fn atan2(y: f32, x: f32) -> f32 {
     // Fold the point into the first octant. The guards are needed later, and make `abs` one
     // instruction.
     let is_left = -x;
     let is_below = -y;
-    let across = fmag(is_left, 2, x, x, is_left);
-    let up = fmag(is_below, 2, y, y, is_below);
+    let across = fmag(x, -1, 0, x, is_left);
+    let up = fmag(y, -1, 0, y, is_below);
     let is_steep = up - across;
     let near = select(across, up, is_steep);
     let (low, high, _least) = range_of(max(abs(x), abs(y)));
     let far = fmag(is_steep, 1, across, across, is_steep);
-    // The wide reciprocal is negative before its last instruction, and the polynomial can take the
-    // sign.
-    let (inverse, _is_finite) = _inverse_positive(far, low, high);
-    let ratio = fmag(near, -inverse, 0, near, near);
+    // The wide reciprocal is negative, and the polynomial can take the sign.
+    // Where only `y` can be huge, the ratio does not show beside pi/2.
+    let ratio = _negative_share(near, far, low, _extent(x) > 1e30 ? high : __min(high, _INVERTIBLE));
     var angle = _atan_ratio(ratio, -1) * ratio;
     angle = fmag(angle, -1, _HALF_PI, angle, is_steep);
     angle = fmag(angle, -1, PI, angle, is_left);
@@ -130,7 +129,8 @@ fn _acos_factors(x: f32) -> (f32, f32) {
     p = fma(p, gap, 0.00581089);
     p = fma(p, gap, 0.026999092);
     p = fma(p, gap, 0.11780248);
-    p = fma(p, gap, 1.414215);
+    // Far outside the domain it overflows.
+    p = fmag(p, gap, 1.414215, 0, _extent(x) > 1e6 ? gap : 1);
     return (p, fmag(rough, _root_gain(rough, s), rough, 0, gap));
 }
 

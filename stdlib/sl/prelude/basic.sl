@@ -47,15 +47,25 @@ fn max(a: f32, b: f32) -> f32 {
 /// `x` limited to [`low`, `high`]: `min(max(x, low), high)`.
 ///
 /// Error: none.
+///
+/// Edges: in strict math a NaN gives `low`.
 fn clamp(x: f32, low: f32, high: f32) -> f32 {
-    return __min(__max(x, low), high);
+    return __min(_at_least(x, low), high);
+}
+
+/// `max` may give either operand for a NaN, but a choice has one answer.
+@precise
+fn _at_least(x: f32, low: f32) -> f32 {
+    return is_fast() ? __max(x, low) : select(x, low, x - low);
 }
 
 /// `x` limited to [0, 1].
 ///
 /// Error: none.
+///
+/// Edges: in strict math a NaN gives 0.
 fn saturate(x: f32) -> f32 {
-    return __min(__max(x, 0), 1);
+    return __min(is_fast() ? __max(x, 0) : select(x, 0, x), 1);
 }
 
 /// 1 where `x` is at or above `edge`, and 0 below it.
@@ -89,9 +99,24 @@ fn _blend(a: f32, b: f32, t: f32) -> f32 {
     return fma(b, t, _is_constant(a) ? fma(t, -a, a) : a * (1 - t));
 }
 
+/// `x` carried from one interval to another, so that `from_low` gives `to_low` and `from_high`
+/// gives `to_high`. It goes on past the ends.
+///
+/// Domain: `from_low` and `from_high` differ.
+///
+/// Edges: strict math is exact at both ends. With constant or uniform intervals, fast math takes
+/// one instruction.
+fn remap(x: f32, from_low: f32, from_high: f32, to_low: f32, to_high: f32) -> f32 {
+    if is_fast() {
+        return (x - from_low) * ((to_high - to_low) / (from_high - from_low)) + to_low;
+    }
+    return mix(to_low, to_high, (x - from_low) / (from_high - from_low));
+}
+
 /// A smooth rise from 0 at `low` to 1 at `high`: `t * t * (3 - 2 * t)` of the clamped position `t`.
 ///
-/// Edges: with `low` above `high` it falls instead. Constant edges save a division.
+/// Edges: with `low` above `high` it falls instead. Constant edges save a division. In strict math
+/// a NaN gives 0, and so does an `x` that equals both edges.
 fn smoothstep(low: f32, high: f32, x: f32) -> f32 {
     let t = saturate((x - low) / (high - low));
     return assume(fma(t, fma(t, fma(t, -2, 3), 0), 0), 0, 1);
@@ -105,4 +130,21 @@ fn degrees(angle: f32) -> f32 {
 /// An angle in radians, given in degrees.
 fn radians(angle: f32) -> f32 {
     return angle * 0.017453292;
+}
+
+/// Whether `x` is NaN. This test works in both math modes, and `x != x` in neither.
+fn isnan(x: f32) -> bool {
+    return !(fma(x, x, 1) > 0);
+}
+
+/// Whether `x` is +inf or -inf.
+fn isinf(x: f32) -> bool {
+    // Every finite number comes out below 2^63.
+    let small = fma(x, 2.7105054e-20, 0);
+    return fma(small, small, -1e38) > 0;
+}
+
+/// Whether `x` is neither NaN nor an infinity.
+fn isfinite(x: f32) -> bool {
+    return fma(x, 0, 1) > 0;
 }

@@ -4,6 +4,9 @@
 // from 1, which halves the range of its exponent. Polynomial steps then multiply the guess by the
 // minimax (Chebyshev) fit of 1/(s * x) on the range that is left.
 
+/// Up to this size a reciprocal is normal: 2^126.
+const _INVERTIBLE = 8.507059e37;
+
 /// `1 / x`.
 ///
 /// Domain: normal `x`; up to 2^126 in size in fast math.
@@ -28,9 +31,11 @@ fn rcp(x: f32) -> f32 {
 /// exactness where subnormals are flushed, need `a` and the quotient to be at least 2^-100.
 ///
 /// Edges: `1 / 0` is +inf, `0 / 0` is NaN, `1 / inf` is 0, and overflow gives an infinity.
-/// In fast math, `1 / sqrt(0)` is finite, and above 1e5.
+/// In fast math, `1 / sqrt(0)` is finite, and above 1e5. A subnormal `b` may count as 0, even where
+/// `b > 0` holds, so guard with a small normal number: `b > 1e-37 ? a / b : 0`. Between 2^126 and
+/// the infinity, where `b` leaves the domain, the quotient may come out as 0 or be off by half.
 fn div(a: f32, b: f32) -> f32 {
-    let (low, high, _least) = range_of(b);
+    let (low, high, least) = range_of(b);
     if low == high && abs(low) > 1e-30 && abs(low) < 1e20 {
         return _divide_by_constant(a, low);
     }
@@ -38,6 +43,15 @@ fn div(a: f32, b: f32) -> f32 {
     if _is_hurried(offered) {
         return a * _bound_inverse(offered, low, high);
     }
+    if least > 0 && least < _SMALLEST && __max(_extent(a), _extent(b)) < 1e30 {
+        // A test against 0 has let subnormals through, and there is room to make them normal.
+        return _divide(fma(a, 16777216, 0), fma(b, 16777216, 0));
+    }
+    return _divide(a, b);
+}
+
+fn _divide(a: f32, b: f32) -> f32 {
+    let (low, high, _least) = range_of(b);
     let (unbounded, is_finite) = _inverse(b);
     let inverse = _bound_inverse(unbounded, low, high);
     if is_fast() && !(low == high && _is_constant(a)) {
@@ -105,12 +119,13 @@ fn _inverse(x: f32) -> (f32, f32) {
         return (-size, is_finite);
     }
     // In strict math the ladder gains a step for the two highest binades.
-    return _negative_inverse(_signed_guess(x), -x, true, !_is_hurried(x) && _extent(x) > 8.5e37);
+    let reaches_top = !_is_hurried(x) && _extent(x) > _INVERTIBLE;
+    return _negative_ratio(1, _widen(_signed_guess(x), -x, reaches_top), -x);
 }
 
 /// `1 / x` within 0.8 ULP, for sizes up to 2^126. Planning uses it on constants.
 fn _inverse_any(x: f32) -> f32 {
-    let (inverse, _is_finite) = _negative_inverse(_signed_guess(x), -x, true, false);
+    let (inverse, _is_finite) = _negative_ratio(1, _widen(_signed_guess(x), -x, false), -x);
     return inverse;
 }
 
@@ -118,47 +133,70 @@ fn _inverse_any(x: f32) -> f32 {
 @precise
 fn _signed_guess(x: f32) -> f32 {
     let guess = _split_at_one(x);
-    return fmag(guess, -1, 0, guess, x + 1.1754944e-38);
+    return fmag(guess, -1, 0, guess, fma(x, 16777216, _SMALLEST));
 }
 
 /// A negative guess for which `guess * x` has a size in [2^-126, 1]: a ladder's start and first
 /// step in one. No f32 has the square 1.45, so the guess is never 0.
 fn _split_at_one(x: f32) -> f32 {
     let guess = fma(x, x, -1.45);
-    return select(-1.1754944e-38, guess, guess);
+    return select(-_SMALLEST, guess, guess);
 }
 
 /// `_inverse` for an `x` in [`low`, `high`] that is not negative.
 fn _inverse_positive(x: f32, low: f32, high: f32) -> (f32, f32) {
-    if low > 1e-9 && low < 1e6 && high < low * 2.8e16 {
+    if _is_narrow(low, high) {
         // The margin keeps values just outside the range accurate.
         let unit = _inverse_any(low) * 1.002;
         return (_inverse_bounded(x, unit, high * unit * 1.002), 1);
     }
-    let guess = low >= 1 ? _split_above_one(x) : _split_at_one(x);
-    let reaches_top = !_is_hurried(x) && high > 8.5e37;
-    let (negative, is_finite) = _negative_inverse(guess, x, low < 1, reaches_top);
+    let guess = _positive_guess(x, low, high, !_is_hurried(x) && high > _INVERTIBLE);
+    let (negative, is_finite) = _negative_ratio(1, guess, x);
     return (-negative, is_finite);
+}
+
+/// Whether `_inverse_bounded` serves a range.
+fn _is_narrow(low: f32, high: f32) -> bool {
+    return low > 1e-9 && low < 1e6 && high < low * 2.8e16;
+}
+
+/// A guess that is ready for `_negative_ratio`, for an `x` in [`low`, `high`] that is not negative.
+fn _positive_guess(x: f32, low: f32, high: f32, reaches_top: bool) -> f32 {
+    if low >= 1 {
+        return _lower_top(_split_above_one(x), x, reaches_top);
+    }
+    if high <= 1.2 || high > 1e18 {
+        return _widen(_split_at_one(x), x, reaches_top);
+    }
+    // Each line is negative on its own binades, and above them the guard that replaces it.
+    let first = fma(x, 1.5e38, -1.6465189e19);
+    let second = fmag(x, 1.163, -1.45, first, first);
+    return select(-1.2769366e-19, second, second);
 }
 
 /// As `_split_at_one`, but at 2^63, the middle of the binades from 1 up.
 fn _split_above_one(x: f32) -> f32 {
     let guess = fma(x, 1.5281426e-38, -2.1684043e-19);
-    return select(-1.1754944e-38, guess, guess);
+    return select(-_SMALLEST, guess, guess);
 }
 
-/// `-1 / x`, from a guess for which `-guess * x` is in [2^-126, 1], or in [2^-62, 1] unless
-/// `is_wide`. The second result is a guard that holds where `x` is finite.
+/// The step for the two highest binades, if they are wanted.
 @precise
-fn _negative_inverse(guess: f32, x: f32, is_wide: bool, reaches_top: bool) -> (f32, f32) {
-    var s = guess;
-    if reaches_top {
-        s = fmag(s, 0.25, 0, s, fma(s, -x, -1.77));
-    }
-    if is_wide {
-        s = fmag(s, 1.1355303e19, 0, s, fma(s, x, 1.5576793e-19));
-    }
-    s = fmag(s, 3.369763e9, 0, s, fma(s, x, 5.24901e-10));
+fn _lower_top(guess: f32, x: f32, reaches_top: bool) -> f32 {
+    return reaches_top ? fmag(guess, 0.25, 0, guess, fma(guess, -x, -1.77)) : guess;
+}
+
+/// The step that takes `-guess * x` from [2^-126, 1] to [2^-62, 1].
+fn _widen(guess: f32, x: f32, reaches_top: bool) -> f32 {
+    let s = _lower_top(guess, x, reaches_top);
+    return fmag(s, 1.1355303e19, 0, s, fma(s, x, 1.5576793e-19));
+}
+
+/// `-a / x`, from a guess for which `-guess * x` is in [2^-62, 1]. The second result is a guard that
+/// holds where `x` is finite.
+@precise
+fn _negative_ratio(a: f32, guess: f32, x: f32) -> (f32, f32) {
+    var s = fmag(guess, 3.369763e9, 0, guess, fma(guess, x, 5.24901e-10));
     s = fmag(s, 58049.66, 0, s, fma(s, x, 3.0470326e-5));
     s = fmag(s, 240.93497, 0, s, fma(s, x, 0.007341367));
     s = fmag(s, 15.52208, 0, s, fma(s, x, 0.11395329));
@@ -170,7 +208,28 @@ fn _negative_inverse(guess: f32, x: f32, is_wide: bool, reaches_top: bool) -> (f
     let centered = fma(closer, x, 1.5177792);
     let close = fmag(closer, fma(centered, centered, 0.7323245), 0, 0, linear);
     let error = fmag(close, x, 1, s, linear);
-    return (fma(close, fma(error, error, error), close), linear);
+    // For a subnormal `x` only the last step overflows, so a smaller `a` comes before it.
+    let rough = close * a;
+    return (fma(rough, fma(error, error, error), rough), linear);
+}
+
+/// `-near / far`, which stays in [-1, 0] for every `near` from 0 up to a `far` in [`low`, `high`].
+@precise
+fn _negative_share(near: f32, far: f32, low: f32, high: f32) -> f32 {
+    if _is_narrow(low, high) {
+        let (inverse, _is_finite) = _inverse_positive(far, low, high);
+        return -near * inverse;
+    }
+    if high <= _INVERTIBLE {
+        let (share, _is_finite) = _negative_ratio(near, _positive_guess(far, low, high, false), far);
+        return share;
+    }
+    // The two highest binades have subnormal reciprocals, so from 4.8 up both numbers move down.
+    let line = fma(far, 0.3, -1.45);
+    let pair = fmag(f32x2(near, far), 0.25, 0, f32x2(near, far), line);
+    let guess = _widen(select(-_SMALLEST, line, line), pair.y, false);
+    let (share, _is_finite) = _negative_ratio(pair.x, guess, pair.y);
+    return share;
 }
 
 /// `1 / x`, where `x * unit` is in [1, `span`].

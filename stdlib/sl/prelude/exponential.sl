@@ -142,7 +142,8 @@ fn _near_power(shift: f32) -> f32 {
 
 /// `p * S * S`, where `near` snaps to S. If it is 0 or infinite, it is the result.
 fn _scale_twice(p: f32, near: f32) -> f32 {
-    let power = _snap(near);
+    // `_snap` with its signs turned, so that it overflows to +inf.
+    let power = fma(near, -8388608, fma(near, 8388609, 0));
     return fmag(fma(p, power, 0), power, 0, near, power);
 }
 
@@ -176,8 +177,9 @@ fn _bound_power(y: f32, low: f32, high: f32) -> f32 {
 /// Error: that of `exp2(y * log2(x))`, which grows with the size of the product: 20 ULP for `x` in
 /// [0.25, 4] and `y` in [-8, 8].
 ///
-/// Edges: `pow(x, 0)` is 1 for finite `x >= 0`. In strict math `pow(0, y)` is 0 for `y > 0`, and a
-/// negative `x` counts as 0. Fast math takes 0 as 2^-129, and is of no use below it.
+/// Edges: `pow(x, 0)` is 1 for finite `x >= 0`. `pow(0, y)` is 0 for `y` from 1e-36 up, and +inf
+/// from -1e-36 down. A negative `x` counts as 0. In fast math the constant -0.5 gives
+/// `1 / sqrt(x)`, which is finite at 0.
 fn pow(x: f32, y: f32) -> f32 {
     let (low, high, _least) = range_of(y);
     if low == high && abs(low) <= 256 && _round_small(low) == low {
@@ -191,6 +193,10 @@ fn pow(x: f32, y: f32) -> f32 {
         if low == -0.5 && is_fast() {
             return 1 / sqrt(base);
         }
+    }
+    if _is_hurried(x) {
+        // The usual logarithm of 0 is about -129, which is low enough only for large exponents.
+        return _exp2_of_product(_log2(x, low < 1.1 && high > -1 ? 1 : 0), y);
     }
     // An infinite logarithm would make `pow(0, 0)` NaN, but a tiny exponent needs one.
     return _exp2_of_product(_log2(x, low > 1e-36 || high <= 0 ? 0 : y), y);

@@ -119,7 +119,7 @@ fn asinh(x: f32) -> f32 {
 /// Edges: 1 and everything below it give 0.
 @precise
 fn acosh(x: f32) -> f32 {
-    let capped = clamp(x, 1, 4096);
+    let capped = min(max(x, 1), 4096);
     let root = sqrt((capped - 1) * (capped + 1));
     return select(_log_of_sum(x, select(x, root, x - 4096)), 0, x - 1);
 }
@@ -142,7 +142,7 @@ fn atanh(x: f32) -> f32 {
     // Both logarithms have small ranges wherever their difference is used.
     let size = abs(x);
     let gap = 1 - size;
-    let difference = log(assume(1 + size, 1, 2)) - log(clamp(gap, 5.9604645e-8, 0.5));
+    let difference = log(assume(1 + size, 1, 2)) - log(min(max(gap, 5.9604645e-8), 0.5));
     let far = fmag(difference, 0.5, 0, _INFINITY, gap);
     // On [-0.5, 0.5], within 2.2e-8.
     let square = x * x;

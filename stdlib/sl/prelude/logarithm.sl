@@ -5,6 +5,7 @@
 // error stays small on both sides of 1; fast math keeps it in [1, 2), which is shorter.
 
 const _SQRT_HALF = 0.70710677;
+const _LOG10_2 = 0.30103;
 
 /// The logarithm of `x` to base 2.
 ///
@@ -16,12 +17,12 @@ const _SQRT_HALF = 0.70710677;
 /// Edges: +inf gives +inf. In strict math 0 and negative numbers give -inf; in fast math, -129 or
 /// less.
 fn log2(x: f32) -> f32 {
-    return _log2(x, 1);
+    return _log2(x, _is_hurried(x) ? 0 : 1);
 }
 
-/// `log2(x)`. In strict math 0 gives -inf where the guard `reaches_infinity` holds, and otherwise
-/// the lowest finite number.
-fn _log2(x: f32, reaches_infinity: f32) -> f32 {
+/// `log2(x)`. In strict math 0 gives -inf where the guard `falls_far` holds, and otherwise the
+/// lowest finite number. In fast math it gives that number or about -129.
+fn _log2(x: f32, falls_far: f32) -> f32 {
     let (low, high, _least) = range_of(x);
     if !_is_hurried(x) {
         let (f, e, is_positive) = _split_for_log(x, _SQRT_HALF);
@@ -34,13 +35,13 @@ fn _log2(x: f32, reaches_infinity: f32) -> f32 {
         q = fma(q, f, 0.48091063);
         q = fma(q, f, -0.72134733);
         q = fma(q, f, _LOG2_E);
-        let at_zero = select(_negative_infinity(f), -_LARGEST, reaches_infinity);
+        let at_zero = select(_negative_infinity(f), -_LARGEST, falls_far);
         return _bound_log(fmag(q, f, e, at_zero, is_positive), low, high, 1);
     }
     if low >= 1 && high <= 2 {
         return _bound_log(_log2_first_binade(x), low, high, 1);
     }
-    let (f, e, _is_positive) = _split_for_log(x, 1);
+    let (f, e, is_positive) = _split_for_log(x, 1);
     // log2(1 + f) / f on [0, 1]; the product is within 5e-8.
     var q = fma(f, -0.009308998, 0.052058376);
     q = fma(q, f, -0.13752042);
@@ -48,6 +49,11 @@ fn _log2(x: f32, reaches_infinity: f32) -> f32 {
     q = fma(q, f, -0.34730077);
     q = fma(q, f, 0.47868356);
     q = fma(q, f, -0.7211658);
+    if falls_far > 0 && low <= 0 {
+        // Without its last step `q` is negative at 0 too.
+        q = fmag(q, f, 1.4426899, q, is_positive);
+        return _bound_log(fmag(q, f, e, fma(f, _LARGEST, 0), q), low, high, 1);
+    }
     q = fma(q, f, 1.4426899);
     // Only an infinite `f` makes `q` negative.
     return _bound_log(fmag(q, f, e, f, q), low, high, 1);
@@ -75,15 +81,7 @@ fn log(x: f32) -> f32 {
     let (low, high, _least) = range_of(x);
     if !_is_hurried(x) {
         let (f, e, is_positive) = _split_for_log(x, _SQRT_HALF);
-        // ln(1 + f) / f on [-0.293, 0.414], with a relative error of 3e-8.
-        var q = fma(f, 0.08734842, -0.14307512);
-        q = fma(q, f, 0.1491797);
-        q = fma(q, f, -0.1657051);
-        q = fma(q, f, 0.19962072);
-        q = fma(q, f, -0.25001755);
-        q = fma(q, f, 0.3333395);
-        q = fma(q, f, -0.4999999);
-        let result = fmag(e, _LN_2, fma(q * f, f, f), _negative_infinity(f), is_positive);
+        let result = fmag(e, _LN_2, _log_near_one(f), _negative_infinity(f), is_positive);
         return _bound_log(result, low, high, _LN_2);
     }
     let (f, e, _is_positive) = _split_for_log(x, 1);
@@ -96,6 +94,40 @@ fn log(x: f32) -> f32 {
     q = fma(q, f, -0.49987397);
     q = fma(q, f, 0.9999964);
     return _bound_log(fmag(e, _LN_2, q * f, f, high <= _LARGEST ? 1 : q), low, high, _LN_2);
+}
+
+/// ln(1 + f) on [-0.293, 0.414], with a relative error of 3e-8.
+@precise
+fn _log_near_one(f: f32) -> f32 {
+    var q = fma(f, 0.08734842, -0.14307512);
+    q = fma(q, f, 0.1491797);
+    q = fma(q, f, -0.1657051);
+    q = fma(q, f, 0.19962072);
+    q = fma(q, f, -0.25001755);
+    q = fma(q, f, 0.3333395);
+    q = fma(q, f, -0.4999999);
+    return fma(q * f, f, f);
+}
+
+/// The logarithm of `x` to base 10.
+///
+/// Domain: normal `x > 0`.
+///
+/// Error: 3 ULP in strict math, which is exact at powers of ten. Fast math is within 4.7e-7 in
+/// [0.5, 2] and 3 ULP elsewhere.
+///
+/// Edges: +inf gives +inf. In strict math 0 and negative numbers give -inf; in fast math, -38 or
+/// less.
+fn log10(x: f32) -> f32 {
+    if _is_hurried(x) {
+        return log2(x) * _LOG10_2;
+    }
+    let (low, high, _least) = range_of(x);
+    let (f, e, is_positive) = _split_for_log(x, _SQRT_HALF);
+    // The second term is what `_LOG10_2` lacks.
+    let small = fma(_log_near_one(f), 0.4342945, fma(e, -1.4320989e-8, 0));
+    let result = fmag(e, _LOG10_2, small, _negative_infinity(f), is_positive);
+    return _bound_log(result, low, high, _LOG10_2);
 }
 
 /// -inf in one instruction, given the `f <= -1` of an argument that is not positive.

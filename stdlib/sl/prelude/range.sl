@@ -5,6 +5,7 @@
 // arithmetic cannot see through a sequence, so the routine then states the range of its result.
 
 const _LARGEST = 3.4028235e38;
+const _SMALLEST = 1.1754944e-38;
 const _INFINITY = _LARGEST * 2;
 
 /// Sums with this have no fraction bits left, for terms up to 2^22 in size: 1.5 * 2^23.

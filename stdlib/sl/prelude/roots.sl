@@ -1,4 +1,4 @@
-// Square roots.
+// Square and cube roots.
 //
 // A guess `s` at 1/sqrt(x) is judged by `y = s * s * x`. A polynomial step multiplies it by the
 // minimax (Remez) fit of 1/sqrt(y) on the range that `y` can have. Each fit is scaled so that its
@@ -183,4 +183,66 @@ fn _narrow_root(guess: f32, x: f32) -> f32 {
     let s = guess * fma(first, first, 0.48626804);
     let second = fma(s * x, s, -1.0173374);
     return s * fma(fma(second, second, 0.40433475), second, -0.8181474);
+}
+
+/// The cube root of `x`, with its sign.
+///
+/// Domain: 0 and normal `x`.
+///
+/// Error: 1 ULP in strict math, which is exact wherever the root is an f32; 2 ULP in fast math.
+///
+/// Edges: the infinities and NaN come back unchanged.
+@precise
+fn cbrt(x: f32) -> f32 {
+    let (low, high, least) = range_of(x);
+    let size = __max(_extent(x), _SMALLEST);
+    let sign = low >= 0 ? 1 : select(1, -1, x);
+    let first = _eights_in(__min(least, size));
+    let (m, scale) = _split_in_eights(x * sign, sign, first, _eights_in(size));
+    // A minimax polynomial for m^(-1/3) on [1, 8], and a step that brings it within 8.7e-5 in fast
+    // math, or 5.7e-6.
+    var s = fma(fma(m, 0.009521139, -0.13616236), m, 0.89946645);
+    var step = f32x2(-0.9209593, 1.0828168);
+    if !_is_hurried(x) {
+        s = fma(fma(fma(m, -0.002047932, 0.036940098), m, -0.23955381), m, 0.9977823);
+        step = f32x2(-0.9189198, 1.0844234);
+    }
+    let centered = fma(s * s, s * m, step.x);
+    s *= fma(centered, centered, step.y);
+    // Newton's step, with a remainder that is exact for a short root.
+    let rough = m * (s * s);
+    let root = fma(fma(rough * rough, rough, -m), (s * s) * -0.33333334, rough);
+    let result = fmag(root, scale, 0, x, high <= _LARGEST && low >= -_LARGEST ? 1 : root);
+    let top = size > _LARGEST ? size : _two_to(_eights_in(size) + 1);
+    if low > _SMALLEST {
+        return _within(result, _two_to(_eights_in(low)) * 0.9999, top * 1.0001);
+    }
+    return _signed_within(result, x, top * 1.0001);
+}
+
+/// The k for which a constant lies in [8^k, 8^(k + 1)).
+fn _eights_in(x: f32) -> f32 {
+    return _round_small((_exponent_of(x, 1) - 1) * 0.33333334);
+}
+
+/// `m` in [1, 8) and `sign * 2^k`, where `x = m * 8^k` and `k` is in [`first`, `last`].
+@precise
+fn _split_in_eights(x: f32, sign: f32, first: f32, last: f32) -> (f32, f32) {
+    // The lower half moves up to `middle`, and then everything moves down to it. Near the
+    // largest numbers it must be the smaller half, or it would overflow.
+    let middle = first + _round_small((last - first) * 0.5 + (last > 41 ? -0.25 : 0.25));
+    var state = f32x2(x, sign * _two_to(middle));
+    if first < middle {
+        let factors = f32x2(_two_to(3 * (middle - first)), _two_to(first - middle));
+        state = fmag(state, factors, 0, state, _two_to(3 * middle) - x);
+    }
+    var eights = 32;
+    for _step in 0..6 {
+        if eights <= last - middle {
+            let excess = state.x - _two_to(3 * (middle + eights));
+            state = fmag(state, f32x2(_two_to(-3 * eights), _two_to(eights)), 0, state, excess);
+        }
+        eights *= 0.5;
+    }
+    return (state.x * _two_to(-3 * middle), state.y);
 }

@@ -20,7 +20,11 @@ fn cross(a: f32x3, b: f32x3) -> f32x3 {
     return a.yzx * b.zxy - a.zxy * b.yzx;
 }
 
-/// The size of `x`.
+/// The size of `x`, or the length of a vector: `sqrt(dot(v, v))`.
+///
+/// Domain: 0, and vectors of lengths from 1.1e-19 to 1.8e19, whose squares are normal.
+///
+/// Edges: a longer vector gives +inf, and a shorter one too little, down to 0.
 fn length(x: f32) -> f32 {
     return abs(x);
 }
@@ -75,7 +79,12 @@ fn distance(a: f32x4, b: f32) -> f32 {
     return length(a - b);
 }
 
-/// The vector of length 1 along `v`. The zero vector stays zero.
+/// The vector of length 1 along `v`.
+///
+/// Domain: lengths from 1.1e-19 to 1.8e19, whose squares are normal.
+///
+/// Edges: the zero vector stays zero. A longer vector gives zero, and a shorter one comes out too
+/// short, or up to 3.4 times too long where subnormals are flushed.
 fn normalize(v: f32x2) -> f32x2 {
     return _unit_components(v * rsqrt(dot(v, v)));
 }

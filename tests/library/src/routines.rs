@@ -147,6 +147,8 @@ pub const ROUTINES: &[Routine] = &[
         .variants(&[(ONE_BINADE, 7), (SIXTEEN_BINADES, 15), (POSITIVE, 24)]),
     Routine::new("sqrt(x)", |x, _| x.sqrt(), &[POSITIVE]).within(Ulp(2.0), Ulp(2.0)).length(30).variants(ROOTS),
     Routine::new("rsqrt(x)", |x, _| x.sqrt().recip(), &[POSITIVE]).within(Ulp(1.1), Ulp(2.0)).length(31).variants(ROOTS),
+    Routine::new("cbrt(x)", |x, _| x.cbrt(), &[ANY]).within(Ulp(1.0), Ulp(2.0))
+        .variants(&[((1.0, 7.9), 14), (SIXTEEN_BINADES, 25), ((0.0, 64.0), 35)]),
     Routine::new("exp2(x)", |x, _| x.exp2(), &[(-126.0, 128.0)]).within(Ulp(1.5), Exponential).length(20)
         .variants(&[(UNIT, 6), ((-10.0, 0.0), 14), ((-10.0, 10.0), 16), ((-40.0, 50.0), 18)]),
     Routine::new("exp(x)", |x, _| x.exp(), &[(-87.33, 88.72)]).within(Ulp(1.7), Exponential).length(21)
@@ -156,6 +158,7 @@ pub const ROUTINES: &[Routine] = &[
         .variants(&[(ONE_BINADE, 7), ((1.0, 16.0), 16), (SIXTEEN_BINADES, 21), ((0.0, 1.0), 31), ((2.0, f32::MAX), 31)]),
     Routine::new("log(x)", |x, _| x.ln(), &[POSITIVE]).within(Ulp(2.5), LOGARITHM).length(34)
         .variants(&[(ONE_BINADE, 9), (SIXTEEN_BINADES, 22)]),
+    Routine::new("log10(x)", |x, _| x.log10(), &[POSITIVE]).within(Ulp(3.0), LOGARITHM).variants(&[(SIXTEEN_BINADES, 22)]),
     Routine::new("pow(x, y)", f64::powf, &[(0.25, 4.0), (-8.0, 8.0)]).within(Ulp(20.0), Ulp(20.0)).length(54),
     Routine::new("sin(x)", |x, _| x.sin(), &[ANGLES]).within(Absolute(5e-7), Absolute(5e-7)).length(11)
         .variants(&[((-1.5, 1.5), 6), ((-PI, PI), 7), (ANGLES, 10)]),
@@ -163,8 +166,8 @@ pub const ROUTINES: &[Routine] = &[
         .variants(&[((-1.5, 1.5), 5), ((-PI, PI), 6), (ANGLES, 9)]),
     Routine::new("tan(x)", |x, _| x.tan(), &[ANGLES]).within(Angle(5e-7), Angle(5e-7)).length(26).variants(&[(UNIT, 17)]),
     Routine::new("atan(x)", |x, _| x.atan(), &[ANY]).within(Both(4.1e-7, 5.0), Both(4.1e-7, 70.0)).length(27).variants(&[(UNIT, 8)]),
-    Routine::new("atan2(y, x)", angle, &[INVERTIBLE, INVERTIBLE]).within(Both(6e-7, 6.0), Both(6e-7, 70.0)).length(41)
-        .flushed_only_if(are_not_tiny).variants(&[((1.0, 1e3), 36)]),
+    Routine::new("atan2(y, x)", angle, &[ANY, ANY]).within(Both(6e-7, 6.0), Both(6e-7, 70.0)).length(43)
+        .flushed_only_if(|[x, y]| are_not_tiny([x, y]) && are_not_tiny([y / x, 0.0])).variants(&[((1.0, 1e3), 36)]),
     Routine::new("asin(x)", |x, _| x.asin(), &[UNIT]).within(Both(5e-7, 12.0), Absolute(5e-7)).length(29)
         .variants(&[((-0.2, 0.2), 4), ((-0.9, 0.9), 22)]),
     Routine::new("acos(x)", |x, _| x.acos(), &[UNIT]).within(Absolute(6e-7), Absolute(6e-7)).length(29),

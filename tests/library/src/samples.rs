@@ -44,6 +44,19 @@ fn landmarks((low, high): Interval) -> Vec<f32> {
     values.filter(|it| (low..=high).contains(it)).collect()
 }
 
+/// Numbers of every exponent and both signs, `per_binade` of each: the subnormals, 0 and the
+/// infinities too.
+pub fn every_exponent(per_binade: usize) -> Vec<f32> {
+    let powers = std::iter::successors(Some(f32::from_bits(1)), |it| Some(it * 2.0));
+    let binade = |power: f32| {
+        let inner = (0..per_binade).map(move |at| power * (1.0 + at as f32 / per_binade as f32));
+        inner.chain([(power * 2.0).next_down()])
+    };
+    let finite = powers.take_while(|it| it.is_finite()).flat_map(binade);
+    let sizes = finite.chain([0.0, f32::INFINITY]);
+    sizes.flat_map(|size| [size, -size]).collect()
+}
+
 /// The position of a value among all `f32`, with zero at 0.
 pub fn rank(value: f32) -> i32 {
     let size = value.abs().to_bits().cast_signed();

@@ -11,10 +11,10 @@ use crate::{examples, repository};
 /// An expression, the ranges of `x` and `y`, and the most instructions in strict and in fast math.
 #[rustfmt::skip]
 const IDIOMS: &[(&str, [Interval; 2], [usize; 2])] = &[
-    ("clamp(x, y, 2)", [ANY; 2], [4, 4]),
+    ("clamp(x, y, 2)", [ANY; 2], [5, 4]),
     ("x / y", [ANY; 2], [31, 26]),
-    ("atan2(x, y)", [ANY; 2], [46, 41]),
-    ("pow(y, x)", [ANY; 2], [59, 53]),
+    ("atan2(x, y)", [ANY; 2], [46, 43]),
+    ("pow(y, x)", [ANY; 2], [59, 54]),
     ("x / 8", [ANY; 2], [1, 1]),
     ("x / 3", [ANY; 2], [2, 1]),
     ("1 / (1 + x * x)", [(-1.0, 1.0), ANY], [11, 7]),
@@ -32,7 +32,7 @@ const IDIOMS: &[(&str, [Interval; 2], [usize; 2])] = &[
     ("x > 1 ? sin(x) : y > 1 ? sin(y) : sin(x * y)", [ANY; 2], [18, 17]),
     ("x > y ? sqrt(x) : sqrt(y)", [ANY; 2], [36, 31]),
     ("mod(x, 2)", [(-100.0, 100.0), ANY], [6, 6]),
-    ("saturate(0.5 + 0.5 * sin(x))", [ANY; 2], [14, 12]),
+    ("saturate(0.5 + 0.5 * sin(x))", [ANY; 2], [15, 12]),
     ("length(f32x2(x * 8 - 2.5, y * 8 + 3))", [(-1.0, 1.0); 2], [34, 26]),
 ];
 

@@ -1,6 +1,7 @@
 //! The library's values, lengths and generated files. `UPDATE_EXPECT=1` writes those files again.
 
 mod accuracy;
+mod beyond;
 mod builder_math;
 mod costs;
 mod edges;
@@ -9,7 +10,9 @@ mod examples;
 mod functions;
 mod manual;
 mod modules;
+mod noise;
 mod ranges;
+mod spectrum;
 mod vectors;
 
 use std::path::{Path, PathBuf};

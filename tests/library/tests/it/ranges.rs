@@ -13,8 +13,16 @@ const OTHER_CALLS: &[&str] = &[
     "pow(x, 1.5)",
     "y / sqrt(abs(x))",
     "normalize(f32x2(x, y)).x",
+    "smoothstep(0, y, x)",
     "hash(x)",
+    "hash2(f32x2(x, y)).y",
+    "hash3(f32x3(x, y, x)).z",
     "value_noise(x)",
+    "value_noise(f32x3(x, y, x))",
+    "gradient_noise(x)",
+    "gradient_noise(f32x3(x, y, y))",
+    "tonemap_reinhard(x)",
+    "tonemap_aces(x)",
 ];
 
 /// Calls `trials` for each call and mode, to give ranges and rows that keep them.
@@ -48,7 +56,13 @@ fn check(trials: impl Fn(&mut Rng) -> Vec<([Interval; 2], Vec<f32>)> + Sync) {
 
 #[test]
 fn stated_ranges_hold_for_every_argument() {
-    let rows = samples::rows(&[ANY; 2], 100_000);
+    let mut rows = samples::rows(&[ANY; 2], 50_000);
+    let mut rng = Rng::with_seed(2);
+    let values = samples::every_exponent(32);
+    for &x in &values {
+        let other = values[rng.usize(..values.len())];
+        rows.extend([x, other, other, x, x, x * 0.75]);
+    }
     check(|_| vec![([ANY; 2], rows.clone())]);
 }
 
