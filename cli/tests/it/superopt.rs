@@ -98,6 +98,20 @@ fn a_tolerance_shortens_and_the_printed_flags_repeat_it() {
 }
 
 #[test]
+fn the_evolution_meets_a_relative_error() {
+    let sandbox = Sandbox::with(&[("inverse.sl", INVERSE)]);
+    let flags = "--rel 1e-3 --search evolution --rounds 2 -o found.fasm";
+    stdout(&sandbox, &format!("superopt inverse.sl {flags}"));
+    let text = sandbox.text("found.fasm");
+    assert!(text.contains("largest error: relative "), "{text}");
+    let found = sandbox.run("run found.fasm 1.6").ok();
+    assert!((found.trim().parse::<f64>().unwrap() / 0.625 - 1.0).abs() <= 1e-3);
+    sandbox
+        .run("superopt inverse.sl --search evolution")
+        .fails(1, &["and a tolerance"]);
+}
+
+#[test]
 fn bad_requests_are_refused() {
     let three = "fn main(p: f32x3) -> f32 { return p.x; }";
     let sandbox = Sandbox::with(&[("three.sl", three), ("inverse.sl", INVERSE)]);

@@ -32,7 +32,7 @@ const MAX_TIDIED_NODES: usize = 128;
 pub struct Find {
     pub program: Program,
     pub verification: Verification,
-    /// The rounds of the stochastic search that lead to it.
+    /// The rounds of the random searches that lead to it.
     pub rounds: u64,
     is_final: bool,
 }
@@ -45,7 +45,7 @@ pub struct Judge<'a> {
     /// What a walk runs on every step.
     pub tests: Cases,
     pub points: Points,
-    /// The rounds that the stochastic search has completed.
+    /// The rounds that the random searches have completed.
     pub rounds: u64,
     samples: Cases,
     /// From the longest to the shortest. The longer ones stand by in case a sweep refutes the best.
@@ -106,7 +106,7 @@ impl<'a> Judge<'a> {
         self.best().map(|program| program.code().len())
     }
 
-    fn fits_registers(&self, program: &Program) -> bool {
+    pub fn fits_registers(&self, program: &Program) -> bool {
         self.options
             .max_registers
             .is_none_or(|most| program.registers() <= most)
@@ -256,6 +256,7 @@ impl<'a> Judge<'a> {
             let (sum, earlier) = (&mut find.verification, screened.verification);
             sum.max_ulp = sum.max_ulp.max(earlier.max_ulp);
             sum.max_abs = sum.max_abs.max(earlier.max_abs);
+            sum.max_share = sum.max_share.max(earlier.max_share);
         }
         Ok(find)
     }

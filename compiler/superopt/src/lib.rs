@@ -25,6 +25,7 @@ mod vectorized;
 
 mod cases;
 mod constants;
+mod evolution;
 mod exhaustive;
 mod fit;
 mod functions;

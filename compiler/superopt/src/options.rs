@@ -9,13 +9,15 @@ use crate::Progress;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Strategy {
-    /// The exhaustive search as far as it is quick, then the stochastic one if that may help.
+    /// The exhaustive search as far as it is quick, then the others if they may help.
     #[default]
     Auto,
     /// Every sequence of the candidate constants, shortest first.
     Exhaustive,
     /// Random changes to the start.
     Stochastic,
+    /// Breeds sequences of every length and fits their literals. For one input, with a tolerance.
+    Evolution,
 }
 
 /// The settings of a search. Fill the fields that you leave alone from `Options::default()`.
@@ -27,9 +29,9 @@ pub struct Options<'a> {
     pub constants: Vec<f32>,
     /// The most registers of a result. Without it, the exhaustive search has two beside the inputs.
     pub max_registers: Option<usize>,
-    /// The seed of the stochastic search.
+    /// The seed of the stochastic search and the evolution.
     pub seed: u64,
-    /// Ends the stochastic search after this many rounds. The same seed and rounds give the same
+    /// Ends those searches after this many rounds. The same seed and rounds give the same
     /// result with any number of threads.
     pub rounds: Option<u64>,
     /// The time for searching, 20 seconds by default.

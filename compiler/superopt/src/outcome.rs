@@ -3,7 +3,8 @@
 use fmag_bytecode::text::counted;
 use fmag_bytecode::{Parameter, Program, disassemble};
 
-use crate::{Booleans, Tolerance, Verification, source};
+use crate::problem::Allowance;
+use crate::{Booleans, Verification, source};
 
 /// What the exhaustive search ruled out.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,10 +28,10 @@ pub struct Outcome {
     pub verification: Verification,
     /// What the exhaustive search ruled out, if it ran.
     pub lower_bound: Option<LowerBound>,
-    /// The rounds of the stochastic search that give this result again; 0 if it came another way.
+    /// The rounds of the random searches that give this result again; 0 if it came another way.
     pub rounds: u64,
     pub(crate) seed: u64,
-    pub(crate) tolerance: Tolerance,
+    pub(crate) tolerance: Allowance,
     pub(crate) exact_at: Vec<f32>,
     pub(crate) start_length: Option<usize>,
 }
@@ -103,6 +104,7 @@ impl Outcome {
             exhaustive,
             max_ulp,
             max_abs,
+            max_share,
             ..
         } = self.verification;
         let label = if exhaustive {
@@ -110,7 +112,26 @@ impl Outcome {
         } else {
             "largest error in the sample"
         };
-        let Tolerance { ulp, abs } = self.tolerance;
+        let Allowance { ulp, abs, relative } = self.tolerance;
+        if relative > 0.0 {
+            return match (ulp > 0.0, abs > 0.0) {
+                (false, false) => {
+                    let error = rounded_up(max_share * relative);
+                    format!("{label}: relative {error} (allowed: {relative:?})")
+                }
+                (has_ulp, _) => {
+                    let or_ulp = if has_ulp {
+                        format!(", or {ulp} ULP")
+                    } else {
+                        String::new()
+                    };
+                    let share = rounded_up(max_share);
+                    format!(
+                        "{label}: {share} of what is allowed ({abs:?} + {relative:?} * |value|{or_ulp})"
+                    )
+                }
+            };
+        }
         let (in_ulp, in_abs) = (rounded_up(max_ulp), rounded_up(max_abs));
         match (ulp > 0.0, abs > 0.0) {
             (false, false) => format!("{label}: 0 (exact)"),

@@ -33,6 +33,8 @@ pub enum Error {
     ExactAt,
     #[error("exactness is asked at {input:?}, outside the input's @range({low:?}, {high:?})")]
     ExactOutsideRange { input: f32, low: f32, high: f32 },
+    #[error("the evolution fits curves: it needs a function of one input, and a tolerance")]
+    NoCurve,
     #[error("a candidate constant must be finite")]
     Constant,
     #[error("{0} registers cannot hold the inputs")]
@@ -67,15 +69,26 @@ impl Tolerance {
     pub fn abs(abs: f64) -> Self {
         Self { ulp: 0.0, abs }
     }
+}
 
+/// A [`Tolerance`] with a relative part.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Allowance {
+    pub ulp: f64,
+    pub abs: f64,
+    pub relative: f64,
+}
+
+impl Allowance {
     pub(crate) fn is_exact(self) -> bool {
-        self == Self::EXACT
+        self == Self::default()
     }
 
     /// The largest distance allowed from `want`.
     #[inline(always)]
     pub(crate) fn allowed(self, want: f64) -> f64 {
-        (self.ulp * ulp_of(want)).max(self.abs)
+        let size = want.abs().min(f32::MAX.into());
+        (self.ulp * ulp_of(want)).max(self.abs + self.relative * size)
     }
 }
 
@@ -112,7 +125,7 @@ enum Reference {
 #[derive(Clone)]
 pub struct Problem {
     pub(crate) signature: Signature,
-    pub(crate) tolerance: Tolerance,
+    pub(crate) tolerance: Allowance,
     pub(crate) start: Option<Program>,
     pub(crate) exact_at: Vec<f32>,
     reference: Reference,
@@ -138,7 +151,7 @@ impl Problem {
         check_shape(&signature)?;
         Ok(Self {
             signature,
-            tolerance: Tolerance::EXACT,
+            tolerance: Allowance::default(),
             start: None,
             exact_at: Vec::new(),
             reference,
@@ -157,8 +170,25 @@ impl Problem {
 
     /// Accepts approximate results.
     pub fn with_tolerance(self, tolerance: Tolerance) -> Result<Self, Error> {
+        let (Tolerance { ulp, abs }, relative) = (tolerance, self.tolerance.relative);
+        self.allowing(Allowance { ulp, abs, relative })
+    }
+
+    /// Adds this share of the reference's size to the tolerance's `abs`.
+    pub fn with_relative_tolerance(self, relative: f64) -> Result<Self, Error> {
+        let tolerance = Allowance {
+            relative,
+            ..self.tolerance
+        };
+        self.allowing(tolerance)
+    }
+
+    fn allowing(self, tolerance: Allowance) -> Result<Self, Error> {
         let is_valid = |bound: f64| bound.is_finite() && bound >= 0.0;
-        if is_valid(tolerance.ulp) && is_valid(tolerance.abs) {
+        if [tolerance.ulp, tolerance.abs, tolerance.relative]
+            .into_iter()
+            .all(is_valid)
+        {
             Ok(Self { tolerance, ..self })
         } else {
             Err(Error::Tolerance)

@@ -20,7 +20,7 @@ pub enum Progress {
         /// The distinct states that the last two instructions start from.
         states: usize,
     },
-    /// The stochastic search has finished a round.
+    /// The stochastic search, the evolution or both have finished a round.
     Walking {
         /// The rounds so far.
         rounds: u64,
@@ -62,7 +62,7 @@ impl fmt::Display for Progress {
                 target,
                 closest,
             } => {
-                write!(f, "stochastic search: round {rounds}, trying for {target}")?;
+                write!(f, "round {rounds}, trying for {target}")?;
                 closest.map_or(Ok(()), |error| {
                     write!(f, ", closest at {error:.2} times the tolerance")
                 })

@@ -3,8 +3,8 @@
 use fmag_bytecode::text::KEYWORDS;
 use fmag_bytecode::{Parameter, Program};
 
-use crate::Tolerance;
 use crate::graph::{Graph, Source};
+use crate::problem::Allowance;
 
 /// Which of a function's values are `bool`. Bytecode does not say.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -15,7 +15,7 @@ pub struct Booleans {
     pub result: bool,
 }
 
-pub(crate) fn function(program: &Program, booleans: Booleans, tolerance: Tolerance) -> String {
+pub(crate) fn function(program: &Program, booleans: Booleans, tolerance: Allowance) -> String {
     let parameters = renamed(&program.signature().parameters);
     let mut body = Body::new(&parameters);
     let mut values = vec!["0.0".to_owned()];

@@ -48,6 +48,8 @@ pub struct Verification {
     pub max_ulp: f64,
     /// The largest difference.
     pub max_abs: f64,
+    /// The largest error as a share of what the tolerance allows at its input.
+    pub max_share: f64,
     /// A failure, if there was one. Verification ends soon after the first.
     pub counterexample: Option<Counterexample>,
 }
@@ -90,6 +92,7 @@ impl Checked {
         this.inputs += that.inputs;
         this.max_ulp = this.max_ulp.max(that.max_ulp);
         this.max_abs = this.max_abs.max(that.max_abs);
+        this.max_share = this.max_share.max(that.max_share);
         this.counterexample = this.counterexample.take().or(that.counterexample);
         self.misses.extend(other.misses);
         self.misses.sort_by(|a, b| b.error.total_cmp(&a.error));
@@ -237,15 +240,18 @@ impl Buffers {
         let tolerance = problem.tolerance;
         vectorized! {
             // Errors are never negative or NaN, so their bits are in the same order.
-            let (mut max_abs, mut max_ulp, mut passes) = (0, 0, true);
+            let (mut max_abs, mut max_ulp, mut max_share, mut passes) = (0, 0, 0, true);
             for (&got, &want) in self.got.iter().zip(&self.wanted) {
                 let error = distance(got, want);
                 max_abs = error.to_bits().max(max_abs);
                 max_ulp = (error / ulp_of(want)).to_bits().max(max_ulp);
-                passes &= error <= tolerance.allowed(want);
+                let allowed = tolerance.allowed(want);
+                max_share = (error / allowed.max(f64::MIN_POSITIVE)).to_bits().max(max_share);
+                passes &= error <= allowed;
             }
             verification.max_abs = f64::from_bits(max_abs);
             verification.max_ulp = f64::from_bits(max_ulp);
+            verification.max_share = f64::from_bits(max_share);
             passes
         }
     }

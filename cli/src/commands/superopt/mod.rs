@@ -41,6 +41,10 @@ pub struct Arguments {
     #[arg(long, value_name = "E", value_parser = amount)]
     abs: Option<f64>,
 
+    /// Allow an error of R times the value, on top of --abs
+    #[arg(long, value_name = "R", value_parser = amount)]
+    rel: Option<f64>,
+
     /// Allow no error at these inputs, separated by commas
     #[arg(
         long,
@@ -63,11 +67,11 @@ pub struct Arguments {
         value_parser = constant)]
     constants: Vec<f32>,
 
-    /// The seed of the stochastic search
+    /// The seed of the random searches
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
 
-    /// End the stochastic search after N rounds, which repeats on any machine
+    /// End the random searches after N rounds, which repeats on any machine
     #[arg(long, value_name = "N")]
     rounds: Option<u64>,
 
@@ -98,12 +102,14 @@ enum Emit {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Search {
-    /// Exhaustive as far as that is quick, then stochastic if that may help
+    /// Exhaustive as far as that is quick, then the others if they may help
     Auto,
     /// Every sequence of the candidate constants, shortest first
     Exhaustive,
     /// Random changes to the compiler's output
     Stochastic,
+    /// Breed sequences of every length and fit their literals; for one input, with a tolerance
+    Evolution,
 }
 
 fn amount(text: &str) -> Result<f64, &'static str> {
@@ -147,6 +153,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
     };
     let problem = problem?
         .with_exact_at(arguments.exact_at.clone())?
+        .with_relative_tolerance(arguments.rel.unwrap_or(0.0))?
         .with_tolerance(Tolerance {
             ulp: arguments.ulp.unwrap_or(0.0),
             abs: arguments.abs.unwrap_or(0.0),
@@ -196,6 +203,7 @@ impl Arguments {
                 Search::Auto => Strategy::Auto,
                 Search::Exhaustive => Strategy::Exhaustive,
                 Search::Stochastic => Strategy::Stochastic,
+                Search::Evolution => Strategy::Evolution,
             },
             constants: self.constants.clone(),
             max_registers: self.compile.options().max_registers,

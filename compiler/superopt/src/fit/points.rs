@@ -26,13 +26,23 @@ impl Points {
         let mut inputs: Vec<_> = inputs.into_iter().step_by(STRIDE).collect();
         inputs[0] = sampler.each(|axis| axis.ends()[0]);
         inputs[POINTS - 1] = sampler.each(|axis| axis.ends()[1]);
+        Self::of(problem, Case::many(problem, &inputs))
+    }
+
+    /// The first of `cases`, which come in falling importance. Learning replaces the later half.
+    pub fn ranked(problem: &Problem, cases: &[Case]) -> Self {
+        let case = |place: usize| cases[(place / 2 + place % 2 * POINTS / 2) % cases.len()];
+        Self::of(problem, (0..POINTS).map(case).collect())
+    }
+
+    fn of(problem: &Problem, cases: Vec<Case>) -> Self {
         let mut points = Self {
             inputs: [[0.0; POINTS]; 2],
             want: [0.0; POINTS],
             scale: [0.0; POINTS],
             learned: 0,
         };
-        for (index, case) in Case::many(problem, &inputs).into_iter().enumerate() {
+        for (index, case) in cases.into_iter().enumerate() {
             points.set(index, case);
         }
         Case::exact(problem)

@@ -10,11 +10,11 @@ use fastrand::Rng;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::Progress;
 use crate::fit::mark_discrete;
 use crate::graph::Graph;
 use crate::judge::Judge;
 use chain::{Buffers, Candidate, Chain, Goal};
+pub use mutate::Mutator;
 
 const CHAINS_PER_ISLAND: usize = 8;
 
@@ -24,9 +24,6 @@ const ISLANDS: [(f64, bool); 4] = [(2.0, false), (4.0, false), (12.0, false), (5
 
 /// An island starts again after this many rounds without a new low.
 const PATIENCE: u32 = 60;
-
-/// The length to try for when there is no start.
-const LENGTH_WITHOUT_START: usize = 16;
 
 /// Tuning can bring an error of up to this many tolerances within one.
 const NEAR_MISS: f64 = 1.2;
@@ -62,52 +59,19 @@ impl Island {
     }
 }
 
-struct Search {
+pub struct Walks {
     islands: Vec<Island>,
     /// The best graph so far, or the problem's start.
     start: Graph,
     /// The least error with which each shape has been put to the judge.
     offered: FxHashMap<u64, f64>,
+    /// What the last round met.
+    candidates: Vec<Candidate>,
     rng: Rng,
 }
 
-/// Searches until the judge's time or rounds are used up.
-pub fn search(judge: &mut Judge) {
-    let mut search = Search::new(judge);
-    let mut rounds = 0;
-    while judge.options.rounds.is_none_or(|most| rounds < most) {
-        let Some(target) = target_length(judge) else {
-            break;
-        };
-        let candidates = search.walk(judge, target);
-        // A round that was cut short could not be repeated.
-        if judge.has_used(1.0) {
-            break;
-        }
-        rounds += 1;
-        judge.rounds = rounds;
-        let closest = candidates.iter().map(|found| found.error).reduce(f64::min);
-        let closest = closest.filter(|&error| error < 1e6 && !judge.problem.tolerance.is_exact());
-        judge.options.report(Progress::Walking {
-            rounds,
-            target,
-            closest,
-        });
-        search.conclude(judge, candidates);
-    }
-}
-
-fn target_length(judge: &Judge) -> Option<usize> {
-    match (judge.best_length(), &judge.problem.start) {
-        (Some(best), _) => best.checked_sub(1),
-        // The start is not accurate enough, so it may have to grow.
-        (None, Some(start)) => Some(start.code().len() + 2),
-        (None, None) => Some(LENGTH_WITHOUT_START),
-    }
-}
-
-impl Search {
-    fn new(judge: &Judge) -> Self {
+impl Walks {
+    pub fn new(judge: &Judge) -> Self {
         let program = judge.best().or(judge.problem.start.as_ref());
         let nothing = Graph::identity(judge.problem.inputs());
         let mut start = program.map_or(nothing, Graph::from_program);
@@ -127,11 +91,13 @@ impl Search {
             islands: ISLANDS.map(island).into(),
             start,
             offered: FxHashMap::default(),
+            candidates: Vec::new(),
             rng: Rng::with_seed(judge.options.seed),
         }
     }
 
-    fn walk(&mut self, judge: &Judge, target: usize) -> Vec<Candidate> {
+    /// Walks for a round, and returns the least error within `target` instructions.
+    pub fn walk(&mut self, judge: &Judge, target: usize) -> Option<f64> {
         let mut walks = Vec::new();
         for island in &mut self.islands {
             if island.stale_rounds >= PATIENCE {
@@ -143,14 +109,18 @@ impl Search {
         let walks = walks.into_par_iter().with_max_len(1);
         let found =
             walks.filter_map(|(chain, goal)| chain.walk(judge, goal, &mut Buffers::default()));
-        found.collect()
+        self.candidates = found.collect();
+        let errors = self.candidates.iter().map(|found| found.error);
+        errors.reduce(f64::min)
     }
 
     /// Puts the round's most promising graphs to the judge, and lets the islands select.
-    fn conclude(&mut self, judge: &mut Judge, mut candidates: Vec<Candidate>) {
+    pub fn conclude(&mut self, judge: &mut Judge) {
+        let mut candidates = std::mem::take(&mut self.candidates);
+        let shortest = judge.best_length().unwrap_or(usize::MAX);
         let is_exact = judge.problem.tolerance.is_exact();
         let (near, tries) = if is_exact { (1.0, 32) } else { (NEAR_MISS, 2) };
-        candidates.retain(|candidate| candidate.error <= near);
+        candidates.retain(|candidate| candidate.error <= near && candidate.size.length < shortest);
         let rank = |c: &Candidate| (c.error > 1.0, c.size.length, c.error.to_bits());
         candidates.sort_by_key(rank);
         let is_news = |candidate: &Candidate| {

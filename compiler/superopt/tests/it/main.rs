@@ -1,5 +1,6 @@
 //! Tests of the superoptimizer through its public interface.
 
+mod curves;
 mod searches;
 mod sequences;
 mod verification;
