@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use clap::value_parser;
 use fmag_bytecode::{MAX_REGISTERS, Program};
-use fmag_lang::{Header, Options};
+use fmag_lang::internal::{Header, Options};
 
 use crate::failure::Reported;
 use crate::form::{self, Form};
@@ -67,7 +67,7 @@ impl CompileOptions {
                 let built = source.build()?;
                 Loaded {
                     program: built.program().clone(),
-                    header: built.item().header(&source.db).cloned(),
+                    header: built.item().function_header(&source.db).cloned(),
                     files: source.files(),
                 }
             }

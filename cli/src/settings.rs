@@ -131,7 +131,7 @@ impl Settled {
             .collect();
         match names.len() {
             0 => "the program has none".to_owned(),
-            ..=MOST => format!("the program has {}", names.join(", ")),
+            1..=MOST => format!("the program has {}", names.join(", ")),
             _ => format!(
                 "the program has {}, and `fmagc inspect` lists the rest",
                 names[..MOST].join(", ")

@@ -5,7 +5,7 @@
 
 use fmag_bytecode::{Program, text};
 use fmag_lang::format::format;
-use fmag_lang::syntax::{TokenKind, is_well_formed, tokenize};
+use fmag_lang::internal::syntax::{TokenKind, is_well_formed, tokenize};
 use fmag_lang::{Compiler, Options};
 use fmag_vm::{evaluate, random, trace};
 

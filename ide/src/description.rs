@@ -1,6 +1,6 @@
 //! How functions and constants are presented in hovers, completions and signature help.
 
-use fmag_lang::{Database, Intrinsic, Item, Span, Type};
+use fmag_lang::internal::{Database, Intrinsic, Item, Span, Type};
 
 use crate::Context;
 
@@ -15,7 +15,8 @@ pub struct Description {
 impl Description {
     pub fn of_item(db: &Database, item: Item) -> Self {
         let docs = item.docs(db);
-        let (Some(header), Some(function)) = (item.header(db), item.tree(db).function()) else {
+        let (Some(header), Some(function)) = (item.function_header(db), item.syntax(db).function())
+        else {
             return Self {
                 header: item.declaration(db),
                 parameters: Vec::new(),
@@ -41,7 +42,7 @@ impl Description {
     }
 
     pub fn of_intrinsic(intrinsic: Intrinsic) -> Self {
-        let header = intrinsic.header();
+        let header = intrinsic.function_header();
         let parameters = header
             .parameters
             .iter()

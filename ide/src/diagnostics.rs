@@ -1,6 +1,6 @@
 //! The compiler's diagnostics, worded for an editor.
 
-use fmag_lang::syntax::Declaration;
+use fmag_lang::internal::syntax::Declaration;
 use fmag_lang::{Code, Diagnostic, Span};
 
 use crate::Context;
@@ -31,7 +31,7 @@ pub fn broken_imports(context: Context) -> Vec<(Span, Diagnostic)> {
         all.into_iter().find(Diagnostic::is_error)
     };
     let broken = context.file.imports(db).iter().filter_map(|import| {
-        let Declaration::Import { path } = &import.item().tree(db).declaration else {
+        let Declaration::Import { path } = &import.item().syntax(db).declaration else {
             return None;
         };
         let error = import

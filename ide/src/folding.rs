@@ -1,7 +1,7 @@
 //! Folding ranges, from tokens alone, so that broken code folds too.
 
 use fmag_lang::Source;
-use fmag_lang::syntax::{TokenKind as T, tokenize};
+use fmag_lang::internal::syntax::{TokenKind as T, tokenize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FoldKind {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use fmag_bytecode::Parameter;
 use fmag_lang::cost::{self, Cost};
-use fmag_lang::{Item, Location, Span, Type};
+use fmag_lang::internal::{Item, Location, Span, Type};
 
 use crate::obstacle::Obstacle;
 use crate::{Context, report};
@@ -39,7 +39,7 @@ impl<'db> Function<'db> {
         let mut named = Self::all(context);
         named.retain(|function| Some(function.name()) == id.split('(').next());
         named.into_iter().rev().max_by_key(|function| {
-            let (own, header) = (function.id(), function.item.header(context.db));
+            let (own, header) = (function.id(), function.item.function_header(context.db));
             let shared = own
                 .bytes()
                 .zip(id.bytes())
@@ -74,10 +74,12 @@ impl<'db> Function<'db> {
 
     /// Whether it takes a position first, and returns grey, RGB or RGBA.
     pub fn is_renderable(self) -> bool {
-        self.item.header(self.context.db).is_some_and(|header| {
-            header.parameter_types().next() == Some(&Type::Float(2))
-                && [1, 3, 4].contains(&header.result.width())
-        })
+        self.item
+            .function_header(self.context.db)
+            .is_some_and(|header| {
+                header.parameter_types().next() == Some(&Type::Float(2))
+                    && [1, 3, 4].contains(&header.result.width())
+            })
     }
 
     /// There are none unless it compiles.

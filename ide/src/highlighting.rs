@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use fmag_lang::syntax::{LocalKind, Token, TokenKind as T, tokenize};
-use fmag_lang::{Database, Span, Type};
+use fmag_lang::internal::syntax::{LocalKind, Token, TokenKind as T, tokenize};
+use fmag_lang::internal::{Database, Span, Type};
 
 use crate::Context;
 use crate::names::{Access, Definition, Mention, mentions};
@@ -97,7 +97,7 @@ pub fn highlights(context: Context, asked: Span) -> Vec<Highlight> {
 
 fn by_meaning<'db>(db: &'db Database, mention: &Mention<'db>) -> (Class, u32) {
     let (class, modifiers) = match mention.definition {
-        Definition::Local(item, local) => match item.tree(db)[local].kind {
+        Definition::Local(item, local) => match item.syntax(db)[local].kind {
             LocalKind::Parameter => (Class::Parameter, 0),
             kind => (
                 Class::Variable,

@@ -1,7 +1,7 @@
 //! Inlay hints: inferred types, and the instructions of each line.
 
-use fmag_lang::syntax::{Declaration, StatementKind, TokenKind, tokenize};
-use fmag_lang::{Database, Item, Span, Type};
+use fmag_lang::internal::syntax::{Declaration, StatementKind, TokenKind, tokenize};
+use fmag_lang::internal::{Database, Item, Span, Type};
 
 use crate::Context;
 use crate::function::Function;
@@ -42,13 +42,13 @@ pub fn hints(context: Context, asked: Span) -> Vec<Hint> {
 }
 
 fn types<'db>(db: &'db Database, item: Item<'db>) -> impl Iterator<Item = Hint> {
-    let (tree, semantics) = (item.tree(db), item.semantics(db));
+    let (tree, semantics) = (item.syntax(db), item.meaning(db));
     let constant = match &tree.declaration {
         Declaration::Constant {
             name,
             annotation: None,
             ..
-        } => Some((name, item.constant_type(db))),
+        } => Some((name, item.value_type(db))),
         _ => None,
     };
     let locals = tree

@@ -1,9 +1,9 @@
 //! What is under the mouse, and what to say about it.
 
-use fmag_lang::syntax::{
+use fmag_lang::internal::syntax::{
     ExpressionId, ExpressionKind as E, LocalId, LocalKind, StatementId, StatementKind, Tokens,
 };
-use fmag_lang::{ATTRIBUTES, Item, Node, Span, Target, Type, cost};
+use fmag_lang::internal::{Item, Node, Span, Target, Type, attributes};
 
 use crate::function::Function;
 use crate::markup::Markup;
@@ -74,8 +74,8 @@ impl<'db> Hover<'db> {
     fn local(&self, local: LocalId, expression: Option<ExpressionId>) -> Markup {
         let db = self.context.db;
         let (declared, its_type) = (
-            &self.item.tree(db)[local],
-            self.item.semantics(db).local_type(local),
+            &self.item.syntax(db)[local],
+            self.item.meaning(db).local_type(local),
         );
         let keyword = match declared.kind {
             LocalKind::Parameter => "",
@@ -94,10 +94,10 @@ impl<'db> Hover<'db> {
 
     /// An operator, a constructor or a swizzle.
     fn operation(&self) -> Option<(Span, Markup)> {
-        let tree = self.item.tree(self.context.db);
+        let tree = self.item.syntax(self.context.db);
         let mut expressions = (0..).map(ExpressionId).zip(&tree.expressions);
         expressions.find_map(|(id, expression)| {
-            let sign = || self.hit(cost::sign(tree, Node::Expression(id)));
+            let sign = || self.hit(tree.sign_of(Node::Expression(id)));
             match expression.kind {
                 E::Swizzle { .. } => Some((sign()?, self.typed(id))),
                 E::Negate(_)
@@ -112,7 +112,7 @@ impl<'db> Hover<'db> {
 
     /// `+=` and its like.
     fn assignment(&self) -> Option<(Span, Markup)> {
-        let tree = self.item.tree(self.context.db);
+        let tree = self.item.syntax(self.context.db);
         (0..)
             .map(StatementId)
             .zip(&tree.statements)
@@ -136,7 +136,7 @@ impl<'db> Hover<'db> {
     }
 
     fn attribute(&self) -> Option<(Span, Markup)> {
-        let tree = self.item.tree(self.context.db);
+        let tree = self.item.syntax(self.context.db);
         let parameters = tree
             .function()
             .into_iter()
@@ -149,9 +149,7 @@ impl<'db> Hover<'db> {
                 start: written.tokens.start,
                 end: written.name.tokens.end,
             })?;
-            let (name, _, docs) = ATTRIBUTES
-                .iter()
-                .find(|&&(name, ..)| name == written.name.text)?;
+            let attributes::Definition { name, docs, .. } = written.kind()?.definition();
             Some((
                 span,
                 Markup::default()
@@ -164,7 +162,7 @@ impl<'db> Hover<'db> {
 
     /// `fn`, which stands for its function.
     fn keyword(&self) -> Option<(Span, Markup)> {
-        let start = self.item.tree(self.context.db).function()?.header.start;
+        let start = self.item.syntax(self.context.db).function()?.header.start;
         Some((
             self.hit(Tokens {
                 start,
@@ -229,10 +227,11 @@ impl<'db> Hover<'db> {
     /// The expression and its type, or only the type if it is long.
     fn typed(&self, expression: ExpressionId) -> Markup {
         let db = self.context.db;
-        let text = self
-            .context
-            .text(self.item.span_of(db, self.item.tree(db)[expression].tokens));
-        let its_type = self.item.semantics(db).type_of(expression);
+        let text = self.context.text(
+            self.item
+                .span_of(db, self.item.syntax(db)[expression].tokens),
+        );
+        let its_type = self.item.meaning(db).type_of(expression);
         let is_quoted = text.len() <= LONGEST_QUOTE && !text.contains(['\r', '\n']);
         let line = if is_quoted {
             format!("{text}: {its_type}")
@@ -245,7 +244,7 @@ impl<'db> Hover<'db> {
     /// A call or an operator.
     fn expression(&self, expression: ExpressionId) -> Markup {
         let db = self.context.db;
-        let semantics = self.item.semantics(db);
+        let semantics = self.item.meaning(db);
         let markup = match semantics.target(expression) {
             Some(Target::Item(callee)) => introduce(Description::of_item(db, callee)),
             Some(Target::Intrinsic(intrinsic)) => introduce(Description::of_intrinsic(intrinsic)),
@@ -269,7 +268,7 @@ fn introduce(Description { header, docs, .. }: Description) -> Markup {
 fn constant<'db>(Context { db, .. }: Context<'db>, item: Item<'db>) -> Markup {
     let mut description = Description::of_item(db, item);
     if let Some(components) = item.constant_value(db) {
-        description.header += &format!(" = {}", values::value(item.constant_type(db), components));
+        description.header += &format!(" = {}", values::value(item.value_type(db), components));
     }
     introduce(description)
 }

@@ -2,8 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use fmag_lang::preamble::add_import;
-use fmag_lang::syntax::{Declaration, ItemKind};
+use fmag_lang::internal::preamble::add_import;
+use fmag_lang::internal::syntax::{Declaration, ItemKind};
 use fmag_lang::{Code, Database, Db, Diagnostic, Edit, File, Hint, Import, Item};
 
 use crate::Context;
@@ -39,7 +39,7 @@ pub(crate) fn offers<'db>(
     let is_offered = |item: &&Item| {
         let name = item.name(db);
         let is_private = name.is_empty() || name.starts_with('_') || name == "main";
-        item.kind(db) != ItemKind::Invalid && !is_private && fits(name)
+        item.declares(db) != ItemKind::Invalid && !is_private && fits(name)
     };
     let mut offers = Vec::new();
     for (other, path) in modules.chain(nearby) {
@@ -93,7 +93,7 @@ pub fn after_moves(db: &Database, files: &[File], moves: &[(PathBuf, PathBuf)]) 
             .unwrap_or_else(|| path.to_owned())
     };
     let edit = |file: File, import: &Import| {
-        let Declaration::Import { path, .. } = &import.item().tree(db).declaration else {
+        let Declaration::Import { path, .. } = &import.item().syntax(db).declaration else {
             return None;
         };
         let target = import

@@ -29,7 +29,7 @@ pub mod signature_help;
 pub mod symbols;
 mod values;
 
-use fmag_lang::syntax::{Token, tokenize};
+use fmag_lang::internal::syntax::{Token, tokenize};
 use fmag_lang::{Database, File, Item, Options, Source, Span};
 
 pub use description::Description;

@@ -1,6 +1,8 @@
 //! Each place where a name is written, and what it stands for.
 
-use fmag_lang::syntax::{ExpressionId, ExpressionKind, LocalId, StatementKind, Tokens, Tree};
+use fmag_lang::internal::syntax::{
+    ExpressionId, ExpressionKind, LocalId, StatementKind, Tokens, Tree,
+};
 use fmag_lang::{Database, Intrinsic, Item, Location, Span, Target};
 
 use crate::Context;
@@ -24,7 +26,7 @@ impl<'db> Definition<'db> {
     /// Where its name is declared.
     pub fn location(self, db: &'db Database) -> Option<Location> {
         match self {
-            Self::Local(item, local) => Some(item.locate(db, item.tree(db)[local].name.tokens)),
+            Self::Local(item, local) => Some(item.locate(db, item.syntax(db)[local].name.tokens)),
             Self::Item(item) => Some(item.file(db).source(db).locate(item.name_span(db))),
             Self::Intrinsic(_) => None,
         }
@@ -50,7 +52,7 @@ pub struct Mention<'db> {
 
 /// The mentions in an item, in source order.
 pub fn mentions<'db>(db: &'db Database, item: Item<'db>) -> Vec<Mention<'db>> {
-    let (tree, semantics) = (item.tree(db), item.semantics(db));
+    let (tree, semantics) = (item.syntax(db), item.meaning(db));
     let mut found = Vec::new();
     let mut add = |tokens: Tokens, definition, access, expression| {
         if tokens.start < tokens.end {

@@ -52,7 +52,7 @@ pub fn occurrences<'db>(
 ) -> Vec<(Location, Access)> {
     let may_mention = |item: &&Item<'db>| match definition {
         Definition::Item(wanted) => {
-            let semantics = item.semantics(db);
+            let semantics = item.meaning(db);
             // A call that does not fit is a mention, but no use.
             **item == wanted
                 || !semantics.is_sound()

@@ -90,7 +90,7 @@ fn nearest_error<'db>(
         if let Some(index) = errors.iter().position(is_inside) {
             return Some(errors.swap_remove(index).1);
         }
-        let used = item.semantics(db).used_items();
+        let used = item.meaning(db).used_items();
         items.extend(used.filter(|&it| !it.file(db).is_library(db) && seen.insert(it)));
         next += 1;
     }

@@ -4,8 +4,8 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use fmag_lang::syntax::{LocalId, TokenKind, tokenize};
-use fmag_lang::{Database, File, Intrinsic, Item, Location, Span, Type};
+use fmag_lang::internal::syntax::{LocalId, TokenKind, tokenize};
+use fmag_lang::internal::{Database, File, Intrinsic, Item, Location, Span, Type};
 use salsa::Database as _;
 
 use crate::Context;
@@ -63,7 +63,7 @@ pub fn rename(
     let places = occurrences(db, definition, &items);
     let places: Vec<_> = places.into_iter().map(|(place, _)| place).collect();
 
-    let mut copy = Database::with_real_paths();
+    let mut copy = context.db.emptied();
     let mut put = |file: File| copy.set_text(file.path(db), renamed(db, file, &places, name));
     for imported in affected.iter().flat_map(|file| file.with_imports(db)) {
         put(imported);
@@ -102,7 +102,7 @@ fn doubtful_use<'db>(
     definition: Definition,
     name: &str,
 ) -> Option<Location> {
-    let (semantics, file) = (item.semantics(db), item.file(db));
+    let (semantics, file) = (item.meaning(db), item.file(db));
     if semantics.is_sound() {
         return None;
     }

@@ -3,6 +3,7 @@
 use fmag_bytecode::{Instruction, Program};
 
 use fmag_lang::cost::Cost;
+use fmag_lang::internal::attributes::AttributeKind;
 use fmag_lang::wording::count;
 use fmag_lang::{Node, Options};
 
@@ -66,15 +67,17 @@ pub fn of_function(markup: &mut Markup, function: Function) {
 }
 
 fn fast_math(Function { context, item }: Function, program: &Program) -> String {
-    let has = |attribute| item.tree(context.db).attribute(attribute).is_some();
+    let has = |attribute| item.syntax(context.db).attribute(attribute).is_some();
     let now = program.code().len();
     let fast = Cost::of(context.db, item, Options::default().with_fast_math(true));
     let fast = fast.map_or(now, |fast| fast.program().code().len());
     match now.saturating_sub(fast) {
-        0 if has("precise") => "`@precise` keeps its body in strict math.".to_owned(),
-        0 if has("fast") || context.settings.fast_math => "Fast math is on.".to_owned(),
+        0 if has(AttributeKind::Precise) => "`@precise` keeps its body in strict math.".to_owned(),
+        0 if has(AttributeKind::Fast) || context.settings.fast_math => {
+            "Fast math is on.".to_owned()
+        }
         0 => "Fast math would save nothing.".to_owned(),
-        saved if has("fast") || has("precise") => {
+        saved if has(AttributeKind::Fast) || has(AttributeKind::Precise) => {
             format!("Fast math in what it calls would save {saved}, leaving {fast}.")
         }
         saved => format!("Fast math would save {saved}, leaving {fast}."),

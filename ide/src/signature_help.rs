@@ -1,7 +1,7 @@
 //! The overloads of the call that the cursor is in. It goes by tokens, as the call is unfinished.
 
 use fmag_lang::Span;
-use fmag_lang::syntax::TokenKind as T;
+use fmag_lang::internal::syntax::TokenKind as T;
 
 use crate::names::mention_at;
 use crate::{Context, Description};

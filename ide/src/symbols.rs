@@ -1,6 +1,6 @@
 //! The functions and constants of a file, or of all files.
 
-use fmag_lang::syntax::ItemKind;
+use fmag_lang::internal::syntax::ItemKind;
 use fmag_lang::{Item, Location, Span};
 
 use crate::Context;
@@ -45,7 +45,7 @@ pub fn search<'db>(files: impl Iterator<Item = Context<'db>>, query: &str) -> Ve
 
 fn named_items(Context { db, file, .. }: Context<'_>) -> impl Iterator<Item = Item<'_>> {
     let items = file.items(db).iter().copied();
-    items.filter(move |item| item.kind(db) != ItemKind::Invalid && !item.name(db).is_empty())
+    items.filter(move |item| item.declares(db) != ItemKind::Invalid && !item.name(db).is_empty())
 }
 
 fn symbol<'db>(context: Context<'db>, item: Item<'db>) -> Symbol {
@@ -53,8 +53,8 @@ fn symbol<'db>(context: Context<'db>, item: Item<'db>) -> Symbol {
     Symbol {
         name: item.name(db).to_owned(),
         detail: item
-            .header(db)
-            .map_or_else(|| item.constant_type(db).to_string(), ToString::to_string),
+            .function_header(db)
+            .map_or_else(|| item.value_type(db).to_string(), ToString::to_string),
         is_function: item.is_function(db),
         extent: context.source().locate(item.span(db)),
         name_span: item.name_span(db),

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use fmag_ir::Range;
-use fmag_lang::Type;
+use fmag_lang::internal::Type;
 
 /// What is known of a value, from the bounds of its components.
 pub fn ranges(its_type: &Type, ranges: &[Range]) -> String {

@@ -1,7 +1,7 @@
 //! What the client said that it can do. The server uses nothing else.
 
 use fmag_ide::highlighting::Class;
-use fmag_lang::lines::Encoding;
+use fmag_lang::internal::lines::Encoding;
 use serde::Serialize;
 use serde_json::{Value, json};
 

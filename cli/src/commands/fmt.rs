@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 use clap::ValueHint;
 use fmag_lang::format::format;
+use fmag_lang::internal::syntax::is_well_formed;
 use fmag_lang::limits::MAX_SOURCE_BYTES;
-use fmag_lang::syntax::is_well_formed;
 use fmag_lang::{Compiler, Diagnostic};
 
 use crate::failure::Reported;

@@ -63,7 +63,9 @@ fn source_keeps_its_bools() {
 
 #[test]
 fn source_gets_names_that_the_language_allows() {
-    let keywords = fmag_lang::syntax::KEYWORDS.iter().map(|&word| (word, "x"));
+    let keywords = fmag_lang::internal::syntax::KEYWORDS
+        .iter()
+        .map(|&word| (word, "x"));
     for (first, second) in keywords.chain([("x", "x"), ("t1", "fma"), ("if", "if")]) {
         let assembly = format!(
             ".def {first}, 2, 1\n.param {first}, 1, 1, 1\n.param {second}, 1, 2, 2\n%r0 = fmag %r1, 3, %r0, 1"

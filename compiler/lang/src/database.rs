@@ -4,8 +4,8 @@
 //! | --- | --- | --- |
 //! | `outline`, `imports`, names | file | They only lex, so they are cheap to repeat on every key. |
 //! | `parse`, `tree`, `header` | item | An edit parses one item. Callers see only its header. |
-//! | `check`, `least_work`, `lower` | item | They read the tree, which has no positions. |
-//! | constant types and values | file | One loop in dependency order replaces deep recursion. |
+//! | `check`, `estimate`, `lowered` | item | They read the tree, which has no positions. |
+//! | constant types and values | item | A loop over the file asks in dependency order, so that they do not nest deeply. |
 //! | `compile` | function and options | Calls are inlined, so it reads every callee's body. |
 
 use std::path::{Path, PathBuf};
@@ -15,25 +15,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use rustc_hash::FxHashMap;
 use salsa::{Durability, Setter};
 
-use crate::file::{Contents, File, Origin};
-use crate::{Source, disk};
-
-/// What queries need of a [`Database`]. A `&Database` converts to a `&dyn Db` by itself.
-#[salsa::db]
-pub trait Db: salsa::Database {
-    /// The file at a path. It is read from the disk once, unless it has been given a text.
-    fn file(&self, path: &Path) -> File;
-
-    /// The same file, for a query. That runs again when [`Database::reload`] finds that the path
-    /// leads elsewhere.
-    fn imported_file(&self, path: &Path) -> File;
-
-    /// The file of the standard library with a name such as `std/noise`.
-    fn library_file(&self, name: &str) -> Option<File>;
-
-    /// Adds to [`Database::code_made`].
-    fn count_code(&self, operations: usize);
-}
+use crate::Source;
+use crate::disk::Disk;
+use crate::file::{Contents, Db, File, Origin};
+use crate::host::{self, Host, NoFiles};
 
 /// Sources, and all that has been computed from them.
 ///
@@ -53,11 +38,11 @@ pub trait Db: salsa::Database {
 /// assert_eq!(built.program().code().len(), 1);
 /// ```
 #[salsa::db]
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Database {
     storage: salsa::Storage<Self>,
     registry: Arc<Mutex<Registry>>,
-    forbids_files: bool,
+    host: Arc<dyn Host>,
     uses_real_paths: bool,
     code_made: Arc<AtomicUsize>,
 }
@@ -86,6 +71,12 @@ struct Entry {
     is_in_memory: bool,
 }
 
+impl Default for Database {
+    fn default() -> Self {
+        Self::with_host(Arc::new(Disk))
+    }
+}
+
 impl Database {
     /// A database that reads imports from the disk.
     pub fn new() -> Self {
@@ -103,10 +94,34 @@ impl Database {
 
     /// A database that never touches the file system.
     pub fn without_files() -> Self {
+        Self::with_host(Arc::new(NoFiles))
+    }
+
+    /// A database that gets its files from a host.
+    #[doc(hidden)]
+    pub fn with_host(host: Arc<dyn Host>) -> Self {
         Self {
-            forbids_files: true,
-            ..Self::default()
+            storage: salsa::Storage::default(),
+            registry: Arc::default(),
+            host,
+            uses_real_paths: false,
+            code_made: Arc::default(),
         }
+    }
+
+    /// A database that finds and names files as this one does, but has none yet.
+    #[doc(hidden)]
+    pub fn emptied(&self) -> Self {
+        Self {
+            uses_real_paths: self.uses_real_paths,
+            ..Self::with_host(self.host.clone())
+        }
+    }
+
+    /// Where the files come from.
+    #[doc(hidden)]
+    pub fn host(&self) -> &dyn Host {
+        &*self.host
     }
 
     /// A database that reports each of salsa's events, to show what runs and what does not.
@@ -119,12 +134,12 @@ impl Database {
 
     /// Gives a path a text, which hides the disk's. Equal text changes nothing.
     pub fn set_text(&mut self, path: impl AsRef<Path>, text: impl Into<String>) -> File {
-        let (key, file) = self.register(path.as_ref(), |_| Err(disk::Unreadable::Missing));
+        let (key, file) = self.register(path.as_ref(), |_| Err(host::Unreadable::Missing));
         self.registry()
             .files
             .entry(key)
             .and_modify(|entry| entry.is_in_memory = true);
-        self.store(file, disk::within_limit(text.into()));
+        self.store(file, host::within_limit(text.into()));
         file
     }
 
@@ -140,7 +155,7 @@ impl Database {
         let key = if is_key {
             path.to_owned()
         } else {
-            self.key(path)
+            self.host.resolve(path)
         };
         if let Some(entry) = self.registry().files.get_mut(&key) {
             entry.is_in_memory = false;
@@ -158,7 +173,7 @@ impl Database {
         if let Some((route, file)) = moved {
             route.set_file(self).to(file);
         }
-        self.read_again(&self.key(path)) || moved.is_some()
+        self.read_again(&self.host.resolve(path)) || moved.is_some()
     }
 
     /// Every path that has been looked up. [`reload`](Self::reload) each to catch up with the disk.
@@ -190,33 +205,19 @@ impl Database {
         self.registry.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The one spelling of all the paths that lead to a file.
-    fn key(&self, path: &Path) -> PathBuf {
-        if self.forbids_files {
-            disk::normalize(path)
-        } else {
-            disk::resolve(path)
-        }
-    }
-
-    fn read(&self, path: &Path) -> Result<String, disk::Unreadable> {
-        if self.forbids_files {
-            return Err(disk::Unreadable::Forbidden);
-        }
-        disk::read(path)
-    }
-
     fn read_again(&mut self, key: &Path) -> bool {
         let entry = self.registry().files.get(key).copied();
-        entry.is_some_and(|entry| !entry.is_in_memory && self.store(entry.file, self.read(key)))
+        entry
+            .is_some_and(|entry| !entry.is_in_memory && self.store(entry.file, self.host.read(key)))
     }
 
     /// A spelling without `.` and `..`, if one leads to `key`, or else `key`.
     fn spelling(&self, path: &Path, key: &Path) -> PathBuf {
         // `link/../a.sl` is not `a.sl` if the link leads elsewhere.
-        let is_true =
-            |tidy: &PathBuf| !self.uses_real_paths && self.key(&Path::new(".").join(tidy)) == key;
-        Some(disk::normalize(path))
+        let is_true = |tidy: &PathBuf| {
+            !self.uses_real_paths && self.host.resolve(&Path::new(".").join(tidy)) == key
+        };
+        Some(host::normalize(path))
             .filter(is_true)
             .unwrap_or_else(|| key.to_owned())
     }
@@ -224,15 +225,15 @@ impl Database {
     fn register(
         &self,
         path: &Path,
-        read: impl FnOnce(&Path) -> Result<String, disk::Unreadable>,
+        read: impl FnOnce(&Path) -> Result<String, host::Unreadable>,
     ) -> (PathBuf, File) {
-        let key = self.key(path);
+        let key = self.host.resolve(path);
         let mut registry = self.registry();
         if let Some(entry) = registry.files.get(&key) {
             return (key, entry.file);
         }
         let path = self.spelling(path, &key);
-        let folder = self.spelling(disk::folder(&path), disk::folder(&key));
+        let folder = self.spelling(host::folder(&path), host::folder(&key));
         let prefix = registry.symbol_prefix(&path);
         let contents = Contents::new(&path, read(&key));
         let file = File::builder(path, folder, Origin::User, prefix, contents)
@@ -246,7 +247,7 @@ impl Database {
         (key, file)
     }
 
-    fn store(&mut self, file: File, text: Result<String, disk::Unreadable>) -> bool {
+    fn store(&mut self, file: File, text: Result<String, host::Unreadable>) -> bool {
         let contents = Contents::new(file.path(self), text);
         let is_new = *file.contents(self) != contents;
         if is_new {
@@ -277,7 +278,7 @@ impl salsa::Database for Database {}
 #[salsa::db]
 impl Db for Database {
     fn file(&self, path: &Path) -> File {
-        self.register(path, |key| self.read(key)).1
+        self.register(path, |key| self.host.read(key)).1
     }
 
     fn imported_file(&self, path: &Path) -> File {

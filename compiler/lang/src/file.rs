@@ -1,15 +1,31 @@
-//! Files, and what can be asked of one.
+//! Files. Each later stage adds the methods that ask for what it computes.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use crate::disk::Unreadable;
+use crate::Source;
+use crate::host::Unreadable;
 use crate::limits::MAX_ITEMS;
-use crate::names::{self, Import, Scope};
-use crate::syntax::{Piece, split_again};
-use crate::{Built, Db, Diagnostic, Item, Options, Source, Span, entry, report};
+use crate::parse::{Piece, split_again};
 
 pub use input::File;
+
+/// What queries need of a [`Database`](crate::Database). A `&Database` converts to a `&dyn Db` by itself.
+#[salsa::db]
+pub trait Db: salsa::Database {
+    /// The file at a path. It is read from the disk once, unless it has been given a text.
+    fn file(&self, path: &Path) -> File;
+
+    /// The same file, for a query. That runs again when [`reload`](crate::Database::reload) finds that the path
+    /// leads elsewhere.
+    fn imported_file(&self, path: &Path) -> File;
+
+    /// The file of the standard library with a name such as `std/noise`.
+    fn library_file(&self, name: &str) -> Option<File>;
+
+    /// Adds to [`code_made`](crate::Database::code_made).
+    fn count_code(&self, operations: usize);
+}
 
 #[allow(missing_docs, reason = "salsa generates undocumented methods")]
 mod input {
@@ -61,7 +77,7 @@ impl Contents {
 pub struct LastSplit(Mutex<Option<(Source, Vec<Piece>)>>);
 
 impl LastSplit {
-    fn split(&self, source: &Source, poll: &dyn Fn()) -> Vec<Piece> {
+    pub(crate) fn split(&self, source: &Source, poll: &dyn Fn()) -> Vec<Piece> {
         let mut last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let (old_text, old) = last
             .as_ref()
@@ -87,104 +103,4 @@ impl File {
     pub fn is_library(self, db: &dyn Db) -> bool {
         self.origin(db) != Origin::User
     }
-
-    /// The functions, constants and imports, in source order.
-    pub fn items(self, db: &dyn Db) -> &[Item<'_>] {
-        outline(db, self).as_deref().unwrap_or_default()
-    }
-
-    /// The first item past the limit. A file that has one counts as having no items.
-    pub(crate) fn excess_item(self, db: &dyn Db) -> Option<Span> {
-        outline(db, self).as_ref().err().copied()
-    }
-
-    /// The last item that starts at or before an offset. Half-typed text may end before it.
-    pub fn item_at(self, db: &dyn Db, offset: usize) -> Option<Item<'_>> {
-        let items = self.items(db);
-        let after = items.partition_point(|item| item.span(db).start <= offset);
-        items[..after].last().copied()
-    }
-
-    /// The imports, in source order.
-    pub fn imports(self, db: &dyn Db) -> &[Import<'_>] {
-        names::imports(db, self)
-    }
-
-    /// This file, and then each that it imports, directly or not, outside the library.
-    pub fn with_imports(self, db: &dyn Db) -> Vec<File> {
-        names::reachable_files(db, self)
-    }
-
-    /// Each path that decides what this file imports, directly or not, for a tool to watch and
-    /// [reload](crate::Database::reload). Some may lead to no file.
-    pub fn import_paths(self, db: &dyn Db) -> Vec<PathBuf> {
-        names::import_paths(db, self)
-    }
-
-    /// The functions and constants that code in this file can name.
-    pub fn scope(self, db: &dyn Db) -> Scope<'_> {
-        Scope::of(db, self)
-    }
-
-    /// The errors and warnings that lie in this file, in source order.
-    ///
-    /// The options matter for `@budget`. Imported files have diagnostics of their own.
-    pub fn diagnostics(self, db: &dyn Db, options: Options) -> Vec<Diagnostic> {
-        report::file_diagnostics(db, self, Some(options))
-    }
-
-    /// Those of its diagnostics that need no code: syntax, names, types and recursion.
-    pub fn quick_diagnostics(self, db: &dyn Db) -> Vec<Diagnostic> {
-        report::file_diagnostics(db, self, None)
-    }
-
-    /// The diagnostics of this file and of all that it imports: what `fmagc check` prints.
-    pub fn diagnostics_with_imports(self, db: &dyn Db, options: Options) -> Vec<Diagnostic> {
-        let files = self.with_imports(db).into_iter();
-        files.flat_map(|it| it.diagnostics(db, options)).collect()
-    }
-
-    /// The function with this name, or else `main`, or else the only function.
-    ///
-    /// A name chooses among overloads with its parameter types, as in `shade(f32x2, f32)`.
-    pub fn entry<'db>(
-        self,
-        db: &'db dyn Db,
-        name: Option<&str>,
-    ) -> Result<Item<'db>, Box<Diagnostic>> {
-        entry::find(db, self, name)
-    }
-
-    /// All that `fmagc build` does: the entry function's code, unless there is an error, and the
-    /// diagnostics of this file and its imports.
-    pub fn build<'db>(
-        self,
-        db: &'db dyn Db,
-        entry: Option<&str>,
-        options: Options,
-    ) -> (Option<&'db Built<'db>>, Vec<Diagnostic>) {
-        report::build(db, self, entry, options)
-    }
-}
-
-#[salsa::tracked]
-fn outline<'db>(db: &'db dyn Db, file: File) -> Result<Vec<Item<'db>>, Span> {
-    let (source, poll) = (file.source(db), || db.unwind_if_revision_cancelled());
-    let (text, pieces) = (source.text(), file.last_split(db).split(source, &poll));
-    if let Some(excess) = pieces.get(MAX_ITEMS) {
-        return Err(excess.span);
-    }
-    let item = |piece: Piece| {
-        let (name, own) = (&text[piece.name.range()], &text[piece.span.range()]);
-        Item::new(
-            db,
-            file,
-            piece.kind,
-            name.into(),
-            own.into(),
-            piece.span,
-            piece.name,
-        )
-    };
-    Ok(pieces.into_iter().map(item).collect())
 }

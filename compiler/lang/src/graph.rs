@@ -3,7 +3,7 @@
 use std::collections::hash_map::Entry;
 use std::hash::Hash;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What a walk found.
 pub(crate) struct Walk<N> {
@@ -12,6 +12,8 @@ pub(crate) struct Walk<N> {
     /// Cycles that share no node. Each node leads to the next, and the last to the first.
     /// The list is empty only if the graph has no cycle.
     pub cycles: Vec<Vec<N>>,
+    /// Nodes that a path came back to. Every cycle has one.
+    pub revisited: FxHashSet<N>,
 }
 
 pub(crate) fn walk<N, I>(
@@ -23,6 +25,7 @@ where
     I: Iterator<Item = N>,
 {
     let (mut order, mut cycles) = (Vec::new(), Vec::new());
+    let mut revisited = FxHashSet::default();
     // Each node's depth while it is on the path, and `None` after.
     let mut depths: FxHashMap<N, Option<usize>> = FxHashMap::default();
     let mut path: Vec<(N, I)> = Vec::new();
@@ -36,7 +39,11 @@ where
         };
         let Some(node) = next else {
             let Some((done, _)) = path.pop() else {
-                return Walk { order, cycles };
+                return Walk {
+                    order,
+                    cycles,
+                    revisited,
+                };
             };
             depths.insert(done, None);
             order.push(done);
@@ -53,6 +60,7 @@ where
                 path.push((node, successors(node)));
             }
             Entry::Occupied(entry) => {
+                revisited.extend(entry.get().map(|_| node));
                 let is_new = |start: &usize| listed.last().is_none_or(|(_, last)| last < start);
                 if let Some(start) = entry.get().filter(is_new) {
                     cycles.push(path[start..].iter().map(|&(node, _)| node).collect());
@@ -61,4 +69,9 @@ where
             }
         }
     }
+}
+
+/// Makes room for queries that nest once for each level of imports.
+pub(crate) fn with_stack<T>(query: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(512 << 10, 8 << 20, query)
 }

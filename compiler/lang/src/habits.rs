@@ -1,7 +1,5 @@
 //! Words that people bring from other languages.
 
-use crate::Type;
-
 /// Our name for another language's type.
 pub(crate) fn type_name(foreign: &str) -> Option<&'static str> {
     Some(match foreign {
@@ -34,11 +32,11 @@ pub(crate) fn is_integer(foreign: &str) -> bool {
 /// What goes before and after a value to convert it as a cast to a numeric type would.
 pub(crate) fn conversion(name: &str) -> Option<(String, &'static str)> {
     let ours = type_name(name).unwrap_or(name);
-    Some(match (Type::named(ours)?, is_integer(name)) {
-        (Type::F32, false) => (String::new(), ""),
-        (Type::F32, true) => ("trunc(".into(), ")"),
-        (Type::Float(_), false) => (format!("{ours}("), ")"),
-        (Type::Float(_), true) => (format!("trunc({ours}("), "))"),
+    Some(match (ours, is_integer(name)) {
+        ("f32", false) => (String::new(), ""),
+        ("f32", true) => ("trunc(".into(), ")"),
+        ("f32x2" | "f32x3" | "f32x4", false) => (format!("{ours}("), ")"),
+        ("f32x2" | "f32x3" | "f32x4", true) => (format!("trunc({ours}("), "))"),
         _ => return None,
     })
 }

@@ -1,6 +1,6 @@
 //! The functions that the compiler provides itself. The library is written with them.
 
-use crate::{Header, Type};
+use crate::types::{Header, Type};
 
 /// A built-in function. Each takes only `f32`, and applies to vectors component by component.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -47,7 +47,8 @@ impl Intrinsic {
     }
 
     /// Its parameters and result.
-    pub fn header(self) -> Header {
+    #[doc(hidden)]
+    pub fn function_header(self) -> Header {
         let names = self.spelling().1.iter();
         Header {
             parameters: names.map(|&name| (name.into(), Type::F32)).collect(),

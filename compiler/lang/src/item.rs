@@ -1,16 +1,11 @@
-//! Items, and what can be asked of one.
+//! Items and their trees. Each later stage adds the methods that ask for what it computes.
 
 use std::sync::Arc;
 
-use fmag_ir::Range;
-
-use crate::build::{self, Built, Failure};
-use crate::check::{self, Semantics};
+use crate::limits::MAX_ITEMS;
+use crate::parse::{ItemKind, Parsed, Piece, TokenKind, Tokens, Tree, parse_item, tokenize};
 use crate::source::mark_length;
-use crate::syntax::{ItemKind, Parsed, TokenKind, Tokens, Tree, parse_item, tokenize};
-use crate::types::{self, Header};
-use crate::wording::list;
-use crate::{Budget, Db, File, Location, Node, Options, Span, Type, constants, lower};
+use crate::{Db, File, Location, Span};
 
 pub use tracked::Item;
 
@@ -18,7 +13,7 @@ pub use tracked::Item;
 mod tracked {
     use smol_str::SmolStr;
 
-    use crate::syntax::ItemKind;
+    use crate::parse::ItemKind;
     use crate::{File, Span};
 
     /// A function, constant or import. It keeps its identity while it keeps its name.
@@ -29,7 +24,7 @@ mod tracked {
         pub file: File,
         /// What it declares.
         #[returns(copy)]
-        pub kind: ItemKind,
+        pub declares: ItemKind,
         /// Its name. It is empty for an import, or where the source lacks one.
         #[returns(deref)]
         pub name: SmolStr,
@@ -48,14 +43,34 @@ mod tracked {
     }
 }
 
+impl File {
+    /// The functions, constants and imports, in source order.
+    pub fn items(self, db: &dyn Db) -> &[Item<'_>] {
+        outline(db, self).as_deref().unwrap_or_default()
+    }
+
+    /// The first item past the limit. A file that has one counts as having no items.
+    pub(crate) fn excess_item(self, db: &dyn Db) -> Option<Span> {
+        outline(db, self).as_ref().err().copied()
+    }
+
+    /// The last item that starts at or before an offset. Half-typed text may end before it.
+    pub fn item_at(self, db: &dyn Db, offset: usize) -> Option<Item<'_>> {
+        let items = self.items(db);
+        let after = items.partition_point(|item| item.span(db).start <= offset);
+        items[..after].last().copied()
+    }
+}
+
 impl<'db> Item<'db> {
     /// Whether it is a function.
     pub fn is_function(self, db: &dyn Db) -> bool {
-        self.kind(db) == ItemKind::Function
+        self.declares(db) == ItemKind::Function
     }
 
     /// The syntax tree.
-    pub fn tree(self, db: &'db dyn Db) -> &'db Tree {
+    #[doc(hidden)]
+    pub fn syntax(self, db: &'db dyn Db) -> &'db Tree {
         tree(db, self)
     }
 
@@ -85,96 +100,6 @@ impl<'db> Item<'db> {
         lines.collect::<Vec<_>>().join("\n")
     }
 
-    /// The parameters and the result, if it is a function.
-    pub fn header(self, db: &'db dyn Db) -> Option<&'db Header> {
-        types::header(db, self).as_ref()
-    }
-
-    /// `fn name(x: f32) -> f32` or `const NAME: f32`, however the source spaces it.
-    pub fn declaration(self, db: &'db dyn Db) -> String {
-        let name = self.name(db);
-        match self.header(db) {
-            Some(header) => format!("fn {name}{header}"),
-            None => format!("const {name}: {}", self.constant_type(db)),
-        }
-    }
-
-    /// `shade(f32x2, f32)`, which tells overloads apart and [names an entry](File::entry).
-    pub fn full_name(self, db: &'db dyn Db) -> String {
-        let types = self
-            .header(db)
-            .into_iter()
-            .flat_map(Header::parameter_types);
-        format!("{}({})", self.name(db), list(types))
-    }
-
-    /// The type of each expression and local, and what each name refers to.
-    pub fn semantics(self, db: &'db dyn Db) -> &'db Semantics<'db> {
-        check::check(db, self)
-    }
-
-    /// The type of a constant.
-    pub fn constant_type(self, db: &'db dyn Db) -> &'db Type {
-        constants::constant_type(db, self)
-    }
-
-    /// The components of a constant, unless it has an error. A `bool` is 1 or 0.
-    pub fn constant_value(self, db: &'db dyn Db) -> Option<&'db [f32]> {
-        let value = constants::constant_value(db, self).as_ref().ok()?;
-        Some(&value.0)
-    }
-
-    /// The function as IR, with every function that it calls, and its symbol in that module.
-    pub fn module(self, db: &'db dyn Db) -> Result<(fmag_ir::Module, &'db str), Failure<'db>> {
-        let linked = build::link(db, self, &constants::Pending::default())?;
-        Ok((linked.module, build::symbol(db, self)))
-    }
-
-    /// The function as a program. Its `@budget` is not checked: that is a diagnostic of the file.
-    pub fn compile(
-        self,
-        db: &'db dyn Db,
-        options: Options,
-    ) -> Result<&'db Built<'db>, &'db Failure<'db>> {
-        build::compile(db, build::request(db, self, options)).as_ref()
-    }
-
-    /// The same program, which the database does not keep. As calls are inlined, the programs of
-    /// all the functions of a file can be far larger than any one of them.
-    pub fn compile_once(
-        self,
-        db: &'db dyn Db,
-        options: Options,
-    ) -> Result<Built<'db>, Failure<'db>> {
-        build::compile_once(db, self, options)
-    }
-
-    /// What the function's `@budget` allows. Both bounds are `None` if it has none.
-    pub fn budget(self, db: &'db dyn Db) -> Budget {
-        lower::budget(db, self)
-            .as_ref()
-            .copied()
-            .unwrap_or_default()
-    }
-
-    /// The range of each component of a local, joined over all iterations of the loops around it.
-    ///
-    /// The node is the local's declaration, or a name that reads it or assigns to it. The answer
-    /// is `None` if the function does not compile or no path reaches the node.
-    pub fn ranges_at(self, db: &'db dyn Db, node: Node, options: Options) -> Option<&'db [Range]> {
-        let request = build::request(db, self, options.with_max_registers(None));
-        let built = build::compile_observed(db, request).as_ref()?;
-        built.compiled().observed(node.site())
-    }
-
-    /// The items of the same file that this one refers to.
-    pub(crate) fn uses_in_file(self, db: &'db dyn Db) -> impl Iterator<Item = Self> {
-        let file = self.file(db);
-        self.semantics(db)
-            .used_items()
-            .filter(move |used| used.file(db) == file)
-    }
-
     /// The source of a run of tokens. A query that reads it runs again after any edit of the item.
     pub(crate) fn quote(self, db: &'db dyn Db, tokens: Tokens) -> &'db str {
         &self.text(db)[parse(db, self).span(tokens).range()]
@@ -192,7 +117,7 @@ impl<'db> Item<'db> {
     }
 
     pub(crate) fn name_place(self, db: &'db dyn Db) -> Place<'db> {
-        let name = self.tree(db).name();
+        let name = self.syntax(db).name();
         self.place(name.map_or(Tokens::one(0), |name| name.tokens))
     }
 }
@@ -226,4 +151,26 @@ pub(crate) fn parse<'db>(db: &'db dyn Db, item: Item<'db>) -> Parsed {
 #[salsa::tracked(returns(deref))]
 fn tree<'db>(db: &'db dyn Db, item: Item<'db>) -> Arc<Tree> {
     parse(db, item).tree.clone()
+}
+
+#[salsa::tracked]
+fn outline<'db>(db: &'db dyn Db, file: File) -> Result<Vec<Item<'db>>, Span> {
+    let (source, poll) = (file.source(db), || db.unwind_if_revision_cancelled());
+    let (text, pieces) = (source.text(), file.last_split(db).split(source, &poll));
+    if let Some(excess) = pieces.get(MAX_ITEMS) {
+        return Err(excess.span);
+    }
+    let item = |piece: Piece| {
+        let (name, own) = (&text[piece.name.range()], &text[piece.span.range()]);
+        Item::new(
+            db,
+            file,
+            piece.kind,
+            name.into(),
+            own.into(),
+            piece.span,
+            piece.name,
+        )
+    };
+    Ok(pieces.into_iter().map(item).collect())
 }

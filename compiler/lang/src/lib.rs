@@ -10,52 +10,74 @@
 //! ```
 //!
 //! Tools that keep sources open use a [`Database`], which computes again only what an edit has
-//! changed. Its [`File`]s and [`Item`]s lead to trees, types, diagnostics and code.
+//! changed. Its [`File`]s and [`Item`]s lead to diagnostics, costs and code.
 
-mod assembly;
-mod build;
-mod check;
-mod compiler;
-mod constants;
-pub mod cost;
-mod database;
+// The stages, in order. Each uses only those above it, which `tests/it/stages.rs` holds it to.
+
+// Words and places.
+mod attributes;
 mod diagnostic;
-mod disk;
-mod entry;
-mod file;
-pub mod format;
 mod graph;
 mod habits;
-mod intrinsic;
-mod item;
-pub mod library;
 pub mod limits;
-#[doc(hidden)]
-pub mod lines;
-mod live;
-mod lower;
-mod names;
-#[doc(hidden)]
-pub mod preamble;
-mod report;
+mod lines;
 mod source;
 mod spelling;
-pub mod syntax;
-mod types;
 pub mod wording;
+
+// Syntax.
+pub mod format;
+mod parse;
+mod preamble;
+
+// Files and items.
+mod database;
+mod disk;
+mod file;
+mod host;
+mod item;
+
+// Names.
+mod names;
+
+// Types.
+mod check;
+mod intrinsic;
+mod types;
+
+// Lowering.
+mod lower;
+
+// Build.
+mod build;
+pub mod cost;
+mod live;
+
+// Reports.
+mod report;
+
+// The interfaces.
+mod assembly;
+mod compiler;
+#[doc(hidden)]
+pub mod internal;
+pub mod library;
+mod released;
 
 pub use assembly::assemble;
 pub use build::{Built, Failure};
-pub use check::{ATTRIBUTES, Semantics, Target};
+pub use check::Target;
 pub use compiler::{Compilation, Compiler, compile};
-pub use database::{Database, Db};
+pub use database::Database;
 pub use diagnostic::{Code, Diagnostic, Edit, Hint, Label, Severity};
-pub use file::File;
+pub use file::{Db, File};
 pub use fmag_ir::Options;
 pub use intrinsic::Intrinsic;
 pub use item::Item;
 pub use live::{LiveValue, Peak};
-pub use lower::{Budget, Node};
+pub use lower::Budget;
 pub use names::{Import, Scope};
+pub use parse::Node;
+#[allow(deprecated, reason = "they stay where they were released")]
+pub use released::{ATTRIBUTES, Header, Semantics, Type, syntax};
 pub use source::{Location, Position, Source, Span};
-pub use types::{Header, Type};

@@ -2,7 +2,8 @@
 
 use fmag_ir::Module;
 
-use crate::{Database, Db, Diagnostic, File, Header, Options};
+use crate::types::Header;
+use crate::{Database, Db, Diagnostic, File, Options};
 
 /// The files of the prelude, and then the modules.
 pub fn files(db: &dyn Db) -> Vec<File> {
@@ -27,7 +28,10 @@ pub fn math_ir() -> Result<String, Vec<Diagnostic>> {
     let items = prelude.iter().flat_map(|file| file.items(&db));
     let is_offered = |name: &str| !name.starts_with('_');
     let scalar = items.filter(|it| {
-        is_offered(it.name(&db)) && it.header(&db).is_some_and(Header::is_componentwise)
+        is_offered(it.name(&db))
+            && it
+                .function_header(&db)
+                .is_some_and(Header::is_componentwise)
     });
     let modules: Vec<_> = scalar
         .filter_map(|item| item.module(&db).ok())

@@ -3,10 +3,12 @@
 use fmag_ir::Held;
 use rustc_hash::FxHashMap;
 
-use crate::syntax::{
-    ExpressionId, ExpressionKind as E, LocalId, StatementId, StatementKind as S, Tree,
+use crate::Db;
+use crate::build::Built;
+use crate::check::Target;
+use crate::parse::{
+    ExpressionId, ExpressionKind as E, LocalId, Node, StatementId, StatementKind as S, Tree,
 };
-use crate::{Built, Db, Node, Target};
 
 /// The point of a program at which the most registers are live.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,9 +36,9 @@ impl<'db> Built<'db> {
         let peak = self.compiled().peak();
         let node_of = |instruction| self.origin(instruction).first().map(|&(_, node)| node);
         let (node, owners) = (peak.instruction.and_then(node_of), self.owners(db));
-        let (item, tree) = (self.item(), self.item().tree(db));
+        let (item, tree) = (self.item(), self.item().syntax(db));
         let inputs: Vec<_> = self.program().signature().components().collect();
-        let quote = |node: Node| format!("`{}`", abridge(item.quote(db, node.tokens(tree))));
+        let quote = |node: Node| format!("`{}`", abridge(item.quote(db, tree.tokens_of(node))));
         let describe = |held| match held {
             Held::Input(index) => format!("`{}`", inputs[index].0.name),
             Held::Result(instruction) => match self.origin(instruction)[..] {
@@ -64,7 +66,7 @@ impl<'db> Built<'db> {
 
     /// For each node whose result goes straight into one variable, that variable.
     fn owners(&self, db: &'db dyn Db) -> FxHashMap<Node, LocalId> {
-        let (tree, semantics) = (self.item().tree(db), self.item().semantics(db));
+        let (tree, semantics) = (self.item().syntax(db), self.item().meaning(db));
         let mut owners = FxHashMap::default();
         for (id, statement) in (0..).map(StatementId).zip(&tree.statements) {
             let (local, value) = match statement.kind {

@@ -1,7 +1,7 @@
 //! Where a new import goes: after the others, or else below the comment that heads the file.
 
+use crate::parse::{TokenKind as T, tokenize};
 use crate::source::mark_length;
-use crate::syntax::{TokenKind as T, tokenize};
 use crate::{Edit, Source, Span};
 
 /// The edit that adds `import "path";`, with the file's own line endings.

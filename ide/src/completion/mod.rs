@@ -5,8 +5,11 @@ mod place;
 
 use std::collections::HashSet;
 
-use fmag_lang::syntax::{ExpressionId, ExpressionKind, LocalId, StatementKind};
-use fmag_lang::{ATTRIBUTES, Edit, File, Intrinsic, Item, Span, Type};
+use fmag_lang::internal::attributes::{DEFINITIONS, Home};
+use fmag_lang::internal::syntax::{
+    ExpressionId, ExpressionKind, LocalId, StatementKind, TYPE_NAMES,
+};
+use fmag_lang::internal::{Edit, File, Intrinsic, Item, Span, Type};
 
 use crate::symbols::has_letters;
 use crate::{Context, Description, imports};
@@ -89,7 +92,7 @@ pub fn complete_among(
             ],
         ),
         Place::Expression => values(context, typed, &["true", "false"]),
-        Place::Type => words(&Type::NAMES, Kind::Type),
+        Place::Type => words(TYPE_NAMES, Kind::Type),
         Place::Swizzle(dot) => {
             swizzles(width_before(context, dot).unwrap_or(0), context.text(typed))
         }
@@ -116,7 +119,7 @@ fn values(context: Context, typed: Span, keywords: &[&str]) -> Vec<Candidate> {
     let intrinsics = Intrinsic::ALL.iter().map(|intrinsic| intrinsic.name());
     let built_in = intrinsics
         .filter(|name| !name.starts_with('_'))
-        .chain(Type::NAMES);
+        .chain(TYPE_NAMES.iter().copied());
     let mut names: Vec<&str> = built_in.collect();
     names.extend(scope.names());
     names.sort_by_cached_key(|&name| (scope.lookup(name).map(|items| items.is_empty()), name));
@@ -155,7 +158,7 @@ fn locals(Context { db, file, .. }: Context, offset: usize) -> Vec<Candidate> {
     let Some(item) = file.item_at(db, offset) else {
         return Vec::new();
     };
-    let (tree, semantics) = (item.tree(db), item.semantics(db));
+    let (tree, semantics) = (item.syntax(db), item.meaning(db));
     let cursor = item.tokens_before(db, offset);
     // A declaration that stops short at the cursor is not over.
     let unfinished = tree.statements.iter().find_map(|it| match &it.kind {
@@ -219,14 +222,17 @@ fn global(
 }
 
 fn attributes(is_on_parameter: bool) -> Vec<Candidate> {
-    let fitting = ATTRIBUTES
-        .iter()
-        .filter(|&&(name, ..)| (name == "range") == is_on_parameter);
-    let candidates = fitting.map(|&(name, example, docs)| Candidate {
-        detail: example.to_owned(),
-        docs: docs.to_owned(),
-        snippet: example.contains('(').then(|| format!("{name}($0)")),
-        ..Candidate::new(name, Kind::Attribute)
+    let home = if is_on_parameter {
+        Home::Parameter
+    } else {
+        Home::Function
+    };
+    let fitting = DEFINITIONS.iter().filter(|it| it.homes.contains(&home));
+    let candidates = fitting.map(|it| Candidate {
+        detail: it.example.to_owned(),
+        docs: it.docs.to_owned(),
+        snippet: (it.fewest > 0).then(|| format!("{}($0)", it.name)),
+        ..Candidate::new(it.name, Kind::Attribute)
     });
     candidates.collect()
 }
@@ -236,10 +242,10 @@ fn width_before(Context { db, file, .. }: Context, dot: usize) -> Option<usize> 
     let item = file.item_at(db, dot)?;
     let end = item.tokens_before(db, dot);
     // Children come first, so this is the operand and not the operation that it ends.
-    let mut expressions = (0..).map(ExpressionId).zip(&item.tree(db).expressions);
+    let mut expressions = (0..).map(ExpressionId).zip(&item.syntax(db).expressions);
     let (base, _) =
         expressions.find(|(_, it)| it.tokens.end == end && it.kind != ExpressionKind::Missing)?;
-    Some(item.semantics(db).type_of(base))
+    Some(item.meaning(db).type_of(base))
         .filter(|it| it.is_vector())
         .map(Type::width)
 }

@@ -1,7 +1,7 @@
 //! What can be written at the cursor. It goes by the tokens before it, as the code is half typed.
 
 use fmag_lang::Span;
-use fmag_lang::syntax::{Token, TokenKind as T};
+use fmag_lang::internal::syntax::{Token, TokenKind as T};
 
 use crate::Context;
 

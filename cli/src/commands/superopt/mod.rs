@@ -10,7 +10,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ValueEnum, ValueHint};
-use fmag_lang::{Header, Type};
+use fmag_lang::internal::{Header, Type};
 use fmag_superopt::{Booleans, MathFunction, Options, Problem, Strategy, Tolerance, superoptimize};
 
 use crate::form::Form;

@@ -1,53 +1,17 @@
 //! The form of attributes. Their values are checked when they are computed.
 
-use super::{Checker, Report};
-use crate::syntax::{Attribute, Name, Parameter};
-use crate::{Code, Diagnostic, Type, spelling};
+use super::{Checker, Report, Target};
+use crate::attributes::{AttributeKind, Content, DEFINITIONS, Definition, Home, Naming, Slot};
+use crate::parse::{Attribute, ExpressionId, ExpressionKind as E, Name, Parameter};
+use crate::types::{Header, Type};
+use crate::wording::joined;
+use crate::{Code, Diagnostic, Item, spelling};
 
-/// The name of each attribute, an example of it, and what it does.
-pub const ATTRIBUTES: [(&str, &str, &str); 4] = [
-    (
-        "range",
-        "@range(0, 1)",
-        "Promises the least and the greatest value of a parameter.",
-    ),
-    (
-        "budget",
-        "@budget(instructions = 100, registers = 16)",
-        "Makes it an error for a function to cost more.",
-    ),
-    (
-        "fast",
-        "@fast",
-        "Compiles the function's body with fast math.",
-    ),
-    (
-        "precise",
-        "@precise",
-        "Keeps the function's body in strict math.",
-    ),
-];
-
-const BUDGETS: [&str; 2] = ["instructions", "registers"];
-
-impl<'db> Checker<'_, 'db> {
-    pub(super) fn function_attributes(&mut self) {
-        self.attributes(&self.tree.attributes, &["budget", "fast", "precise"]);
-    }
-
-    pub(super) fn refuse_attributes(&mut self) {
-        self.attributes(&self.tree.attributes, &[]);
-    }
-
+impl<'db> Checker<'db> {
     pub(super) fn parameter_attributes(&mut self, parameter: &'db Parameter, declared: &Type) {
-        self.attributes(&parameter.attributes, &["range"]);
-        if let (Type::Bool, Some(range)) = (
-            declared,
-            parameter
-                .attributes
-                .iter()
-                .find(|it| it.name.text == "range"),
-        ) {
+        self.attributes(&parameter.attributes, Some(Home::Parameter));
+        let range = Attribute::find(&parameter.attributes, AttributeKind::Range);
+        if let (Type::Bool, Some(range)) = (declared, range) {
             let error = self
                 .attribute_error(range, "a `bool` has no range")
                 .label("on a `bool`");
@@ -55,30 +19,25 @@ impl<'db> Checker<'_, 'db> {
         }
     }
 
-    fn attributes(&mut self, attributes: &'db [Attribute], allowed: &[&str]) {
-        let mut accepted: Vec<&Attribute> = Vec::new();
+    /// Without a home, none is allowed.
+    pub(super) fn attributes(&mut self, attributes: &'db [Attribute], home: Option<Home>) {
+        let mut accepted: Vec<(AttributeKind, &Attribute)> = Vec::new();
         for attribute in attributes {
-            let name = attribute.name.text.as_str();
-            let is_mode = |name: &str| matches!(name, "fast" | "precise");
-            let clashes =
-                |it: &&&Attribute| it.name.text == name || is_mode(name) && is_mode(&it.name.text);
-            let error = if !allowed.contains(&name) {
-                Some(self.misplaced(attribute))
-            } else if let Some(earlier) = accepted.iter().find(clashes) {
-                let message = format!("`@{name}` cannot follow `@{}`", earlier.name.text);
-                let error = self
-                    .attribute_error(attribute, message)
-                    .label("one too many");
-                let error = error.cause(self.at(earlier.tokens), "this came first");
-                Some(error.fix("remove it", [(self.at(attribute.tokens), "")]))
-            } else {
-                accepted.push(attribute);
-                self.wrong_form(attribute)
+            let error = match attribute.kind() {
+                None => self.unknown_attribute(attribute),
+                Some(kind) if !home.is_some_and(|home| kind.is_at_home(home)) => {
+                    self.misplaced(attribute, kind.definition())
+                }
+                Some(kind) => match accepted.iter().find(|it| it.0.excludes(kind)) {
+                    Some((_, earlier)) => self.one_too_many(attribute, earlier),
+                    None => {
+                        accepted.push((kind, attribute));
+                        self.attribute_arguments(attribute, kind.definition());
+                        continue;
+                    }
+                },
             };
-            match error {
-                Some(error) => drop(self.report(error)),
-                None => self.attribute_values(attribute),
-            }
+            self.report(error);
         }
     }
 
@@ -86,94 +45,139 @@ impl<'db> Checker<'_, 'db> {
         Diagnostic::new(Code::Attribute, self.at(attribute.tokens), message)
     }
 
-    fn misplaced(&self, attribute: &Attribute) -> Report<'db> {
-        let (name, names) = (attribute.name.text.as_str(), ATTRIBUTES.map(|it| it.0));
-        if names.contains(&name) {
-            let home = if name == "range" {
-                "a parameter"
-            } else {
-                "a function"
-            };
-            let error = self.attribute_error(attribute, format!("`@{name}` belongs before {home}"));
-            return error
-                .label("not allowed here")
-                .hint("move it there, or remove it");
-        }
+    fn one_too_many(&self, attribute: &Attribute, earlier: &Attribute) -> Report<'db> {
+        let message = format!(
+            "`@{}` cannot follow `@{}`",
+            attribute.name.text, earlier.name.text
+        );
+        self.attribute_error(attribute, message)
+            .label("one too many")
+            .cause(self.at(earlier.tokens), "this came first")
+            .fix("remove it", [(self.at(attribute.tokens), "")])
+    }
+
+    fn misplaced(&self, attribute: &Attribute, definition: &Definition) -> Report<'db> {
+        let homes = joined(definition.homes.iter().map(|it| it.noun()), "or");
+        let message = format!("`@{}` belongs before {homes}", definition.name);
+        self.attribute_error(attribute, message)
+            .label("not allowed here")
+            .hint("move it there, or remove it")
+    }
+
+    fn unknown_attribute(&self, attribute: &Attribute) -> Report<'db> {
+        let (name, names) = (&attribute.name.text, DEFINITIONS.iter().map(|it| it.name));
         let error = self.attribute_error(attribute, format!("there is no attribute `@{name}`"));
         let error = error.label("unknown attribute");
-        match spelling::closest(name, names) {
-            Some(meant) => error.fix(
-                format!("did you mean `@{meant}`?"),
-                [(self.at(attribute.name.tokens), meant)],
-            ),
-            None => error
-                .note("the attributes are `@range`, `@budget`, `@fast` and `@precise`")
-                .fix("remove it", [(self.at(attribute.tokens), "")]),
+        if let Some(meant) = spelling::closest(name, names.clone()) {
+            let edit = (self.at(attribute.name.tokens), meant);
+            return error.fix(format!("did you mean `@{meant}`?"), [edit]);
+        }
+        let names = joined(names.map(|it| format!("`@{it}`")), "and");
+        error
+            .note(format!("the attributes are {names}"))
+            .fix("remove it", [(self.at(attribute.tokens), "")])
+    }
+
+    fn attribute_arguments(&mut self, attribute: &Attribute, definition: &Definition) {
+        if let Some(error) = self.wrong_form(attribute, definition) {
+            self.report(error);
+            return;
+        }
+        for (slot, value) in attribute.slots() {
+            match slot.content {
+                Content::Number => self.attribute_number(definition, value),
+                Content::Word(_) | Content::Function => self.attribute_word(slot, value),
+            }
         }
     }
 
-    fn wrong_form(&self, attribute: &Attribute) -> Option<Report<'db>> {
-        let name = attribute.name.text.as_str();
-        let labels: Vec<_> = attribute
-            .arguments
+    fn wrong_form(&self, attribute: &Attribute, definition: &Definition) -> Option<Report<'db>> {
+        let named = definition
+            .slots
             .iter()
-            .map(|(label, _)| label.as_ref())
-            .collect();
-        let is_unknown = |label: &&Name| !BUDGETS.contains(&label.text.as_str());
-        let problem = match (name, &labels[..]) {
-            ("range", [None, None]) | ("fast" | "precise", []) => return None,
-            ("range", _) => "takes the least and the greatest value",
-            ("budget", _)
-                if let Some(label) = labels.iter().copied().flatten().find(is_unknown) =>
-            {
-                return Some(self.unknown_budget(label));
-            }
-            ("budget", [Some(_)]) => return None,
-            ("budget", [Some(first), Some(second)]) if first.text != second.text => return None,
-            ("budget", _) => "takes `instructions`, `registers` or both, by name",
-            _ => "takes no arguments",
-        };
-        let example = ATTRIBUTES.iter().find(|it| it.0 == name)?.1;
-        let error = self.attribute_error(attribute, format!("`@{name}` {problem}"));
-        Some(
-            error
+            .filter(|it| it.naming != Naming::Never);
+        let names: Vec<_> = named.map(|it| it.name).collect();
+        let mut labels = attribute.arguments.iter().filter_map(|it| it.0.as_ref());
+        let is_unknown = |label: &&Name| !names.is_empty() && !names.contains(&&*label.text);
+        if let Some(label) = labels.find(is_unknown) {
+            return Some(self.unknown_label(definition, label, &names));
+        }
+        let mut filled: Vec<_> = attribute.slots().map(|(slot, _)| slot.name).collect();
+        filled.sort_unstable();
+        filled.dedup();
+        (filled.len() < attribute.arguments.len().max(definition.fewest)).then(|| {
+            let message = format!("`@{}` takes {}", definition.name, definition.takes);
+            self.attribute_error(attribute, message)
                 .label("wrong arguments")
-                .hint(format!("write it like `{example}`")),
-        )
+                .hint(format!("write it like `{}`", definition.example))
+        })
     }
 
-    fn unknown_budget(&self, label: &Name) -> Report<'db> {
+    fn unknown_label(&self, definition: &Definition, label: &Name, names: &[&str]) -> Report<'db> {
         let (text, place) = (label.text.as_str(), self.at(label.tokens));
-        let error = Diagnostic::new(
-            Code::Attribute,
-            place,
-            format!("there is no budget for `{text}`"),
-        );
-        let error = error.label("expected `instructions` or `registers`");
-        let abbreviated = BUDGETS
-            .into_iter()
+        let message = format!("there is no {} for `{text}`", definition.name);
+        let error = Diagnostic::new(Code::Attribute, place, message).label(expected(names));
+        let names = names.iter().copied();
+        let abbreviated = names
+            .clone()
             .find(|it| it.starts_with(text.trim_end_matches('s')));
-        match spelling::closest(text, BUDGETS).or(abbreviated) {
+        match spelling::closest(text, names).or(abbreviated) {
             Some(meant) => error.fix(format!("did you mean `{meant}`?"), [(place, meant)]),
             None => error.hint("remove it"),
         }
     }
 
-    fn attribute_values(&mut self, attribute: &Attribute) {
-        for &(_, value) in &attribute.arguments {
-            let found = self.expression(value);
-            if found == Type::F32 {
-                self.require_constant(value, "an attribute's value");
-            } else if !found.is_unknown() {
-                let message = format!(
-                    "`@{}` takes `f32` values, not `{found}`",
-                    attribute.name.text
-                );
-                self.report(
-                    self.typed_error(Code::Attribute, value, message)
-                        .hint("write one number"),
-                );
-            }
+    fn attribute_number(&mut self, definition: &Definition, value: ExpressionId) {
+        let found = self.expression(value);
+        if found == Type::F32 {
+            self.require_constant(value, "an attribute's value");
+        } else if !found.is_unknown() {
+            let message = format!("`@{}` takes `f32` values, not `{found}`", definition.name);
+            let error = self.typed_error(Code::Attribute, value, message);
+            self.report(error.hint("write one number"));
         }
     }
+
+    fn attribute_word(&mut self, slot: &Slot, value: ExpressionId) {
+        // A word is no value, but an expression without a type would stand for an error.
+        self.result.types[value.index()] = Type::F32;
+        let word = match &self.tree[value].kind {
+            E::Name(word) => word.as_str(),
+            _ => "",
+        };
+        let is_scalar = |it: &&Item| {
+            it.function_header(self.db)
+                .is_some_and(Header::takes_scalars)
+        };
+        let wanted = match slot.content {
+            Content::Word([]) if !word.is_empty() => return,
+            Content::Word([]) => "expected a word".into(),
+            Content::Word(words) if words.contains(&word) => return,
+            Content::Word(words) => expected(words),
+            _ => match self
+                .scope
+                .lookup(word)
+                .into_iter()
+                .flatten()
+                .find(is_scalar)
+            {
+                // Naming a function does not call it, so it is no recursion.
+                Some(&function) => {
+                    self.result.targets[value.index()] = Some(Target::Item(function));
+                    return;
+                }
+                None => "expected the name of a function of `f32` values".into(),
+            },
+        };
+        let message = format!("`{:.40}` cannot be the {}", self.quote(value), slot.name);
+        let error = Diagnostic::new(Code::Attribute, self.at_expression(value), message);
+        self.report(error.label(wanted));
+    }
+}
+
+fn expected(words: &[&str]) -> String {
+    format!(
+        "expected {}",
+        joined(words.iter().map(|it| format!("`{it}`")), "or")
+    )
 }

@@ -1,9 +1,11 @@
 //! Calls: overloads, componentwise lifting and intrinsics.
 
 use super::{Checker, Report, Target};
-use crate::syntax::{ExpressionId, ExpressionKind as E, ItemKind, Name};
+use crate::intrinsic::Intrinsic;
+use crate::parse::{ExpressionId, ExpressionKind as E, ItemKind, Name};
+use crate::types::{Header, Type};
 use crate::wording::{count, list};
-use crate::{Code, Diagnostic, Header, Intrinsic, Item, Type, habits};
+use crate::{Code, Diagnostic, Item, habits};
 
 /// A call with the types of its arguments.
 pub(super) struct Call<'db> {
@@ -38,7 +40,7 @@ impl Call<'_> {
     }
 }
 
-impl<'db> Checker<'_, 'db> {
+impl<'db> Checker<'db> {
     pub(super) fn call(
         &mut self,
         id: ExpressionId,
@@ -59,7 +61,8 @@ impl<'db> Checker<'_, 'db> {
                 return result;
             }
         }
-        let intrinsic = Intrinsic::named(name).map(|it| (Target::Intrinsic(it), it.header()));
+        let intrinsic =
+            Intrinsic::named(name).map(|it| (Target::Intrinsic(it), it.function_header()));
         if let Some((target, header)) = &intrinsic
             && let Some(result) = call.result(header)
         {
@@ -67,8 +70,8 @@ impl<'db> Checker<'_, 'db> {
             return result;
         }
         let functions = groups.into_iter().flatten();
-        let functions =
-            functions.filter_map(|&it| Some((Target::Item(it), it.header(self.db)?.clone())));
+        let functions = functions
+            .filter_map(|&it| Some((Target::Item(it), it.function_header(self.db)?.clone())));
         let candidates: Vec<_> = functions.chain(intrinsic).collect();
         if !candidates.is_empty() {
             return self.misfit(&call, &candidates);
@@ -84,7 +87,7 @@ impl<'db> Checker<'_, 'db> {
         let db = self.db;
         let headers = group
             .iter()
-            .filter_map(|&item| Some((item, item.header(db)?)));
+            .filter_map(|&item| Some((item, item.function_header(db)?)));
         let exact = headers
             .clone()
             .find(|(_, header)| call.fits_exactly(header));
@@ -96,7 +99,8 @@ impl<'db> Checker<'_, 'db> {
         let Some((item, header)) = exact.or_else(lifted) else {
             // A function with an error in its header may be the one that was meant.
             let is_in_doubt = |it: &&Item| {
-                it.kind(db) == ItemKind::Invalid || it.header(db).is_some_and(|it| it.is_broken)
+                it.declares(db) == ItemKind::Invalid
+                    || it.function_header(db).is_some_and(|it| it.is_broken)
             };
             self.guess(call.id, Target::Item(*group.iter().find(is_in_doubt)?));
             return Some(Type::Unknown);

@@ -1,13 +1,14 @@
 //! Constants, and values that must be known while compiling.
 
-use super::{Checker, Report, Target};
-use crate::syntax::{ExpressionId, ExpressionKind as E, LocalKind, TypeName};
-use crate::{Code, Diagnostic, Type};
+use super::{Checker, Report, Target, inference};
+use crate::parse::{ExpressionId, ExpressionKind as E, ItemKind, LocalKind, TypeName};
+use crate::types::Type;
+use crate::{Code, Diagnostic, Item};
 
-impl<'db> Checker<'_, 'db> {
+impl<'db> Checker<'db> {
     pub(super) fn constant(&mut self, annotation: Option<&TypeName>, value: ExpressionId) {
         self.is_muted = self.tree[value].kind == E::Missing;
-        self.refuse_attributes();
+        self.attributes(&self.tree.attributes, None);
         let found = self.expression(value);
         if let Some(annotation) = annotation {
             let declared = self.single_type(annotation, "a constant");
@@ -21,6 +22,14 @@ impl<'db> Checker<'_, 'db> {
             self.misplaced_tuple(self.tree[value].tokens, "a constant");
         }
         self.require_constant(value, "a constant");
+    }
+
+    pub(super) fn constant_type(&self, constant: Item<'db>) -> Type {
+        let (db, user) = (self.db, self.item);
+        match user.declares(db) == ItemKind::Constant && user.file(db) == constant.file(db) {
+            true => inference::inferred(db, constant).clone(),
+            false => constant.value_type(db).clone(),
+        }
     }
 
     /// Requires that `root` can be computed now, and marks each `let` that this needs.

@@ -2,11 +2,12 @@
 
 use super::call::Call;
 use super::{Checker, Report, Target};
-use crate::syntax::ExpressionId;
+use crate::parse::ExpressionId;
+use crate::types::Type;
 use crate::wording::count;
-use crate::{Code, Diagnostic, Type, habits};
+use crate::{Code, Diagnostic, habits};
 
-impl<'db> Checker<'_, 'db> {
+impl<'db> Checker<'db> {
     pub(super) fn constructor(&mut self, call: &Call<'db>, built: Type) -> Type {
         self.refer(call.id, Target::Constructor, call.callee.tokens);
         if habits::is_integer(&call.callee.text) {

@@ -2,10 +2,11 @@
 
 use super::{Checker, Target};
 use crate::limits::POLL_INTERVAL;
-use crate::syntax::{BinaryOperator as B, ExpressionId, ExpressionKind as E, Tokens};
-use crate::{Code, Diagnostic, Type};
+use crate::parse::{BinaryOperator as B, ExpressionId, ExpressionKind as E, Tokens};
+use crate::types::Type;
+use crate::{Code, Diagnostic};
 
-impl<'db> Checker<'_, 'db> {
+impl<'db> Checker<'db> {
     pub(super) fn expression(&mut self, root: ExpressionId) -> Type {
         for id in self.tree.subtree(root) {
             if id.index().is_multiple_of(POLL_INTERVAL) {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Checker, Report};
-use crate::syntax::{
+use crate::parse::{
     ExpressionId, ExpressionKind as E, Function, ItemKind, LocalId, LocalKind, StatementId,
     StatementKind as S,
 };
@@ -26,7 +26,7 @@ pub(crate) fn never_read<'db>(
     warning.label("never read").fix(advice, [(place, &*quiet)])
 }
 
-impl Checker<'_, '_> {
+impl Checker<'_> {
     pub(super) fn flow(&mut self, function: &Function) {
         // What the parser skipped may have been the missing `return`, or the missing use.
         if self.tree.has_errors {

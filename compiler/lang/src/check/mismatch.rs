@@ -1,10 +1,13 @@
 //! Written types, and values that do not have the type that their place needs.
 
 use super::{Checker, Report};
-use crate::syntax::{ExpressionId, ExpressionKind as E, ItemKind, Name, Tokens, TypeName};
-use crate::{Code, Diagnostic, Type, habits, spelling};
+use crate::parse::{
+    ExpressionId, ExpressionKind as E, ItemKind, Name, TYPE_NAMES, Tokens, TypeName,
+};
+use crate::types::Type;
+use crate::{Code, Diagnostic, habits, spelling};
 
-impl<'db> Checker<'_, 'db> {
+impl<'db> Checker<'db> {
     pub(super) fn written_type(&mut self, written: &TypeName) -> Type {
         for part in &written.parts {
             if !part.text.is_empty() && Type::named(&part.text).is_none() {
@@ -60,7 +63,7 @@ impl<'db> Checker<'_, 'db> {
         } else {
             let error = error.note("the types are `f32`, `f32x2`, `f32x3`, `f32x4` and `bool`");
             let is_wrong_width = text.starts_with("f32x");
-            match spelling::closest(text, Type::NAMES).filter(|_| !is_wrong_width) {
+            match spelling::closest(text, TYPE_NAMES.iter().copied()).filter(|_| !is_wrong_width) {
                 Some(meant) => error.fix(format!("did you mean `{meant}`?"), [(place, meant)]),
                 None => error,
             }

@@ -9,6 +9,7 @@ mod constant;
 mod constructor;
 mod expression;
 mod flow;
+mod inference;
 mod mismatch;
 mod name;
 mod place;
@@ -17,16 +18,16 @@ mod swizzle;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use attribute::ATTRIBUTES;
 pub(crate) use flow::never_read;
 pub(crate) use swizzle::{component, component_at};
 
-use crate::constants::Pending;
+use crate::intrinsic::Intrinsic;
 use crate::item::Place;
 use crate::limits::MAX_DIAGNOSTICS;
 use crate::names::Scope;
-use crate::syntax::{Declaration, ExpressionId, LocalId, StatementId, Tokens, Tree};
-use crate::{Code, Db, Diagnostic, Intrinsic, Item, Type};
+use crate::parse::{Declaration, ExpressionId, LocalId, StatementId, Tokens, Tree};
+use crate::types::Type;
+use crate::{Code, Db, Diagnostic, Item};
 
 /// What a name, a call or an operator refers to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, salsa::SalsaValue)]
@@ -42,7 +43,7 @@ pub enum Target<'db> {
 }
 
 /// The meaning of an item's [`Tree`].
-#[derive(Debug, Default, PartialEq, Eq, salsa::SalsaValue)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, salsa::SalsaValue)]
 pub struct Semantics<'db> {
     types: Vec<Type>,
     targets: Vec<Option<Target<'db>>>,
@@ -117,12 +118,11 @@ impl<'db> Semantics<'db> {
 
 type Report<'db> = Diagnostic<Place<'db>>;
 
-struct Checker<'a, 'db> {
+struct Checker<'db> {
     db: &'db dyn Db,
     item: Item<'db>,
     tree: &'db Tree,
     scope: Scope<'db>,
-    pending: &'a Pending<'db>,
     result: Semantics<'db>,
     /// The locals in scope, by name.
     bindings: FxHashMap<&'db str, LocalId>,
@@ -140,23 +140,31 @@ struct Checker<'a, 'db> {
     is_muted: bool,
 }
 
-#[salsa::tracked]
-pub(crate) fn check<'db>(db: &'db dyn Db, item: Item<'db>) -> Semantics<'db> {
-    check_with(db, item, &Pending::default())
+impl<'db> Item<'db> {
+    /// The type of each expression and local, and what each name refers to.
+    #[doc(hidden)]
+    pub fn meaning(self, db: &'db dyn Db) -> &'db Semantics<'db> {
+        inference::prepare(db, self);
+        check(db, self)
+    }
+
+    /// The items of the same file that this one refers to.
+    pub(crate) fn uses_in_file(self, db: &'db dyn Db) -> impl Iterator<Item = Self> {
+        let file = self.file(db);
+        self.meaning(db)
+            .used_items()
+            .filter(move |used| used.file(db) == file)
+    }
 }
 
-pub(crate) fn check_with<'db>(
-    db: &'db dyn Db,
-    item: Item<'db>,
-    pending: &Pending<'db>,
-) -> Semantics<'db> {
-    let tree = item.tree(db);
+#[salsa::tracked]
+fn check<'db>(db: &'db dyn Db, item: Item<'db>) -> Semantics<'db> {
+    let tree = item.syntax(db);
     let mut checker = Checker {
         db,
         item,
         tree,
         scope: item.file(db).scope(db),
-        pending,
         result: Semantics {
             types: vec![Type::Unknown; tree.expressions.len()],
             targets: vec![None; tree.expressions.len()],
@@ -180,7 +188,7 @@ pub(crate) fn check_with<'db>(
         } => {
             checker.constant(annotation.as_ref(), *value);
         }
-        Declaration::Import { .. } => checker.refuse_attributes(),
+        Declaration::Import { .. } => checker.attributes(&tree.attributes, None),
         Declaration::Invalid => {}
     }
     let mut result = checker.result;
@@ -188,7 +196,7 @@ pub(crate) fn check_with<'db>(
     result
 }
 
-impl<'db> Checker<'_, 'db> {
+impl<'db> Checker<'db> {
     fn type_of(&self, expression: ExpressionId) -> Type {
         self.result.type_of(expression).clone()
     }

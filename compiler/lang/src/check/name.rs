@@ -2,16 +2,18 @@
 
 use super::{Checker, Report, Target};
 use crate::diagnostic::Edit;
+use crate::intrinsic::Intrinsic;
 use crate::item::Place;
-use crate::syntax::{ExpressionId, ItemKind, Tokens};
-use crate::{Code, Diagnostic, Intrinsic, Item, Type, habits, names, spelling};
+use crate::parse::{ExpressionId, ItemKind, TYPE_NAMES, Tokens};
+use crate::types::Type;
+use crate::{Code, Diagnostic, Item, habits, names, spelling};
 
 /// Finding a suggestion looks at every name in scope, so only the first errors get one.
 const MOST_SUGGESTIONS: usize = 50;
 /// A generated file may have any number of names, and as many errors.
 const MOST_CANDIDATES: usize = 4096;
 
-impl<'db> Checker<'_, 'db> {
+impl<'db> Checker<'db> {
     pub(super) fn name(&mut self, id: ExpressionId, name: &'db str) -> Type {
         let tokens = self.tree[id].tokens;
         if let Some(&local) = self.bindings.get(name) {
@@ -24,7 +26,7 @@ impl<'db> Checker<'_, 'db> {
             let mut constants = group
                 .iter()
                 .copied()
-                .filter(|it| it.kind(self.db) == ItemKind::Constant);
+                .filter(|it| it.declares(self.db) == ItemKind::Constant);
             if let Some(constant) = constants.next() {
                 self.refer(id, Target::Item(constant), tokens);
                 if let Some(rival) = constants.find(|it| it.file(self.db) != constant.file(self.db))
@@ -32,7 +34,7 @@ impl<'db> Checker<'_, 'db> {
                     self.guess(id, Target::Item(constant));
                     return self.ambiguous(name, tokens, [constant, rival]);
                 }
-                return self.pending.constant_type(self.db, constant);
+                return self.constant_type(constant);
             }
         }
         self.unknown_name(Code::UnknownName, name, tokens)
@@ -129,7 +131,10 @@ impl<'db> Checker<'_, 'db> {
         let error =
             Diagnostic::new(Code::UnknownFunction, place, message).label("unknown function");
         let functions = self.candidates(name, ItemKind::Function);
-        let built_in = Intrinsic::ALL.iter().map(|it| it.name()).chain(Type::NAMES);
+        let built_in = Intrinsic::ALL
+            .iter()
+            .map(|it| it.name())
+            .chain(TYPE_NAMES.iter().copied());
         self.suggest(
             error,
             name,
@@ -140,7 +145,7 @@ impl<'db> Checker<'_, 'db> {
 
     pub(super) fn has_item(&self, name: &str, kind: ItemKind) -> bool {
         let mut items = self.scope.lookup(name).into_iter().flatten();
-        items.any(|item| item.kind(self.db) == kind)
+        items.any(|item| item.declares(self.db) == kind)
     }
 
     /// The names of items of one kind that could be what `name` was meant to be.

@@ -1,12 +1,11 @@
 //! Assignments, and what can be assigned to.
 
 use super::{Checker, Target, component};
-use crate::syntax::{
-    BinaryOperator, ExpressionId, ExpressionKind as E, LocalId, LocalKind, Tokens,
-};
-use crate::{Code, Diagnostic, Type};
+use crate::parse::{BinaryOperator, ExpressionId, ExpressionKind as E, LocalId, LocalKind, Tokens};
+use crate::types::Type;
+use crate::{Code, Diagnostic};
 
-impl Checker<'_, '_> {
+impl Checker<'_> {
     pub(super) fn assignment(
         &mut self,
         target: ExpressionId,

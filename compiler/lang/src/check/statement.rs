@@ -1,10 +1,12 @@
 //! Functions, statements and scopes.
 
 use super::Checker;
-use crate::syntax::{
+use crate::attributes::Home;
+use crate::parse::{
     ExpressionId, Function, LocalId, StatementId, StatementKind as S, Tokens, TypeName,
 };
-use crate::{Code, Diagnostic, Type, wording};
+use crate::types::Type;
+use crate::{Code, Diagnostic, wording};
 
 enum Task {
     Statement(StatementId),
@@ -16,11 +18,11 @@ enum Task {
     EndControl(StatementId, usize),
 }
 
-impl<'db> Checker<'_, 'db> {
+impl<'db> Checker<'db> {
     pub(super) fn function(&mut self, function: &'db Function) {
         let tree = self.tree;
         self.is_muted = function.is_header_broken;
-        self.function_attributes();
+        self.attributes(&tree.attributes, Some(Home::Function));
         self.parameters(function);
         let result = if self.is_muted {
             Type::Unknown

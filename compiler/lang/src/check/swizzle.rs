@@ -2,8 +2,9 @@
 
 use super::{Checker, Report};
 use crate::item::Place;
-use crate::syntax::{ExpressionId, Name};
-use crate::{Code, Diagnostic, Type};
+use crate::parse::{ExpressionId, Name};
+use crate::types::Type;
+use crate::{Code, Diagnostic};
 
 const POSITION: &str = "xyzw";
 const COLOR: &str = "rgba";
@@ -32,7 +33,7 @@ pub(crate) fn component_at<'db>(
     Err(error.hint(format!("use an index from 0 to {last}")).into())
 }
 
-impl<'db> Checker<'_, 'db> {
+impl<'db> Checker<'db> {
     pub(super) fn swizzle(&mut self, id: ExpressionId, base: ExpressionId, letters: &Name) -> Type {
         let (vector, text) = (self.type_of(base), letters.text.as_str());
         if vector.is_unknown() || text.is_empty() {

@@ -3,8 +3,9 @@
 use fmag_bytecode::{disassemble_header, disassemble_instruction};
 
 use super::Cost;
+use crate::Span;
+use crate::parse::Node;
 use crate::wording::count;
-use crate::{Node, Span};
 
 /// Where the comment of an instruction starts.
 const COMMENT_COLUMN: usize = 38;
@@ -108,7 +109,7 @@ impl Cost<'_> {
             let end = function.span(self.db).end;
             return Span::new(end - 1, end);
         };
-        let whole = function.span_of(self.db, node.tokens(function.tree(self.db)));
+        let whole = function.span_of(self.db, function.syntax(self.db).tokens_of(node));
         let sign = self.sign_of(node);
         let is_on_first_line = self.line_at(whole.start) == self.line_at(sign.start);
         Span::new(

@@ -25,9 +25,11 @@ use rustc_hash::FxHashMap;
 pub use listing::Listing;
 pub use size::affordable;
 
+use crate::build::{Built, Failure};
+use crate::check::Target;
 use crate::limits::POLL_INTERVAL;
-use crate::syntax::{ExpressionKind as E, StatementKind, Tokens, Tree};
-use crate::{Built, Db, Failure, Item, Node, Options, Span, Target};
+use crate::parse::{ExpressionKind as E, Node, StatementKind};
+use crate::{Db, Item, Options, Span};
 
 /// A compiled function, with its instructions sorted by where they came from.
 #[derive(Clone, Copy)]
@@ -144,10 +146,9 @@ impl<'db> Cost<'db> {
 
     fn callee(self, node: Node) -> Option<&'db str> {
         let function = self.function();
-        let tree = function.tree(self.db);
+        let tree = function.syntax(self.db);
         let operator = match node {
-            Node::Expression(id) => match (&tree[id].kind, function.semantics(self.db).target(id)?)
-            {
+            Node::Expression(id) => match (&tree[id].kind, function.meaning(self.db).target(id)?) {
                 (&E::Binary { operator, .. }, _) => operator,
                 (_, Target::Item(callee)) => return Some(callee.name(self.db)),
                 _ => return None,
@@ -166,7 +167,7 @@ impl<'db> Cost<'db> {
 
     fn sign_of(self, node: Node) -> Span {
         let function = self.function();
-        function.span_of(self.db, sign(function.tree(self.db), node))
+        function.span_of(self.db, function.syntax(self.db).sign_of(node))
     }
 
     fn line_of(self, node: Node) -> usize {
@@ -181,26 +182,5 @@ impl<'db> Cost<'db> {
     }
 }
 
-/// The one token that stands for a node's cost: its operator, the name that it calls, or else its
-/// first. In an expression over several lines, this decides the line.
-pub fn sign(tree: &Tree, node: Node) -> Tokens {
-    let own = match node {
-        Node::Expression(id) => match &tree[id].kind {
-            E::Binary { sign, .. } => Some(*sign),
-            E::Conditional { condition, .. } => Some(Tokens::one(tree[*condition].tokens.end)),
-            E::Swizzle { letters, .. } => Some(letters.tokens),
-            _ => None,
-        },
-        Node::Statement(id) => match tree[id].kind {
-            StatementKind::Assign { sign, .. } => Some(sign),
-            _ => None,
-        },
-        Node::Local(_) => None,
-    };
-    let whole = node.tokens(tree);
-    own.unwrap_or(if whole.start < whole.end {
-        whole.first()
-    } else {
-        whole
-    })
-}
+#[allow(deprecated, reason = "it stays where it was released")]
+pub use crate::released::sign;

@@ -1,11 +1,11 @@
 //! Where lines break, and how far each is indented.
 
 use super::spacing::Word;
-use crate::syntax::TokenKind::{
+use crate::parse::TokenKind::{
     self, At, BlockComment, CloseBrace, CloseBracket, CloseParen, Colon, Comma, Const, Else, Fn,
     Import, Name, OpenBrace, OpenBracket, OpenParen, Question, Semicolon,
 };
-use crate::syntax::tokenize;
+use crate::parse::tokenize;
 
 const INDENT: &str = "    ";
 

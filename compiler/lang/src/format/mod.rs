@@ -12,8 +12,8 @@ mod tests;
 use layout::Layout;
 
 use crate::limits::MAX_SOURCE_BYTES;
+use crate::parse::{TokenKind, is_well_formed, tokenize};
 use crate::source::mark_length;
-use crate::syntax::{TokenKind, is_well_formed, tokenize};
 
 /// Formats a file, keeping its byte order mark and its kind of line ending.
 ///

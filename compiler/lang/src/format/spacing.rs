@@ -1,6 +1,6 @@
 //! What stands between two tokens on one line.
 
-use crate::syntax::TokenKind::{self, *};
+use crate::parse::TokenKind::{self, *};
 
 /// A token, and what its neighbours have shown it to be.
 #[derive(Clone, Copy)]

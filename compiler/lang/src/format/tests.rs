@@ -1,7 +1,7 @@
 use expect_test::{Expect, expect};
 
 use super::format;
-use crate::syntax::{TokenKind, tokenize};
+use crate::parse::{TokenKind, tokenize};
 
 const TIDY: &str = r#"import "std/noise";          // a library module
 import "./shapes.sl";        // relative to this file

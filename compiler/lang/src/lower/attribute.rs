@@ -3,8 +3,10 @@
 use fmag_ir::{MathMode, Parameter, Signature};
 
 use super::{Lowerer, Outcome};
-use crate::syntax::{self, Attribute};
-use crate::{Code, Diagnostic, Type};
+use crate::attributes::AttributeKind;
+use crate::parse::{self, Attribute};
+use crate::types::Type;
+use crate::{Code, Db, Diagnostic, Item};
 
 /// What `@budget` allows a function.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, salsa::SalsaValue)]
@@ -16,11 +18,18 @@ pub struct Budget {
     pub registers: Option<usize>,
 }
 
-impl<'db> Lowerer<'_, 'db> {
+impl<'db> Item<'db> {
+    /// What the function's `@budget` allows. Both bounds are `None` if it has none.
+    pub fn budget(self, db: &'db dyn Db) -> Budget {
+        super::budget(db, self).unwrap_or_default()
+    }
+}
+
+impl<'db> Lowerer<'db> {
     pub(super) fn math_mode(&self) -> MathMode {
-        if self.tree.attribute("fast").is_some() {
+        if self.tree.attribute(AttributeKind::Fast).is_some() {
             MathMode::Fast
-        } else if self.tree.attribute("precise").is_some() {
+        } else if self.tree.attribute(AttributeKind::Precise).is_some() {
             MathMode::Precise
         } else if self.item.file(self.db).is_library(self.db) {
             MathMode::Caller
@@ -29,14 +38,12 @@ impl<'db> Lowerer<'_, 'db> {
         }
     }
 
-    pub(super) fn signature(&mut self, function: &syntax::Function) -> Outcome<'db, Signature> {
+    pub(super) fn signature(&mut self, function: &parse::Function) -> Outcome<'db, Signature> {
         let mut parameters = Vec::new();
         for parameter in &function.parameters {
             let name = self.tree[parameter.local].name.text.as_str();
             let width = self.semantics.local_type(parameter.local).width() as u32;
-            let range = parameter
-                .attributes
-                .first()
+            let range = Attribute::find(&parameter.attributes, AttributeKind::Range)
                 .map(|it| self.range(it))
                 .transpose()?;
             parameters.push(Parameter {
@@ -70,7 +77,7 @@ impl<'db> Lowerer<'_, 'db> {
                 .into());
         }
         if low > high {
-            let quote = |id: syntax::ExpressionId| self.item.quote(self.db, self.tree[id].tokens);
+            let quote = |id: parse::ExpressionId| self.item.quote(self.db, self.tree[id].tokens);
             let edits = [
                 (self.at(first), quote(second)),
                 (self.at(second), quote(first)),
@@ -83,30 +90,22 @@ impl<'db> Lowerer<'_, 'db> {
     }
 
     pub(super) fn budget(&mut self) -> Outcome<'db, Budget> {
-        let mut budget = Budget::default();
-        for (label, value) in self
-            .tree
-            .attribute("budget")
-            .iter()
-            .flat_map(|it| &it.arguments)
-        {
-            let number = self.number(*value)?;
-            if number.fract() != 0.0 || number < 0.0 {
-                let error = Diagnostic::new(
-                    Code::Attribute,
-                    self.at(*value),
-                    "a budget must be a whole number, 0 or more",
-                );
-                return Err(error
-                    .label(format!("this is {number}"))
-                    .hint("write a count, such as `64`")
-                    .into());
-            }
-            match label.as_ref().map(|label| label.text.as_str()) {
-                Some("registers") => budget.registers = Some(number as usize),
-                _ => budget.instructions = Some(number as usize),
-            }
+        let budget = self.tree.attribute(AttributeKind::Budget);
+        let mut count = |name| Some(self.count(budget?.argument(name)?));
+        Ok(Budget {
+            instructions: count("instructions").transpose()?,
+            registers: count("registers").transpose()?,
+        })
+    }
+
+    fn count(&mut self, value: parse::ExpressionId) -> Outcome<'db, usize> {
+        let number = self.number(value)?;
+        if number.fract() != 0.0 || number < 0.0 {
+            let message = "a budget must be a whole number, 0 or more";
+            let error = Diagnostic::new(Code::Attribute, self.at(value), message);
+            let error = error.label(format!("this is {number}"));
+            return Err(error.hint("write a count, such as `64`").into());
         }
-        Ok(budget)
+        Ok(number as usize)
     }
 }

@@ -4,10 +4,10 @@ use fmag_ir::{CompileError, Module, Parameter, Signature, Value};
 use rustc_hash::FxHashMap;
 
 use super::scalar::Scalar;
-use super::{Lowerer, Outcome, Stop};
-use crate::build::Cause;
-use crate::syntax::BinaryOperator;
-use crate::{Code, Diagnostic, Header, Item, build};
+use super::{Lowerer, Outcome, Stop, Unlinked, link, lowered, symbol};
+use crate::parse::BinaryOperator;
+use crate::types::Header;
+use crate::{Code, Diagnostic, Item};
 
 /// About what running one library routine costs, in steps of unrolling.
 const STEPS_OF_A_CALL: usize = 768;
@@ -28,7 +28,7 @@ pub(super) struct Calls<'db> {
     arguments: Vec<Value>,
 }
 
-impl<'db> Lowerer<'_, 'db> {
+impl<'db> Lowerer<'db> {
     pub(super) fn operator_function(&mut self, operator: BinaryOperator) -> Option<Item<'db>> {
         let (db, item) = (self.db, self.item);
         let find = || item.file(db).scope(db).operator_function(db, operator);
@@ -36,7 +36,11 @@ impl<'db> Lowerer<'_, 'db> {
     }
 
     pub(super) fn is_componentwise(&mut self, callee: Item<'db>) -> bool {
-        let ask = || callee.header(self.db).is_some_and(Header::is_componentwise);
+        let ask = || {
+            callee
+                .function_header(self.db)
+                .is_some_and(Header::is_componentwise)
+        };
         *self.calls.componentwise.entry(callee).or_insert_with(ask)
     }
 
@@ -50,7 +54,7 @@ impl<'db> Lowerer<'_, 'db> {
         } = &mut self.calls;
         let (index, symbol) = *callees.entry(callee).or_insert_with(|| {
             counts.push((callee, 0));
-            (counts.len() - 1, build::symbol(self.db, callee))
+            (counts.len() - 1, symbol(self.db, callee))
         });
         counts[index].1 += 1;
         self.check_promises(callee, start);
@@ -70,9 +74,7 @@ impl<'db> Lowerer<'_, 'db> {
     fn check_promises(&mut self, callee: Item<'db>, start: usize) {
         const MOST_WARNINGS: usize = 16;
         let arguments = &self.stack[start..];
-        // While constants are being settled, the callee's ranges may not be known yet.
-        let is_worthwhile = self.pending.is_idle() && self.warnings.len() < MOST_WARNINGS;
-        if !is_worthwhile || arguments.iter().all(|it| it.known().is_none()) {
+        if self.warnings.len() >= MOST_WARNINGS || arguments.iter().all(|it| it.known().is_none()) {
             return;
         }
         let ask = || super::signature(self.db, callee).as_ref();
@@ -84,7 +86,7 @@ impl<'db> Lowerer<'_, 'db> {
             let ((low, high), number) = (parameter.range?, argument.known()?);
             (!(low..=high).contains(&number)).then_some((&parameter.name, low, high, number))
         };
-        let place = self.item.place(node.tokens(self.tree));
+        let place = self.item.place(self.tree.tokens_of(node));
         if let Some((name, low, high, number)) =
             signature.components().zip(arguments).find_map(breach)
             && self.warnings.iter().all(|it| it.primary.location != place)
@@ -104,7 +106,7 @@ impl<'db> Lowerer<'_, 'db> {
     fn cannot_run(&self, error: &CompileError) -> Stop<'db> {
         let tokens = self
             .node
-            .map(|node| node.tokens(self.tree))
+            .map(|node| self.tree.tokens_of(node))
             .unwrap_or_default();
         let message = format!("cannot compute this call: {error}");
         let code = match error {
@@ -121,16 +123,14 @@ impl<'db> Lowerer<'_, 'db> {
         self.visit(STEPS_OF_A_CALL)?;
         let inputs: Option<Vec<_>> = self.stack.drain(start..).map(Scalar::known).collect();
         if !self.calls.modules.contains_key(&callee) {
-            let linked =
-                build::link(self.db, callee, self.pending).map_err(|failure| {
-                    match failure.cause {
-                        Cause::Refused(error, _) => self.cannot_run(&error),
-                        _ => Stop::Unsound,
-                    }
-                })?;
+            let linked = link(callee, |item| lowered(self.db, item).as_ref().ok());
+            let linked = linked.map_err(|unlinked| match unlinked {
+                Unlinked::TooLarge(error) => self.cannot_run(&error),
+                Unlinked::Broken(_) => Stop::Unsound,
+            })?;
             self.calls.modules.insert(callee, linked.module);
         }
-        let (module, symbol) = (&self.calls.modules[&callee], build::symbol(self.db, callee));
+        let (module, symbol) = (&self.calls.modules[&callee], symbol(self.db, callee));
         let outputs = fmag_ir::evaluate(
             module,
             symbol,

@@ -3,9 +3,8 @@
 use fmag_ir::{Block, Value};
 
 use super::scalar::Scalar;
-use super::survey::Mark;
 use super::{Lowerer, Node, Outcome};
-use crate::syntax::StatementId;
+use crate::parse::StatementId;
 
 /// A block that has not been ended yet, and the values that it takes along.
 pub(super) struct Edge {
@@ -32,11 +31,21 @@ pub(super) struct Loop {
     pub count: f64,
     pub breaks: Join,
     pub continues: Join,
-    /// In a survey, how things stood when the latest iteration began.
-    pub mark: Option<Mark>,
 }
 
-impl<'db> Lowerer<'_, 'db> {
+impl Loop {
+    pub fn new(statement: StatementId, count: f64) -> Self {
+        let (breaks, continues) = Default::default();
+        Self {
+            statement,
+            count,
+            breaks,
+            continues,
+        }
+    }
+}
+
+impl<'db> Lowerer<'db> {
     /// Goes on where the guard holds, and gives the block for where it does not.
     pub(super) fn branch(&mut self, guard: Value) -> Outcome<'db, Block> {
         let (then, otherwise) = (self.builder.new_block(), self.builder.new_block());
@@ -87,14 +96,6 @@ impl<'db> Lowerer<'_, 'db> {
     }
 
     fn phi(&mut self, edges: &[Edge], index: usize) -> Outcome<'db, Scalar> {
-        if self.survey.is_some() {
-            // Whether paths agree depends on values, so a survey counts no phi.
-            let mut values = edges.iter().map(|edge| edge.values[index]);
-            match values.find(|it| it.known().is_none()) {
-                Some(unknown) => return Ok(unknown),
-                None => self.note_choice()?,
-            }
-        }
         let first = edges[0].values[index];
         if edges.iter().all(|edge| edge.values[index] == first) {
             return Ok(first);

@@ -4,10 +4,9 @@ use fmag_ir::Block;
 
 use super::control::Join;
 use super::scalar::{Operation, Scalar};
-use super::{Lowerer, Node, Outcome, Stop};
-use crate::Target;
-use crate::check::{component, component_at};
-use crate::syntax::{BinaryOperator, ExpressionId, ExpressionKind as E};
+use super::{Lowerer, Node, Outcome, Stop, constants};
+use crate::check::{Target, component, component_at};
+use crate::parse::{BinaryOperator, ExpressionId, ExpressionKind as E};
 
 pub(super) enum Step {
     Enter(ExpressionId),
@@ -26,7 +25,7 @@ pub(super) enum Step {
     Fold(bool),
 }
 
-impl<'db> Lowerer<'_, 'db> {
+impl<'db> Lowerer<'db> {
     /// With `is_folding`, every component is known afterwards.
     pub(super) fn expression(&mut self, root: ExpressionId, is_folding: bool) -> Outcome<'db> {
         let was_folding = self.is_folding;
@@ -56,6 +55,13 @@ impl<'db> Lowerer<'_, 'db> {
     pub(super) fn number(&mut self, expression: ExpressionId) -> Outcome<'db, f32> {
         self.expression(expression, true)?;
         self.pop_known()
+    }
+
+    /// The components of such an expression of any type.
+    pub(super) fn numbers(&mut self, expression: ExpressionId) -> Outcome<'db, Vec<f32>> {
+        self.expression(expression, true)?;
+        let scalars = self.pop(self.width(expression)).into_iter();
+        scalars.map(|it| it.known().ok_or(Stop::Unsound)).collect()
     }
 
     fn pop_known(&mut self) -> Outcome<'db, f32> {
@@ -107,21 +113,15 @@ impl<'db> Lowerer<'_, 'db> {
     fn read(&mut self, id: ExpressionId) -> Outcome<'db> {
         match self.semantics.target(id) {
             Some(Target::Local(local)) => {
-                if self.is_folding {
-                    self.note_choice()?;
-                }
                 let width = self.width(id);
                 self.stack
                     .extend_from_slice(&self.locals[local.index()][..width]);
                 self.observe(Node::Expression(id), local)
             }
             Some(Target::Item(constant)) => {
-                let numbers = self
-                    .pending
-                    .constant_value(self.db, constant)
-                    .ok_or(Stop::Unsound)?;
-                self.stack
-                    .extend(numbers.iter().copied().map(Scalar::Known));
+                let numbers = constants::computed(self.db, constant).as_ref();
+                let numbers = numbers.map_err(|_| Stop::Unsound)?.0.iter();
+                self.stack.extend(numbers.copied().map(Scalar::Known));
                 Ok(())
             }
             _ => Err(Stop::Unsound),
@@ -131,13 +131,6 @@ impl<'db> Lowerer<'_, 'db> {
     fn finish(&mut self, id: ExpressionId) -> Outcome<'db> {
         self.set_node(Node::Expression(id));
         let width = self.width(id);
-        if let E::Binary {
-            operator: BinaryOperator::And | BinaryOperator::Or,
-            ..
-        } = self.tree[id].kind
-        {
-            self.note_condition()?;
-        }
         match self.tree[id].kind {
             E::Negate(_) => self.map_components(Operation::Negate, &[width], width)?,
             E::Not(_) => self.map_components(Operation::Not, &[1], 1)?,
@@ -242,7 +235,6 @@ impl<'db> Lowerer<'_, 'db> {
         else {
             return Err(Stop::Unsound);
         };
-        self.note_condition()?;
         if self.decided(operator).is_none() {
             self.steps.extend([Step::Finish(id), Step::Enter(right)]);
         }
@@ -257,7 +249,6 @@ impl<'db> Lowerer<'_, 'db> {
         else {
             return Err(Stop::Unsound);
         };
-        self.note_condition()?;
         self.set_node(Node::Expression(id));
         match self.stack.pop().ok_or(Stop::Unsound)? {
             Scalar::Known(guard) => self.enter_arm(id, if guard > 0.0 { then } else { otherwise }),

@@ -6,12 +6,13 @@
 
 mod attribute;
 mod call;
+mod constants;
 mod control;
+mod estimate;
 mod expression;
-mod node;
+mod link;
 mod scalar;
 mod statement;
-mod survey;
 mod work;
 
 use std::sync::Arc;
@@ -19,15 +20,16 @@ use std::sync::Arc;
 use fmag_ir::{BuildError, Function, FunctionBuilder, Signature};
 
 pub use attribute::Budget;
-pub use node::Node;
-pub(crate) use survey::least_work;
+pub(crate) use constants::constant;
+pub(crate) use link::{Functions, Linked, Unlinked, link, symbol};
 pub(crate) use work::Tally;
 
-use crate::constants::{Numbers, Pending};
 use crate::item::Place;
 
-use crate::syntax::{self, Declaration, ExpressionId, Tree};
-use crate::{Code, Db, Diagnostic, Item, Semantics, Type, build};
+use crate::check::Semantics;
+use crate::parse::{self, ExpressionId, Node, Tree};
+use crate::types::Type;
+use crate::{Code, Db, Diagnostic, Item};
 use control::Join;
 use scalar::Scalar;
 
@@ -57,67 +59,51 @@ impl<'db> From<Diagnostic<Place<'db>>> for Stop<'db> {
 
 pub(crate) type Outcome<'db, T = ()> = Result<T, Stop<'db>>;
 
-#[salsa::tracked]
-pub(crate) fn lower<'db>(db: &'db dyn Db, item: Item<'db>) -> Outcome<'db, Arc<Lowered<'db>>> {
-    lower_with(db, item, &Pending::default(), false)
+pub(crate) fn lower<'db>(db: &'db dyn Db, item: Item<'db>) -> &'db Outcome<'db, Lowered<'db>> {
+    constants::prepare(db, item.file(db));
+    lowered(db, item)
 }
 
-/// `observes` asks the IR for the range of each local wherever it is named.
-pub(crate) fn lower_with<'db>(
-    db: &'db dyn Db,
-    item: Item<'db>,
-    pending: &Pending<'db>,
-    observes: bool,
-) -> Outcome<'db, Arc<Lowered<'db>>> {
-    let mut lowerer = Lowerer::new(db, item, pending)?;
-    lowerer.observes = observes;
-    match pending.is_idle() {
-        true => least_work(db, item).clone(),
-        false => survey::least_work_with(db, item, pending),
-    }?;
-    lowerer
-        .function(item.tree(db).function().ok_or(Stop::Unsound)?)
-        .map(Arc::new)
+/// The same IR, which also asks for the range of each local wherever it is named.
+pub(crate) fn lower_observed<'db>(db: &'db dyn Db, item: Item<'db>) -> Outcome<'db, Lowered<'db>> {
+    least_work(db, item).clone()?;
+    Lowerer {
+        observes: true,
+        ..Lowerer::new(db, item)?
+    }
+    .function()
 }
 
-pub(crate) fn constant<'db>(
-    db: &'db dyn Db,
-    item: Item<'db>,
-    pending: &Pending<'db>,
-) -> Outcome<'db, Numbers> {
-    let Declaration::Constant { value, .. } = item.tree(db).declaration else {
-        return Err(Stop::Unsound);
-    };
-    let mut lowerer = Lowerer::new(db, item, pending)?;
-    lowerer.expression(value, true)?;
-    let numbers = lowerer.stack.iter().map(|scalar| scalar.known());
-    numbers
-        .collect::<Option<_>>()
-        .map(Numbers)
-        .ok_or(Stop::Unsound)
+/// It fails only for a function that is certain to pass a limit.
+pub(crate) fn least_work<'db>(db: &'db dyn Db, item: Item<'db>) -> &'db Outcome<'db, Tally> {
+    constants::prepare(db, item.file(db));
+    estimate::estimate(db, item)
 }
 
-#[salsa::tracked]
 pub(crate) fn budget<'db>(db: &'db dyn Db, item: Item<'db>) -> Outcome<'db, Budget> {
-    Lowerer::new(db, item, &Pending::default())?.budget()
+    constants::prepare(db, item.file(db));
+    Lowerer::new(db, item)?.budget()
+}
+
+#[salsa::tracked]
+fn lowered<'db>(db: &'db dyn Db, item: Item<'db>) -> Outcome<'db, Lowered<'db>> {
+    let lowerer = Lowerer::new(db, item)?;
+    estimate::estimate(db, item).clone()?;
+    lowerer.function()
 }
 
 /// A function's parameters with their ranges. Unlike its IR, it stays equal when the body changes.
 #[salsa::tracked]
 fn signature<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Signature> {
-    let function = item.tree(db).function()?;
-    Lowerer::new(db, item, &Pending::default())
-        .ok()?
-        .signature(function)
-        .ok()
+    let function = item.syntax(db).function()?;
+    Lowerer::new(db, item).ok()?.signature(function).ok()
 }
 
-struct Lowerer<'a, 'db> {
+struct Lowerer<'db> {
     db: &'db dyn Db,
     item: Item<'db>,
     tree: &'db Tree,
     semantics: &'db Semantics<'db>,
-    pending: &'a Pending<'db>,
     builder: FunctionBuilder,
     observes: bool,
     /// The components of each local, as they are at the current point.
@@ -139,13 +125,11 @@ struct Lowerer<'a, 'db> {
     warnings: Vec<Diagnostic<Place<'db>>>,
     iterations: usize,
     work: Tally,
-    /// Present in a trial run, whose code is dropped.
-    survey: Option<survey::Survey>,
 }
 
-impl<'a, 'db> Lowerer<'a, 'db> {
-    fn new(db: &'db dyn Db, item: Item<'db>, pending: &'a Pending<'db>) -> Outcome<'db, Self> {
-        let (tree, semantics) = (item.tree(db), item.semantics(db));
+impl<'db> Lowerer<'db> {
+    fn new(db: &'db dyn Db, item: Item<'db>) -> Outcome<'db, Self> {
+        let (tree, semantics) = (item.syntax(db), item.meaning(db));
         // The real signature needs the values of `@range`. Computing those builds nothing.
         let builder = FunctionBuilder::new(Signature::scalars("constant", 0, 1));
         Ok(Self {
@@ -153,10 +137,9 @@ impl<'a, 'db> Lowerer<'a, 'db> {
             item,
             tree,
             semantics,
-            pending,
             builder: builder
                 .ok()
-                .filter(|_| semantics.is_sound)
+                .filter(|_| semantics.is_sound && !constants::is_circular(db, item))
                 .ok_or(Stop::Unsound)?,
             observes: false,
             locals: vec![[Scalar::Known(0.0); 4]; tree.locals.len()],
@@ -172,15 +155,14 @@ impl<'a, 'db> Lowerer<'a, 'db> {
             warnings: Vec::new(),
             iterations: 0,
             work: Tally::default(),
-            survey: None,
         })
     }
 
     /// Lowers the parameters and the body.
-    fn enter_function(&mut self, function: &'db syntax::Function) -> Outcome<'db> {
+    fn enter_function(&mut self, function: &'db parse::Function) -> Outcome<'db> {
         let signature = self.signature(function)?;
         self.builder = FunctionBuilder::new(signature).map_err(|error| self.refused(&error))?;
-        self.builder.set_symbol(build::symbol(self.db, self.item));
+        self.builder.set_symbol(symbol(self.db, self.item));
         self.builder.set_math_mode(self.math_mode());
         self.builder
             .set_library(self.item.file(self.db).is_library(self.db));
@@ -199,8 +181,8 @@ impl<'a, 'db> Lowerer<'a, 'db> {
         self.body(function.body)
     }
 
-    fn function(mut self, function: &'db syntax::Function) -> Outcome<'db, Lowered<'db>> {
-        self.enter_function(function)?;
+    fn function(mut self) -> Outcome<'db, Lowered<'db>> {
+        self.enter_function(self.tree.function().ok_or(Stop::Unsound)?)?;
         let exit = std::mem::take(&mut self.exit);
         let results = self.merge(exit)?.ok_or(Stop::Unsound)?;
         let results = self.values(&results);
@@ -245,7 +227,7 @@ impl<'a, 'db> Lowerer<'a, 'db> {
     fn refused(&self, error: &BuildError) -> Stop<'db> {
         let place = self
             .node
-            .map(|node| self.item.place(node.tokens(self.tree)));
+            .map(|node| self.item.place(self.tree.tokens_of(node)));
         refusal(place.unwrap_or(self.item.name_place(self.db)), error)
     }
 }

@@ -3,8 +3,9 @@
 use fmag_ir::{BuildError, FunctionBuilder, Value};
 
 use super::{Lowerer, Outcome};
-use crate::syntax::BinaryOperator as B;
-use crate::{Intrinsic, Item};
+use crate::Item;
+use crate::intrinsic::Intrinsic;
+use crate::parse::BinaryOperator as B;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Scalar {
@@ -119,7 +120,7 @@ fn emit(
     }
 }
 
-impl<'db> Lowerer<'_, 'db> {
+impl<'db> Lowerer<'db> {
     pub(super) fn value(&mut self, scalar: Scalar) -> Value {
         match scalar {
             Scalar::Known(number) => self.builder.constant(number),

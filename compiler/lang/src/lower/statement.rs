@@ -5,12 +5,12 @@ use fmag_ir::Block;
 use super::control::{Join, Loop};
 use super::scalar::Scalar;
 use super::{Lowerer, Node, Outcome, Stop};
-use crate::check::component;
+use crate::check::{Target, component};
 
-use crate::syntax::{
+use crate::parse::{
     BinaryOperator, ExpressionId, ExpressionKind as E, LocalId, StatementId, StatementKind as S,
 };
-use crate::{Code, Diagnostic, Target};
+use crate::{Code, Diagnostic};
 
 /// Past this, adding 1 no longer changes an f32.
 const LARGEST_BOUND: f32 = 16_777_216.0;
@@ -26,7 +26,7 @@ enum Task<'db> {
     Iterate(f32, f32),
 }
 
-impl<'db> Lowerer<'_, 'db> {
+impl<'db> Lowerer<'db> {
     pub(super) fn body(&mut self, body: StatementId) -> Outcome<'db> {
         let mut tasks = vec![self.block(body)];
         while let Some(task) = tasks.pop() {
@@ -200,7 +200,6 @@ impl<'db> Lowerer<'_, 'db> {
             return Ok(());
         };
         self.expression(condition, false)?;
-        self.note_condition()?;
         match self.stack.pop().ok_or(Stop::Unsound)? {
             Scalar::Known(guard) if guard > 0.0 => {
                 tasks.extend([Task::EndIf(id, join), self.block(block)])
@@ -227,14 +226,7 @@ impl<'db> Lowerer<'_, 'db> {
     ) -> Outcome<'db, Task<'db>> {
         let bounds = [self.number(start)?, self.number(end)?];
         let count = (f64::from(bounds[1]) - f64::from(bounds[0])).max(0.0);
-        let (breaks, continues) = Default::default();
-        self.loops.push(Loop {
-            statement,
-            count,
-            breaks,
-            continues,
-            mark: None,
-        });
+        self.loops.push(Loop::new(statement, count));
         self.count_iterations(count as usize)?;
         for (expression, bound) in [start, end].into_iter().zip(bounds) {
             if bound.fract() != 0.0 || bound.abs() > LARGEST_BOUND {
@@ -256,7 +248,6 @@ impl<'db> Lowerer<'_, 'db> {
         if let S::For { index, body, .. } = &self.tree[id].kind
             && self.is_reachable
             && value < end
-            && !self.skip_iterations(id, end - value)?
         {
             self.stack.push(Scalar::Known(value));
             tasks.extend([Task::Iterate(value + 1.0, end), self.block(*body)]);

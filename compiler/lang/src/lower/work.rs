@@ -3,7 +3,7 @@
 use super::control::Loop;
 use super::{Lowerer, Outcome, Stop};
 use crate::limits::{MAX_UNROLLED, MAX_UNROLLING_STEPS, POLL_INTERVAL};
-use crate::syntax::{StatementKind, Tokens};
+use crate::parse::{StatementKind, Tokens};
 use crate::{Code, Diagnostic};
 
 /// The work of lowering, which is limited for one function and for many together.
@@ -31,14 +31,13 @@ impl Tally {
     }
 }
 
-impl<'db> Lowerer<'_, 'db> {
+impl<'db> Lowerer<'db> {
     /// Counts work that may build nothing, and is where a long loop notices cancellation.
     pub(super) fn visit(&mut self, steps: usize) -> Outcome<'db> {
         let before = self.work.visited;
         self.work.visited += steps;
         if before / POLL_INTERVAL != self.work.visited / POLL_INTERVAL {
             self.db.unwind_if_revision_cancelled();
-            self.end_long_survey()?;
         }
         self.stay_within_limits()
     }

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::disk::Unreadable;
+use crate::host::Unreadable;
 use crate::item::Place;
 use crate::limits::MAX_IMPORT_DEPTH;
-use crate::syntax::{Declaration, ItemKind, Name};
+use crate::parse::{Declaration, ItemKind, Name};
 use crate::{Code, Db, Diagnostic, File, Item, graph, spelling, wording};
 
 /// An `import` and what it leads to.
@@ -89,7 +89,7 @@ fn extended(path: &str) -> Option<String> {
 }
 
 fn written_path<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<&'db Name> {
-    match &item.tree(db).declaration {
+    match &item.syntax(db).declaration {
         Declaration::Import { path } if !path.tokens.is_empty() => Some(path),
         _ => None,
     }
@@ -100,7 +100,7 @@ fn written_imports<'db>(db: &'db dyn Db, file: File) -> Vec<Import<'db>> {
     let mut seen = FxHashSet::default();
     let items = file.items(db).iter().copied();
     items
-        .filter(|item| item.kind(db) == ItemKind::Import)
+        .filter(|item| item.declares(db) == ItemKind::Import)
         .map(|item| {
             let path = written_path(db, item);
             let target = path.and_then(|path| find(db, file, &path.text));

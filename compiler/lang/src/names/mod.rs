@@ -2,14 +2,15 @@
 
 mod import;
 
+use std::path::PathBuf;
+
 use rustc_hash::FxHashMap;
 
 pub use import::Import;
-pub(crate) use import::{import_paths, imports, reachable_files};
+use import::imports;
 
 use crate::file::Origin;
-use crate::syntax::BinaryOperator;
-use crate::{Db, File, Header, Item};
+use crate::{Db, File, Item};
 
 /// Items by name, in source order. An invalid item is there under the name that it meant.
 #[derive(Debug, Default, PartialEq, Eq, salsa::SalsaValue)]
@@ -74,20 +75,32 @@ impl<'db> Scope<'db> {
         (keys(self.own).chain(keys(&self.imported.names))).chain(prelude)
     }
 
-    /// The prelude's function that an operator calls. A file's own `div` does not replace it.
-    pub fn operator_function(self, db: &'db dyn Db, operator: BinaryOperator) -> Option<Item<'db>> {
-        let overloads = self.prelude.get(match operator {
-            BinaryOperator::Divide => "div",
-            BinaryOperator::Remainder => "rem",
-            _ => return None,
-        });
-        let is_scalar = |item: &Item| item.header(db).is_some_and(Header::is_componentwise);
-        overloads.iter().copied().find(is_scalar)
-    }
-
     /// Whether an import failed, so that an unknown name may be no fault of its own.
     pub(crate) fn is_incomplete(self) -> bool {
         self.imported.is_incomplete
+    }
+}
+
+impl File {
+    /// The imports, in source order.
+    pub fn imports(self, db: &dyn Db) -> &[Import<'_>] {
+        import::imports(db, self)
+    }
+
+    /// This file, and then each that it imports, directly or not, outside the library.
+    pub fn with_imports(self, db: &dyn Db) -> Vec<File> {
+        import::reachable_files(db, self)
+    }
+
+    /// Each path that decides what this file imports, directly or not, for a tool to watch and
+    /// [reload](crate::Database::reload). Some may lead to no file.
+    pub fn import_paths(self, db: &dyn Db) -> Vec<PathBuf> {
+        import::import_paths(db, self)
+    }
+
+    /// The functions and constants that code in this file can name.
+    pub fn scope(self, db: &dyn Db) -> Scope<'_> {
+        Scope::of(db, self)
     }
 }
 

@@ -4,16 +4,25 @@ use fmag_ir::CompileError;
 use rustc_hash::FxHashMap;
 
 use super::Report;
-use crate::build::{Cause, Functions};
+use crate::attributes::AttributeKind;
+use crate::build::{Built, Cause, Failure};
 use crate::item::Place;
-use crate::lower::{self, Stop};
+use crate::lower::{self, Functions, Stop};
 use crate::wording::{count, list};
-use crate::{Built, Code, Db, Diagnostic, Failure, Item, Options};
+use crate::{Code, Db, Diagnostic, Item, Options};
 
 const MOST_LABELS: usize = 4;
 const MOST_NAMES: usize = 24;
 
-pub(crate) fn refusal<'db>(db: &'db dyn Db, failure: &Failure<'db>) -> Option<Report<'db>> {
+impl<'db> Failure<'db> {
+    /// What the code generator had against it. It is `None` if the cause is an error in the
+    /// source, which is among the diagnostics of that error's file.
+    pub fn diagnostic(&self, db: &'db dyn Db) -> Option<Diagnostic> {
+        Some(refusal(db, self)?.map(|place| place.locate(db)))
+    }
+}
+
+pub(super) fn refusal<'db>(db: &'db dyn Db, failure: &Failure<'db>) -> Option<Report<'db>> {
     let (name, place) = (failure.item.name(db), failure.item.name_place(db));
     Some(match &failure.cause {
         Cause::Source => return None,
@@ -52,7 +61,7 @@ fn refused<'db>(
         .take(2)
     {
         error.add_cause(
-            item.place(node.tokens(item.tree(db))),
+            item.place(item.syntax(db).tokens_of(node)),
             "the limit is passed in here",
         );
     }
@@ -70,7 +79,7 @@ pub(super) fn overruns<'db>(
 ) -> Vec<Report<'db>> {
     let budget = match lower::budget(db, item) {
         Ok(budget) => budget,
-        Err(Stop::Error(error)) => return vec![Report::clone(error)],
+        Err(Stop::Error(error)) => return vec![*error],
         Err(Stop::Unsound) => return Vec::new(),
     };
     let options = options.with_optimize(true);
@@ -106,16 +115,10 @@ fn overrun<'db>(
     needed: usize,
     most: usize,
 ) -> Report<'db> {
-    let tree = item.tree(db);
-    let mut arguments = tree
-        .attribute("budget")
-        .into_iter()
-        .flat_map(|it| &it.arguments);
-    let value =
-        arguments.find(|(label, _)| label.as_ref().is_some_and(|it| it.text.starts_with(unit)));
-    let place = value.map_or(item.name_place(db), |&(_, value)| {
-        item.place(tree[value].tokens)
-    });
+    let tree = item.syntax(db);
+    let budget = tree.attribute(AttributeKind::Budget);
+    let value = budget.and_then(|it| it.argument(&format!("{unit}s")));
+    let place = value.map_or(item.name_place(db), |value| item.place(tree[value].tokens));
     let message = format!(
         "`{}` needs {}, but its budget is {most}",
         item.name(db),
@@ -132,7 +135,7 @@ fn with_largest_costs<'db>(
     let (item, mut costs) = (built.item(), FxHashMap::default());
     for instruction in 0..built.program().code().len() {
         if let Some(&(_, node)) = built.origin(instruction).first() {
-            *costs.entry(node.tokens(item.tree(db))).or_insert(0) += 1;
+            *costs.entry(item.syntax(db).tokens_of(node)).or_insert(0) += 1;
         }
     }
     let mut costs: Vec<_> = costs.into_iter().filter(|&(_, cost)| cost > 1).collect();
@@ -170,7 +173,8 @@ fn with_fewest<'db>(
 
 fn with_peak<'db>(db: &'db dyn Db, mut error: Report<'db>, built: &Built<'db>) -> Report<'db> {
     let (item, peak) = (built.item(), built.peak(db));
-    let place = |node: crate::Node| -> Place<'db> { item.place(node.tokens(item.tree(db))) };
+    let place =
+        |node: crate::parse::Node| -> Place<'db> { item.place(item.syntax(db).tokens_of(node)) };
     if let Some(node) = peak.node {
         error.add_cause(place(node), "the peak is here");
     }

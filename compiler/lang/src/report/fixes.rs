@@ -1,6 +1,6 @@
 //! Fits fixes to their file. They are worded from trees, which have no comments or line endings.
 
-use crate::syntax::{TokenKind, tokenize};
+use crate::parse::{TokenKind, tokenize};
 use crate::{Code, Diagnostic, Edit, preamble};
 
 pub(super) fn fit(diagnostic: &mut Diagnostic) {

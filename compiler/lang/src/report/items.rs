@@ -4,8 +4,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Report;
 use crate::check::never_read;
-use crate::syntax::{ItemKind, Tokens};
-use crate::{Code, Db, Diagnostic, File, Item, Type, graph};
+use crate::parse::{ItemKind, Tokens};
+use crate::types::Type;
+use crate::{Code, Db, Diagnostic, File, Item, graph};
 
 /// An editor asks twice for each edit, and the answer reads every item.
 #[salsa::tracked(returns(deref))]
@@ -22,8 +23,8 @@ fn duplicates<'db>(db: &'db dyn Db, file: File) -> Vec<Report<'db>> {
         // A constant has no list of parameters, so it never clashes with a function.
         let mut firsts: FxHashMap<Option<Vec<&Type>>, Item> = FxHashMap::default();
         for &item in group {
-            let header = item.header(db);
-            if item.kind(db) == ItemKind::Invalid || header.is_some_and(|it| it.is_broken) {
+            let header = item.function_header(db);
+            if item.declares(db) == ItemKind::Invalid || header.is_some_and(|it| it.is_broken) {
                 continue;
             }
             let first = *firsts
@@ -67,7 +68,7 @@ fn describe_cycle<'db>(db: &'db dyn Db, cycle: &[Item<'db>]) -> Report<'db> {
         .zip(cycle.iter().cycle().skip(1))
         .take(MOST_SHOWN)
         .map(|(&user, &used)| {
-            let mut uses = user.semantics(db).uses.iter();
+            let mut uses = user.meaning(db).uses.iter();
             let tokens = uses
                 .find(|it| it.0 == used)
                 .map_or(Tokens::default(), |it| it.1);
@@ -115,7 +116,7 @@ fn describe_cycle<'db>(db: &'db dyn Db, cycle: &[Item<'db>]) -> Report<'db> {
 fn unused<'db>(db: &'db dyn Db, file: File) -> Vec<Report<'db>> {
     let (items, imports) = (file.items(db), file.imports(db));
     let is_silent =
-        |item: &&Item| item.kind(db) != ItemKind::Constant || item.name(db).starts_with('_');
+        |item: &&Item| item.declares(db) != ItemKind::Constant || item.name(db).starts_with('_');
     // Without a `main`, the file is there for others to import.
     let has_main = !file.scope(db).own.get("main").is_empty();
     let constants: Vec<_> = items
@@ -123,13 +124,13 @@ fn unused<'db>(db: &'db dyn Db, file: File) -> Vec<Report<'db>> {
         .filter(|it| has_main && !is_silent(it))
         .collect();
     // What an error hides may be the only use of a name.
-    let has_errors = || items.iter().any(|item| !item.semantics(db).is_sound);
+    let has_errors = || items.iter().any(|item| !item.meaning(db).is_sound);
     if constants.is_empty() && imports.is_empty() || has_errors() {
         return Vec::new();
     }
     let used: FxHashSet<_> = items
         .iter()
-        .flat_map(|it| it.semantics(db).used_items())
+        .flat_map(|it| it.meaning(db).used_items())
         .collect();
     let used_files: FxHashSet<_> = used.iter().map(|item| item.file(db)).collect();
     let mut warnings = Vec::new();

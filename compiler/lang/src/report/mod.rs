@@ -5,22 +5,49 @@ mod fixes;
 mod items;
 mod size;
 
-pub(crate) use cost::refusal;
-
+use crate::attributes::AttributeKind;
+use crate::build::Built;
 use crate::item::{Place, parse};
 use crate::limits::{MAX_DIAGNOSTICS, MAX_ITEMS};
 use crate::lower::{self, Stop, Tally};
-use crate::syntax::ItemKind;
-use crate::{Built, Code, Db, Diagnostic, File, Item, Options, Span, constants};
+use crate::parse::ItemKind;
+use crate::{Code, Db, Diagnostic, File, Item, Options, Span};
 
 type Report<'db> = Diagnostic<Place<'db>>;
 
+impl File {
+    /// The errors and warnings that lie in this file, in source order.
+    ///
+    /// The options matter for `@budget`. Imported files have diagnostics of their own.
+    pub fn diagnostics(self, db: &dyn Db, options: Options) -> Vec<Diagnostic> {
+        file_diagnostics(db, self, Some(options))
+    }
+
+    /// Those of its diagnostics that need no code: syntax, names, types and recursion.
+    pub fn quick_diagnostics(self, db: &dyn Db) -> Vec<Diagnostic> {
+        file_diagnostics(db, self, None)
+    }
+
+    /// The diagnostics of this file and of all that it imports: what `fmagc check` prints.
+    pub fn diagnostics_with_imports(self, db: &dyn Db, options: Options) -> Vec<Diagnostic> {
+        let files = self.with_imports(db).into_iter();
+        files.flat_map(|it| it.diagnostics(db, options)).collect()
+    }
+
+    /// All that `fmagc build` does: the entry function's code, unless there is an error, and the
+    /// diagnostics of this file and its imports.
+    pub fn build<'db>(
+        self,
+        db: &'db dyn Db,
+        entry: Option<&str>,
+        options: Options,
+    ) -> (Option<&'db Built<'db>>, Vec<Diagnostic>) {
+        build(db, self, entry, options)
+    }
+}
+
 /// Without options, nothing is lowered or compiled.
-pub(crate) fn file_diagnostics(
-    db: &dyn Db,
-    file: File,
-    options: Option<Options>,
-) -> Vec<Diagnostic> {
+fn file_diagnostics(db: &dyn Db, file: File, options: Option<Options>) -> Vec<Diagnostic> {
     let source = file.source(db);
     if let Some(excess) = file.excess_item(db) {
         let message =
@@ -43,7 +70,7 @@ pub(crate) fn file_diagnostics(
     for &item in file.items(db) {
         let locate = |span: &Span| source.locate(span.shifted(item.span(db).start));
         all.extend(parse(db, item).diagnostics.iter().map(|it| it.map(locate)));
-        let found = &item.semantics(db).diagnostics;
+        let found = &item.meaning(db).diagnostics;
         errors += found.iter().filter(|it| it.is_error()).count();
         reports.extend_from_slice(found);
         is_full = all.len() + errors > MAX_DIAGNOSTICS;
@@ -78,7 +105,7 @@ fn code_errors<'db>(db: &'db dyn Db, file: File, options: Options, reports: &mut
     }
     let mut tally = Tally::default();
     for &item in file.items(db) {
-        let stop = match item.kind(db) {
+        let stop = match item.declares(db) {
             ItemKind::Function => {
                 let lowered = lower::lower(db, item).as_ref();
                 reports.extend(lowered.iter().flat_map(|it| it.warnings.iter().cloned()));
@@ -87,7 +114,7 @@ fn code_errors<'db>(db: &'db dyn Db, file: File, options: Options, reports: &mut
                 }
                 lowered.err()
             }
-            ItemKind::Constant => constants::constant_value(db, item).as_ref().err(),
+            ItemKind::Constant => lower::constant(db, item).as_ref().err(),
             ItemKind::Import | ItemKind::Invalid => None,
         };
         if let Some(Stop::Error(error)) = stop {
@@ -101,7 +128,7 @@ fn code_errors<'db>(db: &'db dyn Db, file: File, options: Options, reports: &mut
     if let Some(error) = size::first_too_large(db, file, options) {
         return reports.push(error);
     }
-    let has_budget = |item: &&Item| item.tree(db).attribute("budget").is_some();
+    let has_budget = |item: &&Item| item.syntax(db).attribute(AttributeKind::Budget).is_some();
     for &item in file.items(db).iter().filter(has_budget) {
         reports.extend(cost::overruns(db, item, options));
     }
@@ -117,7 +144,7 @@ fn truncate(all: &mut Vec<Diagnostic>) {
     }
 }
 
-pub(crate) fn build<'db>(
+fn build<'db>(
     db: &'db dyn Db,
     file: File,
     entry: Option<&str>,

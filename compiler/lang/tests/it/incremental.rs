@@ -58,7 +58,7 @@ fn only<'a>(ran: &'a [String], queries: &[&str]) -> Vec<&'a str> {
     ran.iter().map(String::as_str).filter(is_wanted).collect()
 }
 
-const COMPILING: &[&str] = &["check", "lower", "compile", "constant_values"];
+const COMPILING: &[&str] = &["check", "lowered", "compile", "computed"];
 
 #[test]
 fn a_comment_edit_recompiles_nothing() {
@@ -82,7 +82,7 @@ fn a_comment_edit_recompiles_nothing() {
 fn a_body_edit_recompiles_only_that_function_and_its_callers() {
     let ran = queries_after("x * GAIN", "x * GAIN + 1");
     let expected = [
-        "lower(leaf)",
+        "lowered(leaf)",
         "check(leaf)",
         "compile(leaf)",
         "compile(caller)",
@@ -95,8 +95,8 @@ fn a_body_edit_recompiles_only_that_function_and_its_callers() {
 fn a_constant_edit_recompiles_only_its_users() {
     let ran = queries_after("BIAS = 1", "BIAS = 3");
     assert_eq!(
-        only(&ran, &["lower", "compile"]),
-        ["lower(other)", "compile(other)"]
+        only(&ran, &["lowered", "compile"]),
+        ["lowered(other)", "compile(other)"]
     );
 }
 
@@ -104,8 +104,8 @@ fn a_constant_edit_recompiles_only_its_users() {
 fn a_new_function_recompiles_only_itself() {
     let ran = queries_after("fn other", "fn added() -> f32 { return 1; }\nfn other");
     assert_eq!(
-        only(&ran, &["lower", "compile"]),
-        ["compile(added)", "lower(added)"]
+        only(&ran, &["lowered", "compile"]),
+        ["compile(added)", "lowered(added)"]
     );
 }
 
@@ -113,7 +113,7 @@ fn a_new_function_recompiles_only_itself() {
 fn an_edit_cancels_a_long_loop() {
     let (started, has_started) = mpsc::channel();
     let mut db = Database::with_events(move |event| {
-        if matches!(event.kind, salsa::EventKind::WillExecute { database_key } if format!("{database_key:?}").starts_with("lower"))
+        if matches!(event.kind, salsa::EventKind::WillExecute { database_key } if format!("{database_key:?}").starts_with("lowered"))
         {
             started.send(()).unwrap();
         }

@@ -1,4 +1,9 @@
 //! Tests of the front end, through its public interface.
+#![allow(
+    clippy::disallowed_methods,
+    clippy::disallowed_types,
+    reason = "tests may use files"
+)]
 
 mod fixes;
 mod imports;
@@ -8,6 +13,7 @@ mod meaning;
 mod pages;
 mod recovery;
 mod semantics;
+mod stages;
 mod ui;
 
 use fmag_lang::{Compiler, Diagnostic, Options};

@@ -1,6 +1,6 @@
 //! Broken text gives few errors, near the fault, and never a panic.
 
-use fmag_lang::syntax::{Token, TokenKind, is_well_formed, tokenize};
+use fmag_lang::internal::syntax::{Token, TokenKind, is_well_formed, tokenize};
 use fmag_lang::{Database, Options};
 
 use crate::ui::cases;

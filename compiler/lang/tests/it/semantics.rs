@@ -1,4 +1,5 @@
-//! What tools can ask about source.
+//! What tools can ask about source, through the interface that was released.
+#![allow(deprecated, reason = "it must keep working")]
 
 use fmag_lang::syntax::{ExpressionId, LocalId};
 use fmag_lang::{Database, Node, Options, Target};

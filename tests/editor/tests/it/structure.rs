@@ -193,7 +193,11 @@ fn the_grammar_of_the_extension_has_the_words_of_the_language() {
         .filter_map(|pattern| pattern["match"].as_str());
     let lists = patterns.filter_map(|pattern| pattern.strip_prefix(r"\b(")?.strip_suffix(r")\b"));
     let mut found: Vec<_> = lists.flat_map(|words| words.split('|')).collect();
-    let mut words = [fmag_lang::syntax::KEYWORDS, &fmag_lang::Type::NAMES].concat();
+    let mut words = [
+        fmag_lang::internal::syntax::KEYWORDS,
+        fmag_lang::internal::syntax::TYPE_NAMES,
+    ]
+    .concat();
     found.sort_unstable();
     words.sort_unstable();
     assert_eq!(found, words);
