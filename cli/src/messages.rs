@@ -68,6 +68,11 @@ impl MessageOptions {
         );
     }
 
+    /// Tells of something that went well.
+    pub fn note(&self, message: impl Display) {
+        self.print_placeless("note", None, message);
+    }
+
     /// Prints a warning that has no place in a source, and fails under `--deny-warnings`.
     pub fn warn(&self, message: impl Display) -> Result<()> {
         self.print_placeless("warning", None, message);

@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
-use fmag_bytecode::Parameter;
+use fmag_bytecode::{Interface, Leaf, Parameter};
 use fmag_lang::cost::{self, Cost};
 use fmag_lang::internal::{Item, Location, Span, Type};
+use fmag_vm::image::Kind;
 
 use crate::obstacle::Obstacle;
 use crate::{Context, report};
@@ -72,14 +73,29 @@ impl<'db> Function<'db> {
         self.item.name_span(self.context.db)
     }
 
-    /// Whether it takes a position first, and returns grey, RGB or RGBA.
+    /// Whether its header suits one of the kinds of picture.
     pub fn is_renderable(self) -> bool {
         self.item
             .function_header(self.context.db)
             .is_some_and(|header| {
-                header.parameter_types().next() == Some(&Type::Float(2))
-                    && [1, 3, 4].contains(&header.result.width())
+                let leaf = |it: &Type| Leaf::new("", it.width() as u32);
+                let first = header.parameter_types().take(1);
+                let mut shape = Interface::new("");
+                shape.inputs = first.filter(|it| **it != Type::Bool).map(leaf).collect();
+                shape.results = header.result.parts().iter().map(leaf).collect();
+                Kind::of(&shape.signature()).is_ok()
             })
+    }
+
+    /// Its inputs and uniforms, with the `bool`s that a version 1 program does not record.
+    pub fn interface(self) -> Result<Interface, Obstacle> {
+        let mut interface = self.cost()?.program().interface().into_owned();
+        let header = self.item.function_header(self.context.db);
+        for leaf in &mut interface.inputs {
+            let mut parameters = header.iter().flat_map(|it| &it.parameters);
+            leaf.is_bool |= parameters.any(|it| it.0 == leaf.name && it.1 == Type::Bool);
+        }
+        Ok(interface)
     }
 
     /// There are none unless it compiles.

@@ -7,13 +7,14 @@ use clap::ValueHint;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use fmag_bytecode::disassemble;
 use fmag_ir::Pass;
+use fmag_lang::wording::count;
 
-use crate::depfile;
 use crate::failure::{Reported, usage};
 use crate::form::Form;
 use crate::input::is_standard;
 use crate::output::{self, Contents, Output};
 use crate::program::CompileOptions;
+use crate::{depfile, terminal};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Emit {
@@ -47,6 +48,10 @@ pub struct Arguments {
     /// Also write the files that OUT depends on, for make or ninja [default PATH: OUT.d]
     #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath)]
     depfile: Option<Option<PathBuf>>,
+
+    /// Say what was written and what it costs, as is always done on a terminal
+    #[arg(short, long)]
+    verbose: bool,
 
     #[command(flatten)]
     pub compile: CompileOptions,
@@ -91,7 +96,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
         Emit::Asm | Emit::Ir => "-".into(),
     });
     let depfile = arguments.depfile(&target)?;
-    let (bytes, files) = translate(&arguments, emit)?;
+    let (bytes, files, cost) = translate(&arguments, emit)?;
     let contents = match emit {
         Emit::Fmag => Contents::Program(Form::Bytecode),
         Emit::Asm => Contents::Program(Form::Assembly),
@@ -103,11 +108,17 @@ pub fn run(arguments: Arguments) -> Result<()> {
         Output::create(&depfile, Contents::Text, &files)?
             .save(&depfile::rules(&target, &files)?)?;
     }
-    output.save(&bytes)
+    output.save(&bytes)?;
+    if !is_standard(&target) && (arguments.verbose || terminal::is_watched()) {
+        let cost = cost.map(|it| format!(": {it}")).unwrap_or_default();
+        let messages = &arguments.compile.messages;
+        messages.note(format_args!("wrote {}{cost}", target.display()));
+    }
+    Ok(())
 }
 
-/// The bytes to write, and the files that they came from.
-fn translate(arguments: &Arguments, emit: Emit) -> Result<(Vec<u8>, Vec<PathBuf>)> {
+/// The bytes to write, the files that they came from, and the cost of a program.
+fn translate(arguments: &Arguments, emit: Emit) -> Result<(Vec<u8>, Vec<PathBuf>, Option<String>)> {
     let Arguments { file, compile, .. } = arguments;
     if emit != Emit::Ir {
         let loaded = compile.load(file)?;
@@ -115,12 +126,18 @@ fn translate(arguments: &Arguments, emit: Emit) -> Result<(Vec<u8>, Vec<PathBuf>
             Emit::Asm => disassemble(&loaded.program).into_bytes(),
             _ => loaded.program.to_bytes(),
         };
-        return Ok((bytes, loaded.files));
+        let instructions = count(loaded.program.code().len(), "instruction");
+        let registers = count(loaded.program.registers(), "register");
+        return Ok((
+            bytes,
+            loaded.files,
+            Some(format!("{instructions}, {registers}")),
+        ));
     }
     let source = compile.open_source(file, "--emit ir")?;
     let item = source.build()?.item();
     let (module, symbol) = item.module(&source.db).map_err(|_| Reported)?;
     let pass = arguments.after.unwrap_or(Pass::Orient);
     let text = fmag_ir::dump(&module, symbol, &compile.options(), pass)?;
-    Ok((text.into_bytes(), source.files()))
+    Ok((text.into_bytes(), source.files(), None))
 }

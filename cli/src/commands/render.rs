@@ -4,22 +4,24 @@ use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::ValueHint;
+use fmag_bytecode::Leaf;
 use fmag_table::number;
-use fmag_vm::image::{Canvas, Image};
+use fmag_vm::image::{Canvas, Image, Kind, View};
 
 use crate::engine::EngineOptions;
 use crate::failure::usage;
 use crate::input;
 use crate::output::{Contents, Output};
 use crate::program::CompileOptions;
+use crate::settings::{Settings, Settled};
 use crate::terminal::{self, Progress};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The program: its first parameter gets the pixel's centre in [0, 1]², y up, and its 1, 3 or
-    /// 4 outputs are grey, RGB or RGBA
+    /// The program. An `f32x2` first gives an image, an `f32` a plot or a strip of colour, and an
+    /// `f32x3` a lit distance field
     #[arg(value_hint = ValueHint::FilePath)]
     file: PathBuf,
 
@@ -31,9 +33,16 @@ pub struct Arguments {
     #[arg(long, value_name = "WxH", default_value = "512x512", value_parser = size)]
     size: (u32, u32),
 
-    /// The value of another parameter, such as `time=2` or `tint=1,0.5,0` [default: 0]
-    #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
-    set: Vec<(String, Vec<f32>)>,
+    /// Paint magenta where an output is NaN or infinite
+    #[arg(long)]
+    mark: bool,
+
+    /// From where a distance field is seen, in degrees [default: 34,23]
+    #[arg(long, value_name = "AROUND,UP", value_parser = turn, allow_hyphen_values = true)]
+    turn: Option<[f64; 2]>,
+
+    #[command(flatten)]
+    settings: Settings,
 
     #[command(flatten)]
     engine: EngineOptions,
@@ -52,35 +61,72 @@ fn size(text: &str) -> Result<(u32, u32), &'static str> {
     Ok((side(width)?, side(height)?))
 }
 
-fn setting(text: &str) -> Result<(String, Vec<f32>), String> {
-    let (name, values) = text.split_once('=').ok_or("expected NAME=VALUE")?;
-    let value = |word: &str| number::parse(word.trim()).map_err(|why| format!("`{word}` {why}"));
-    let values = values.split(',').map(value).collect::<Result<_, _>>()?;
-    Ok((name.trim().to_owned(), values))
+fn turn(text: &str) -> Result<[f64; 2], &'static str> {
+    let angle = |word: &str| {
+        let degrees = number::parse(word.trim()).ok().filter(|it| it.is_finite());
+        let radians = degrees.map(|it| f64::from(it % 360.0).to_radians());
+        radians.ok_or("expected two angles in degrees, such as 90,0")
+    };
+    let (around, up) = text.split_once(',').unwrap_or((text, "0"));
+    Ok([angle(around)?, angle(up)?])
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
     check_extension(&arguments.output)?;
+    let messages = &arguments.compile.messages;
     let loaded = arguments.compile.load(&arguments.file)?;
     let cannot_render = || format!("cannot render {}", input::name(&arguments.file).display());
-    let (width, height) = arguments.size;
-    let mut canvas =
-        Canvas::new(loaded.program.signature(), width, height).with_context(cannot_render)?;
-    for (name, values) in &arguments.set {
-        canvas.set(name, values).with_context(cannot_render)?;
-    }
+    let kind = Kind::of(loaded.program.signature()).with_context(cannot_render)?;
+    let settled = arguments.settings.apply(&loaded.program, messages);
+    let settled = settled.with_context(cannot_render)?;
+    let canvas = arguments.canvas(kind, &settled);
+    let canvas = canvas.with_context(cannot_render)?;
     let mut output = Output::create(&arguments.output, Contents::Binary, &loaded.files)?;
     if terminal::is_watched() {
-        mention_defaults(&canvas, &arguments.set);
+        mention_zeros(&canvas, &settled, &arguments.settings);
     }
-    let engine = arguments.engine.start(&[loaded.program])?;
+    let program = std::slice::from_ref(settled.binding.program());
+    let engine = arguments.engine.start(program)?;
     let mut progress = Progress::start();
     let image = canvas.render_with(&*engine, |done, total| {
         progress.count(done, Some(total), "pixels");
         ControlFlow::Continue(())
     })?;
+    drop(progress);
+    if let Some((x, y)) = image.first_non_finite {
+        let (count, total) = (image.non_finite, image.pixels.len() / image.channels);
+        messages.warn(format_args!(
+            "{count} of {total} pixels are not finite; the first is ({x}, {y}) from the top left"
+        ))?;
+    }
     encode(&image, &mut output).with_context(|| output.failure())?;
     output.commit()
+}
+
+impl Arguments {
+    fn canvas(&self, kind: Kind, settled: &Settled) -> Result<Canvas> {
+        let signature = settled.binding.program().signature();
+        let mut canvas = Canvas::with_kind(kind, signature, self.size.0, self.size.1)?;
+        let mut position = settled.given.iter().take(kind.dimensions());
+        ensure!(
+            position.all(Option::is_none),
+            "`{}` takes the position, so it cannot be set",
+            settled.inputs[0].name.escape_debug()
+        );
+        ensure!(
+            self.turn.is_none() || kind == Kind::Solid,
+            "`--turn` is for a distance field, which takes an `f32x3` first"
+        );
+        let starts = settled.inputs.iter().flat_map(Leaf::start);
+        let row = starts
+            .zip(&settled.given)
+            .map(|(start, given)| given.unwrap_or(start));
+        canvas.set_inputs(&Vec::from_iter(row))?;
+        let mut view = View::default();
+        (view.marks, view.turn) = (self.mark, self.turn.unwrap_or(view.turn));
+        canvas.set_view(view);
+        Ok(canvas)
+    }
 }
 
 fn check_extension(path: &Path) -> Result<()> {
@@ -101,10 +147,12 @@ fn check_extension(path: &Path) -> Result<()> {
     Ok(())
 }
 
-fn mention_defaults(canvas: &Canvas, set: &[(String, Vec<f32>)]) {
-    for (parameter, values) in canvas.parameters() {
-        let (name, value) = (parameter.name.escape_debug(), number::show(values[0]));
-        if set.iter().all(|(set, _)| *set != parameter.name) {
+/// A parameter that has neither a default nor a setting often leaves the picture blank.
+fn mention_zeros(canvas: &Canvas, settled: &Settled, settings: &Settings) {
+    let inputs = &settled.inputs[settled.inputs.len() - canvas.parameters().count()..];
+    for leaf in inputs.iter().chain(settled.binding.uniforms()) {
+        if leaf.default.is_none() && !settings.mentions(leaf) {
+            let (name, value) = (leaf.name.escape_debug(), number::show(leaf.start()[0]));
             terminal::say(format_args!(
                 "note: `{name}` is {value}; change it with `--set {name}=VALUE`"
             ));

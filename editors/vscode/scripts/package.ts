@@ -31,7 +31,7 @@ function buildServer(): string {
 function bundle(): void {
   const shared = { absWorkingDir: root, bundle: true, minify: true, outdir: "dist", target: "es2022" };
   buildSync({ ...shared, entryPoints: ["src/extension.ts"], platform: "node", external: ["vscode"] });
-  buildSync({ ...shared, entryPoints: ["webview/preview.ts"] });
+  buildSync({ ...shared, entryPoints: ["preview/webview.ts", "preview/preview.css"] });
 }
 
 async function main(): Promise<void> {
@@ -40,6 +40,7 @@ async function main(): Promise<void> {
   const executable = server ? path.resolve(process.env.INIT_CWD ?? ".", server) : buildServer();
   fs.mkdirSync(path.join(root, "server"), { recursive: true });
   fs.copyFileSync(executable, path.join(root, "server", EXECUTABLE_NAME));
+  fs.rmSync(path.join(root, "dist"), { recursive: true, force: true });
   bundle();
   await createVSIX({
     cwd: root,

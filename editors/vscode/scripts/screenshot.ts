@@ -2,8 +2,8 @@
 
 import * as fs from "node:fs";
 import * as path from "node:path";
-import type { Locator, Page } from "playwright-core";
-import { Workbench } from "../test/workbench";
+import { drag } from "../test/browser";
+import { word, Workbench } from "../test/workbench";
 
 const repository = path.resolve(__dirname, "../../..");
 const SOURCE = fs.readFileSync(path.join(repository, "examples/scene.sl"), "utf8");
@@ -21,23 +21,9 @@ const SETTINGS = {
   "editor.cursorBlinking": "solid",
 };
 
-/** Drags the point of `target` at these fractions of its size by so many pixels. */
-async function drag(page: Page, target: Locator, [across, down]: [number, number], by: [number, number]): Promise<void> {
-  const box = await target.boundingBox();
-  if (box === null) {
-    throw new Error("There is nothing to drag.");
-  }
-  const [x, y] = [box.x + box.width * across, box.y + box.height * down];
-  await page.mouse.move(x, y, { steps: 4 });
-  await page.mouse.down();
-  await page.mouse.move(x + by[0], y + by[1], { steps: 8 });
-  await page.mouse.up();
-}
-
 async function arrange(code: Workbench): Promise<void> {
   const { page } = code;
   const source = code.editor("scene.sl");
-  const word = (text: string): Locator => source.locator(".view-line").getByText(text, { exact: true });
   await source.locator(".codelens-decoration a").first().waitFor();
   await code.command("View: Close Primary Side Bar");
   await source.locator(".view-line").first().click();
@@ -46,17 +32,16 @@ async function arrange(code: Workbench): Promise<void> {
   await code.command("FMAG: Show Preview");
   await code.preview().getByText("instructions").waitFor();
   await code.command("FMAG: Show Disassembly");
-  await page.locator(".tab", { hasText: "disassembly.fasm" }).click();
-  await code.command("View: Move Editor into Group Below");
-  await drag(page, page.locator(".part.editor .monaco-sash.vertical:not(.disabled)").first(), [0.5, 0.3], [190, 0]);
+  await code.listing("scene.sl", "main").waitFor();
+  await drag(page.locator(".part.editor .monaco-sash.vertical:not(.disabled)").first(), [0.5, 0.3], [190, 0]);
 
   await source.click();
   await page.keyboard.press("Control+End");
   await source.locator(".view-line", { hasText: /let\sp\b/ }).click();
   await page.waitForTimeout(3000);
-  const hover = await code.hover(word("main"), "instructions");
-  await drag(page, hover, [0.3, 0], [0, -150]);
-  await drag(page, hover, [1, 0.5], [-190, 0]);
+  const hover = await code.hover(word(source, "main"), "instructions");
+  await drag(hover, [0.3, 0], [0, -150]);
+  await drag(hover, [1, 0.5], [-190, 0]);
   await hover.hover({ position: { x: 500, y: 100 } });
   await page.waitForTimeout(3000);
 }

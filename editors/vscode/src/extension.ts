@@ -3,21 +3,24 @@
 import * as vscode from "vscode";
 import { DisassemblyView } from "./disassembly";
 import { Preview } from "./preview";
+import { Problems } from "./problems";
 import { Server, type Target } from "./server";
 import { Tasks } from "./tasks";
 
 let running: Server | undefined;
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
-  const server = new Server(context.extensionPath);
+  const server = new Server(context);
   const disassembly = new DisassemblyView(server);
   const preview = new Preview(server, context.extensionUri);
-  const tasks = new Tasks(server);
+  const problems = new Problems();
+  const tasks = new Tasks(server, problems);
   const command = vscode.commands.registerCommand;
   context.subscriptions.push(
     server,
     disassembly,
     preview,
+    problems,
     vscode.tasks.registerTaskProvider("fmag", tasks),
     command("fmag.build", () => tasks.build(activeEditor())),
     command("fmag.run", () => tasks.run(activeEditor())),

@@ -1,96 +1,150 @@
-// The live preview panel. The server renders; the page in ../webview shows the pixels and the inputs.
+// The live preview panel. The server draws, the page in ../preview shows, and this passes between them.
 
+import { randomUUID } from "node:crypto";
+import * as path from "node:path";
 import * as vscode from "vscode";
-import type { FromPage, ToPage } from "./messages";
+import type { Location } from "vscode-languageclient/node";
+import type { Answer, FromPage, Saved, ToPage, Wish } from "../preview/messages";
+import { freeColumn, PREVIEW_TYPE } from "./layout";
 import { previewRequest } from "./protocol";
-import { coalesce } from "./refresh";
-import { describeError, followed, functionParams, nameOf, type Server, type Target } from "./server";
+import { describeError, reveal, type Server, type Target } from "./server";
+import { Subject } from "./subject";
+
+const WHAT_FITS =
+  "An image needs an f32x2 first and 1, 3 or 4 outputs, a plot an f32 first, and a solid an f32x3 first and one output.";
 
 export class Preview implements vscode.Disposable {
   private panel: vscode.WebviewPanel | undefined;
-  private target: Target | undefined;
-  /** Absent until the page has loaded. */
-  private wanted: FromPage | undefined;
-  private readonly refresh = coalesce(() => this.render());
-  private readonly subscription: vscode.Disposable;
+  private readonly subject: Subject;
+  /** Tells the page when to forget its settings. Unlike the function's id, it outlasts a rename. */
+  private key = "";
+  private errorLocation: Location | undefined;
+  private readonly running = new Map<number, vscode.CancellationTokenSource>();
+  private readonly disposables: { dispose(): unknown }[];
 
   constructor(
-    private readonly server: Server,
+    server: Server,
     private readonly root: vscode.Uri,
   ) {
-    this.subscription = server.onDidChange(this.refresh);
+    this.subject = new Subject(server, this.refresh);
+    this.disposables = [
+      this.subject,
+      server.onDidChange(this.refresh),
+      vscode.window.registerWebviewPanelSerializer(PREVIEW_TYPE, {
+        deserializeWebviewPanel: (panel, saved: Saved | undefined) => {
+          this.restore(panel, saved);
+          return Promise.resolve();
+        },
+      }),
+    ];
   }
 
   async show(target: Target): Promise<void> {
-    this.target = target;
-    this.panel ??= this.open();
-    this.panel.reveal(undefined, true);
-    await this.refresh();
+    if (this.subject.point(target)) {
+      this.key = randomUUID();
+    }
+    if (!this.panel?.visible) {
+      const viewColumn = await freeColumn(target.uri);
+      const options = { retainContextWhenHidden: true };
+      this.panel ??= this.adopt(vscode.window.createWebviewPanel(PREVIEW_TYPE, "Preview", { viewColumn, preserveFocus: true }, options));
+      this.panel.reveal(viewColumn, true);
+    }
+    this.refresh();
   }
 
   dispose(): void {
-    this.subscription.dispose();
-    this.panel?.dispose();
+    vscode.Disposable.from(...this.disposables).dispose();
   }
 
-  private open(): vscode.WebviewPanel {
-    const panel = vscode.window.createWebviewPanel(
-      "fmag.preview",
-      "Preview",
-      { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
-      { enableScripts: true, retainContextWhenHidden: true, localResourceRoots: [this.root] },
-    );
+  private readonly refresh = (): void => {
+    if (this.panel?.visible) {
+      this.post({ kind: "refresh", subject: this.key });
+    }
+  };
+
+  private post(message: ToPage): void {
+    void this.panel?.webview.postMessage(message);
+  }
+
+  /** A hidden tab is restored only when it is shown, by which time there may be another. */
+  private restore(panel: vscode.WebviewPanel, saved: Saved | undefined): void {
+    if (this.panel !== undefined || saved?.target === undefined) {
+      panel.dispose();
+      return;
+    }
+    this.subject.point({ uri: vscode.Uri.parse(saved.target.uri), id: saved.target.id });
+    this.key = saved.state?.subject ?? randomUUID();
+    this.panel = this.adopt(panel);
+  }
+
+  private adopt(panel: vscode.WebviewPanel): vscode.WebviewPanel {
+    panel.webview.options = { enableScripts: true, localResourceRoots: [this.root] };
     panel.webview.html = page(panel.webview, this.root);
-    panel.webview.onDidReceiveMessage((message: FromPage) => {
-      this.wanted = message;
-      return this.refresh();
-    });
+    panel.webview.onDidReceiveMessage((message: FromPage) =>
+      this.receive(message).catch((error: unknown) => vscode.window.showErrorMessage(describeError(error))),
+    );
     panel.onDidChangeViewState(this.refresh);
     panel.onDidDispose(() => {
-      this.panel = this.wanted = undefined;
+      this.panel = undefined;
+      this.running.forEach((request) => {
+        request.cancel();
+      });
     });
     return panel;
   }
 
-  private async render(): Promise<void> {
-    const { target, wanted } = this;
-    if (target && wanted && this.panel?.visible) {
-      const message = await this.fetch(target, wanted).catch((error: unknown) => failure(describeError(error)));
-      if (message !== undefined) {
-        await this.post(message);
-      }
+  private async receive(message: FromPage): Promise<void> {
+    switch (message.kind) {
+      case "ready":
+        this.refresh();
+        break;
+      case "ask":
+        await this.answer(message.serial, message.wish);
+        break;
+      case "cancel":
+        this.running.get(message.serial)?.cancel();
+        break;
+      case "revealError":
+        await (this.errorLocation && reveal(this.errorLocation));
+        break;
+      case "save":
+        await this.save(message.png);
+        break;
     }
   }
 
-  private async fetch(target: Target, wanted: FromPage): Promise<ToPage | undefined> {
-    const answer = await this.server.request(previewRequest, { ...functionParams(target), ...wanted });
-    if (answer === undefined) {
-      return undefined;
+  private async answer(serial: number, wish: Wish): Promise<void> {
+    const request = new vscode.CancellationTokenSource();
+    this.running.set(serial, request);
+    const answer = await this.fetch(wish, request.token).catch((error: unknown) => ({ error: describeError(error), hasPlace: false }));
+    this.running.delete(serial);
+    const { label, target } = this.subject;
+    if (this.panel && target) {
+      this.panel.title = `Preview: ${label}`;
+      this.post({ kind: "answer", serial, answer, target: { uri: target.uri.toString(), id: target.id } });
     }
+  }
+
+  private async fetch(wish: Wish, token: vscode.CancellationToken): Promise<Answer<unknown>> {
+    const answer = await this.subject.ask(previewRequest, wish, token);
     if (answer === null) {
-      return failure(
-        target.id === undefined
-          ? "To be previewed, a function takes an f32x2 first, and returns f32, f32x3 or f32x4."
-          : `There is no function ${nameOf(target.id)} now. Show the preview again to choose another.`,
-      );
+      const { fileName, name } = this.subject;
+      const error = name === undefined ? `${fileName} has nothing to draw. ${WHAT_FITS}` : `${fileName} has no function ${name} now.`;
+      return { error, hasPlace: false };
     }
-    const { id, parameters } = answer.function;
-    if (this.target === target) {
-      this.target = followed(target, answer);
+    if (answer && "error" in answer) {
+      this.errorLocation = answer.errorLocation;
+      return { error: answer.error, hasPlace: answer.errorLocation !== undefined };
     }
-    return "error" in answer ? failure(answer.error) : { kind: "frame", id, parameters: parameters.slice(1), frame: answer.ok };
+    return answer && { ok: answer.ok };
   }
 
-  private async post(message: ToPage): Promise<void> {
-    if (this.panel && message.kind === "frame") {
-      this.panel.title = `Preview: ${nameOf(message.id)}`;
-    }
-    await this.panel?.webview.postMessage(message);
+  private async save(png: Uint8Array): Promise<void> {
+    const source = this.subject.target?.uri;
+    const defaultUri = source?.scheme === "file" ? vscode.Uri.joinPath(source, "..", `${path.parse(source.path).name}.png`) : undefined;
+    const file = await vscode.window.showSaveDialog({ defaultUri, filters: { "PNG image": ["png"] } });
+    await (file && vscode.workspace.fs.writeFile(file, png));
   }
-}
-
-function failure(message: string): ToPage {
-  return { kind: "error", message };
 }
 
 /** No text of the user's goes in here: the page sets all of it through `textContent`. */
@@ -102,13 +156,10 @@ function page(webview: vscode.Webview, root: vscode.Uri): string {
 <head>
   <meta charset="UTF-8">
   <meta http-equiv="Content-Security-Policy" content="${policy}">
-  <link rel="stylesheet" href="${resource("webview/preview.css")}">
+  <link rel="stylesheet" href="${resource("dist/preview.css")}">
 </head>
 <body>
-  <div id="stage"><canvas id="image" role="img" aria-label="The rendered function"></canvas></div>
-  <div id="inputs"></div>
-  <p id="status" role="status"></p>
-  <script src="${resource("dist/preview.js")}"></script>
+  <script src="${resource("dist/webview.js")}"></script>
 </body>
 </html>`;
 }

@@ -1,13 +1,19 @@
 // The requests that the server adds to the protocol. Their other side is lsp/src/server/extension.rs.
 
-import { type Position, type Range, RequestType, type TextDocumentIdentifier } from "vscode-languageclient/node";
-import type { Frame, Parameter, Values } from "./messages";
+import { type Location, type Position, type Range, RequestType, type TextDocumentIdentifier } from "vscode-languageclient/node";
+import type { Frame, Probe, Wish } from "../preview/messages";
 
 /** Names a function: the one at `position`, or else the one with that `id`. With no `id`, the entry stands in. */
 export interface FunctionParams {
   textDocument: TextDocumentIdentifier;
   id?: string;
   position?: Position;
+}
+
+export interface Parameter {
+  name: string;
+  width: number;
+  range: [number, number] | null;
 }
 
 export interface FunctionInfo {
@@ -25,17 +31,13 @@ export interface Listing {
 }
 
 /** What the server made of a function, or why it could not. */
-export type Outcome<T> = { function: FunctionInfo } & ({ ok: T } | { error: string });
+export type Outcome<T> = { function: FunctionInfo } & ({ ok: T } | { error: string; errorLocation?: Location });
 
 export const functionRequest = new RequestType<FunctionParams, FunctionInfo | null, void>("fmag/function");
 
 export const disassemblyRequest = new RequestType<FunctionParams, Outcome<Listing> | null, void>("fmag/disassembly");
 
-export const previewRequest = new RequestType<
-  FunctionParams & { size: number; values: Values },
-  Outcome<Frame> | null,
-  void
->("fmag/preview");
+export const previewRequest = new RequestType<FunctionParams & Wish, Outcome<Frame | Probe | null> | null, void>("fmag/preview");
 
 /** The command of the cost lens. Other clients let the server run it; this one has a live view. */
 export const DISASSEMBLE_COMMAND = "fmag.disassemble";

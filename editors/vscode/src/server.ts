@@ -1,16 +1,26 @@
 // Starts and restarts the language server, and passes requests to it.
 
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import * as path from "node:path";
+import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
 import {
   DidChangeConfigurationNotification,
   LanguageClient,
   type LanguageClientOptions,
+  type Location,
   LSPErrorCodes,
+  type Range,
   type RequestType,
   ResponseError,
+  State,
 } from "vscode-languageclient/node";
 import { findExecutable } from "./executable";
-import { DISASSEMBLE_COMMAND, type FunctionParams, type Outcome } from "./protocol";
+import { DISASSEMBLE_COMMAND, type FunctionParams } from "./protocol";
+
+/** In milliseconds. A server that takes longer to stop is killed. */
+const GRACE = 2000;
 
 /** A function as the user pointed at it. */
 export interface Target {
@@ -27,22 +37,35 @@ export function functionParams({ uri, id, position }: Target): FunctionParams {
   };
 }
 
-/** What to ask for next. The id of a half-typed header may be that of another overload, so it is not kept. */
-export function followed(target: Target, answer: Outcome<unknown>): Target {
-  const keepsId = "error" in answer && target.position === undefined && target.id !== undefined;
-  return keepsId ? target : { uri: target.uri, id: answer.function.id };
+export function isSame(a: vscode.Uri | undefined, b: vscode.Uri | undefined): boolean {
+  return a !== undefined && a.toString() === b?.toString();
 }
 
-export function nameOf(id: string): string {
-  return id.replace(/\(.*/, "");
+export function toRange({ start, end }: Range): vscode.Range {
+  return new vscode.Range(start.line, start.character, end.line, end.character);
+}
+
+/** Goes to a place, in the editor that shows its file if there is one. */
+export async function reveal({ uri, range }: Location): Promise<void> {
+  const file = vscode.Uri.parse(uri);
+  const editor = vscode.window.visibleTextEditors.find(({ document }) => isSame(document.uri, file));
+  await vscode.window.showTextDocument(file, { viewColumn: editor?.viewColumn ?? vscode.ViewColumn.One, selection: toRange(range) });
 }
 
 export function describeError(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** A client and its server, from one restart to the next. */
+interface Run {
+  client: Promise<LanguageClient | undefined>;
+  process?: ChildProcess;
+  /** Each gives up on a request. A hung server would keep a view waiting for good. */
+  waiting: Set<() => void>;
+}
+
 export class Server implements vscode.Disposable {
-  private client: Promise<LanguageClient | undefined> = Promise.resolve(undefined);
+  private run: Run = { client: Promise.resolve(undefined), waiting: new Set() };
   private readonly output = vscode.window.createOutputChannel("FMAG", { log: true });
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly disposables = [
@@ -60,7 +83,7 @@ export class Server implements vscode.Disposable {
   /** Fires when an answer of the server may be out of date. */
   readonly onDidChange = this.changed.event;
 
-  constructor(private readonly extensionFolder: string) {}
+  constructor(private readonly context: vscode.ExtensionContext) {}
 
   /** The path of fmagc. Throws if there is none. */
   executable(): string {
@@ -68,56 +91,80 @@ export class Server implements vscode.Disposable {
     return findExecutable({
       setting: vscode.workspace.getConfiguration("fmag").get("server.path", ""),
       trustedFolder: isTrusted ? workspaceFolders?.[0]?.uri.fsPath : undefined,
-      extensionFolder: this.extensionFolder,
+      extensionFolder: this.context.extensionPath,
       searchPath: process.env.PATH ?? "",
     });
   }
 
   async restart(): Promise<void> {
-    this.client = this.stop().then(() => this.start());
-    await this.client;
+    const run: Run = { client: this.stop().then(() => this.start(run)), waiting: new Set() };
+    this.run = run;
+    await run.client;
     this.changed.fire();
   }
 
   async stop(): Promise<void> {
-    try {
-      await (await this.client)?.dispose();
-    } catch (error) {
+    const { run } = this;
+    run.waiting.forEach((giveUp) => {
+      giveUp();
+    });
+    const disposed = run.client.then((client) => client?.dispose(GRACE)).catch((error: unknown) => {
       this.output.warn(`The server did not stop cleanly: ${describeError(error)}`);
-    }
+    });
+    // One that hangs while it starts never gets as far as being disposed.
+    await Promise.race([disposed, setTimeout(2 * GRACE)]);
+    void setTimeout(GRACE).then(() => run.process?.kill("SIGKILL"));
   }
 
-  /** Resolves to `undefined` if an edit overtook the request; `onDidChange` has fired by then. */
-  async request<P, R>(type: RequestType<P, R, void>, params: P): Promise<R | undefined> {
-    const client = await this.client;
-    if (client === undefined) {
-      throw new Error("The FMAG server is not running.");
-    }
-    try {
-      return await client.sendRequest<R>(type.method, params);
-    } catch (error) {
-      if (error instanceof ResponseError && error.code === LSPErrorCodes.ContentModified) {
-        return undefined;
-      }
-      throw error;
-    }
+  /** Resolves to `undefined` if it was cancelled, or overtaken by an edit or a restart, for which `onDidChange` fires. */
+  request<P, R>(type: RequestType<P, R, void>, params: P, token?: vscode.CancellationToken): Promise<R | undefined> {
+    const { client, waiting } = this.run;
+    return new Promise((resolve, reject) => {
+      const giveUp = (): void => {
+        resolve(undefined);
+      };
+      waiting.add(giveUp);
+      void send<R>(client, type.method, params, token).then(resolve, reject).finally(() => waiting.delete(giveUp));
+    });
   }
 
   dispose(): void {
     vscode.Disposable.from(...this.disposables).dispose();
   }
 
-  private async start(): Promise<LanguageClient | undefined> {
+  private async start(run: Run): Promise<LanguageClient | undefined> {
     try {
-      const client = new LanguageClient("fmag", "FMAG", { command: this.executable(), args: ["lsp"] }, this.options());
+      const executable = this.executable();
+      this.offerToTerminals(path.dirname(executable));
+      const launch = async (): Promise<ChildProcess> => {
+        await once((run.process = spawn(executable, ["lsp"])), "spawn");
+        return run.process;
+      };
+      const client = new LanguageClient("fmag", "FMAG", launch, this.options());
       client.onNotification("fmag/changed", () => {
         this.changed.fire();
+      });
+      // The client starts a server again that has died.
+      client.onDidChangeState(({ newState }) => {
+        if (newState === State.Running) {
+          this.changed.fire();
+        }
       });
       await client.start();
       return client;
     } catch (error) {
       void this.offerSettings(describeError(error));
       return undefined;
+    }
+  }
+
+  private offerToTerminals(folder: string): void {
+    const variables = this.context.environmentVariableCollection;
+    variables.description = "Puts `fmagc` on the path";
+    variables.clear();
+    if (!process.env.PATH?.split(path.delimiter).includes(folder)) {
+      // A login shell may set the path anew.
+      variables.prepend("PATH", folder + path.delimiter, { applyAtProcessCreation: true, applyAtShellIntegration: true });
     }
   }
 
@@ -143,7 +190,7 @@ export class Server implements vscode.Disposable {
     if (event.affectsConfiguration("fmag.server.path")) {
       await this.restart();
     } else if (event.affectsConfiguration("fmag")) {
-      const client = await this.client;
+      const client = await this.run.client;
       await client?.sendNotification(DidChangeConfigurationNotification.type, { settings: { fmag: settings() } });
     }
   }
@@ -152,6 +199,21 @@ export class Server implements vscode.Disposable {
     if (await vscode.window.showErrorMessage(message, "Open Settings")) {
       await vscode.commands.executeCommand("workbench.action.openSettings", "fmag.server.path");
     }
+  }
+}
+
+async function send<R>(starting: Run["client"], method: string, params: unknown, token?: vscode.CancellationToken): Promise<R | undefined> {
+  const client = await starting;
+  if (client === undefined) {
+    throw new Error("The FMAG server is not running.");
+  }
+  try {
+    return await (token ? client.sendRequest<R>(method, params, token) : client.sendRequest<R>(method, params));
+  } catch (error) {
+    if (token?.isCancellationRequested || (error instanceof ResponseError && error.code === LSPErrorCodes.ContentModified)) {
+      return undefined;
+    }
+    throw error;
   }
 }
 

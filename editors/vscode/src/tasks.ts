@@ -1,22 +1,28 @@
 // Tasks that run fmagc, and the build and run commands, which are such tasks.
 
+import * as os from "node:os";
 import * as path from "node:path";
 import * as vscode from "vscode";
-import type { Parameter } from "./messages";
-import { functionRequest } from "./protocol";
+import { Job } from "./job";
+import type { Problems } from "./problems";
+import { functionRequest, type Parameter } from "./protocol";
 import { functionParams, type Server } from "./server";
 
 interface Definition extends vscode.TaskDefinition {
   command: string;
   file: string;
   args?: string[];
+  options?: { cwd?: string; env?: Record<string, string> };
 }
 
 export class Tasks implements vscode.TaskProvider {
   /** The inputs last given to each function. */
   private readonly inputs = new Map<string, string>();
 
-  constructor(private readonly server: Server) {}
+  constructor(
+    private readonly server: Server,
+    private readonly problems: Problems,
+  ) {}
 
   provideTasks(): vscode.Task[] {
     return ["build", "check"].map((command) =>
@@ -65,14 +71,23 @@ export class Tasks implements vscode.TaskProvider {
   }
 
   private task(definition: Definition, name: string, scope: vscode.Task["scope"] = vscode.TaskScope.Workspace): vscode.Task {
-    const { command, file, args = [] } = definition;
-    const fastMath = vscode.workspace.getConfiguration("fmag").get<boolean>("fastMath", false) && !args.includes("--fast-math");
-    const flags = ["--message-format", "short", ...(fastMath ? ["--fast-math"] : [])];
-    const execution = new vscode.ProcessExecution(this.server.executable(), [command, file, ...flags, ...args]);
-    const task = new vscode.Task(definition, scope, name, "fmag", execution, "$fmagc");
-    task.group = command === "build" ? vscode.TaskGroup.Build : undefined;
+    const folder = typeof scope === "object" ? scope : vscode.workspace.workspaceFolders?.[0];
+    // A problem matcher would either skip open files or repeat what the server says of them.
+    const execution = new vscode.CustomExecution((resolved) => Promise.resolve(this.job(resolved as Definition, folder)));
+    const task = new vscode.Task(definition, scope, name, "fmag", execution, []);
+    task.group = definition.command === "build" ? vscode.TaskGroup.Build : undefined;
     task.presentationOptions = { clear: true };
     return task;
+  }
+
+  private job({ command, file, args = [], options }: Definition, folder: vscode.WorkspaceFolder | undefined): Job {
+    const fastMath = vscode.workspace.getConfiguration("fmag").get<boolean>("fastMath", false) && !args.includes("--fast-math");
+    const flags = ["--message-format", "json", ...(fastMath ? ["--fast-math"] : []), ...(command === "build" ? ["--verbose"] : [])];
+    const cwd = path.resolve(folder?.uri.fsPath ?? os.homedir(), options?.cwd ?? "");
+    const invocation = { executable: this.server.executable(), args: [command, file, ...flags, ...args], cwd, env: options?.env };
+    return new Job(invocation, (messages) => {
+      this.problems.report(path.resolve(cwd, file), cwd, messages);
+    });
   }
 }
 

@@ -4,9 +4,9 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import * as path from "node:path";
 import { after, before, describe, it } from "node:test";
-import { setTimeout } from "node:timers/promises";
 import type { Locator } from "playwright-core";
-import { PATIENCE, Workbench } from "./workbench";
+import { eventually } from "./browser";
+import { line, word, Workbench } from "./workbench";
 
 const SOURCE = `fn main(@range(0, 1) uv: f32x2, gain: f32) -> f32x3 {
     let level = wave(uv.x) * gian;
@@ -20,17 +20,21 @@ fn wave(x: f32) -> f32 {
 }
 `;
 
-async function eventually(what: string, holds: () => boolean | Promise<boolean>): Promise<void> {
-  const deadline = Date.now() + PATIENCE;
-  while (!(await holds())) {
-    assert.ok(Date.now() < deadline, `waited in vain for ${what}`);
-    await setTimeout(100);
-  }
-}
+const TASKS = [
+  { label: "inner", type: "fmag", command: "build", file: "inner.sl", options: { cwd: "folder" } },
+  { label: "tight", type: "fmag", command: "build", file: "a.sl", args: ["--max-registers", "1"] },
+];
 
-function word(editor: Locator, text: string): Locator {
-  return editor.locator(".view-line").getByText(text, { exact: true });
-}
+const FILES = {
+  "a.sl": SOURCE,
+  "b.fasm": ".def b, 1, 1\n%r0 = fmag %r0\n",
+  "library.sl": `import "std/noise";
+fn first(p: f32x2) -> f32 { return value_noise(p); }
+fn second(x: f32) -> f32 { let idle = x; return x; }
+`,
+  "folder/inner.sl": "fn main(x: f32) -> f32 { return x * x; }\n",
+  ".vscode/tasks.json": JSON.stringify({ version: "2.0.0", tasks: TASKS }),
+};
 
 /** The lines of `editor` that carry the highlight of the other side's cursor. */
 function highlighted(editor: Locator): Promise<string[]> {
@@ -46,21 +50,14 @@ describe("in a trusted workspace", () => {
   let code: Workbench;
   let source: Locator;
   before(async () => {
-    code = await Workbench.open({ files: { "a.sl": SOURCE, "b.fasm": ".def b, 1, 1\n%r0 = fmag %r0\n" } });
+    code = await Workbench.open({ files: FILES });
     source = code.editor("a.sl");
   });
   after(() => code.close());
 
-  async function retype(old: string, text: string): Promise<void> {
-    await code.page.keyboard.press("Escape");
-    await word(source, old).last().dblclick();
-    await code.page.keyboard.insertText(text);
-    await code.page.keyboard.press("Escape");
-  }
-
   it("shows a squiggle until the typo is fixed", async () => {
     await code.hover(source.locator(".squiggly-error"), /gian[^]*gain/);
-    await retype("gian", "gain");
+    await code.retype(source, "gian", "gain");
     await code.page.locator('.statusbar a[aria-label^="No Problems"]').waitFor();
     await source.locator(".squiggly-error").waitFor({ state: "detached" });
   });
@@ -77,7 +74,7 @@ describe("in a trusted workspace", () => {
   });
 
   it("opens the disassembly from the lens, and links the cursors", async () => {
-    const view = code.editor("disassembly.fasm");
+    const view = code.listing("a.sl", "wave");
     await source.locator(".codelens-decoration a", { hasText: /^2\sinstructions/ }).click();
     await view.getByText(/let\ssquare/).waitFor();
 
@@ -88,42 +85,80 @@ describe("in a trusted workspace", () => {
   });
 
   it("keeps the disassembly live, and follows the cursor", async () => {
-    const view = code.editor("disassembly.fasm");
+    const view = code.listing("a.sl", "wave");
     await word(source, "1").last().dblclick();
     await code.page.keyboard.insertText("0.5");
     await view.locator(".view-line", { hasText: /fmag\s%r0,\s1\.0,\s0\.5/ }).waitFor();
     await word(source, "level").first().click();
-    await view.locator(".view-line", { hasText: /\.def\smain/ }).waitFor();
-  });
-
-  it("previews, and follows its inputs and the source", async () => {
-    await source.locator(".codelens-decoration a", { hasText: "Preview" }).click();
-    const canvas = code.preview().locator("canvas");
-    const corner = (): Promise<string> =>
-      canvas.evaluate((image: HTMLCanvasElement) => String(image.getContext("2d")?.getImageData(0, 0, 1, 1).data));
-    await eventually("the first frame", async () => (await corner()) === "0,0,255,255");
-    await code.preview().getByRole("spinbutton", { name: "gain" }).fill("0.4");
-    await eventually("the new input", async () => (await corner()) === "51,0,255,255");
-    await retype("0.5", "1");
-    await eventually("the edit", async () => (await corner()) !== "51,0,255,255");
+    await line(code.listing("a.sl", "main"), /\.def\smain/).waitFor();
   });
 
   it("builds and runs", async () => {
     await word(source, "square").first().click();
     await code.command("FMAG: Build");
-    await eventually("a.fmag", () => fs.existsSync(path.join(code.folder, "a.fmag")));
+    await code.terminal(/wrote\s.*a\.fmag:\s\d+\sinstructions,\s\d+\sregisters/).waitFor();
+    assert.ok(fs.existsSync(path.join(code.folder, "a.fmag")));
 
     await word(source, "square").first().click();
     await code.command("FMAG: Run Function");
     await code.page.getByText("Run wave").waitFor();
     await code.page.locator(".quick-input-widget input").fill("-12");
     await code.page.keyboard.press("Enter");
-    await code.page.locator(".xterm-rows", { hasText: /\b14[45]\b/ }).waitFor();
+    await code.terminal(/\b144\.5\b/).waitFor();
   });
 
-  it("checks assembly, also after a restart", async () => {
+  const problem = (text: string | RegExp): Locator => code.page.locator(".markers-panel .monaco-list-row", { hasText: text });
+
+  async function runTask(label: string): Promise<void> {
+    await code.command("Tasks: Run Task");
+    await code.pick(label);
+  }
+
+  it("lists what a task finds in an open file, and keeps a task's folder to itself", async () => {
+    await runTask("inner");
+    await code.terminal(/wrote\sinner\.fmag/).waitFor();
+    await runTask("tight");
+    await code.terminal(/a\.sl:\d+:\d+:\serror\[E0302\]/).waitFor();
+    await code.command("View: Focus Problems");
+    await problem("E0302").waitFor();
+  });
+
+  it("lists a missing entry function, and no problem twice", async () => {
+    const editor = await code.openFile("library.sl");
+    await editor.locator(".squiggly-warning").waitFor({ state: "attached" });
+    await code.command("FMAG: Build");
+    await code.terminal(/library\.sl:.*error/).waitFor();
+    await code.command("View: Focus Problems");
+    await problem("`main`").waitFor();
+    assert.equal(await problem("`idle`").count(), 1);
+    await code.retype(editor, "first", "main");
+    await problem("`main`").waitFor({ state: "detached" });
+  });
+
+  it("opens the library read-only, and it lasts through a restart", async () => {
+    await word(code.editor("library.sl"), "value_noise").click();
+    await code.page.keyboard.press("F12");
+    const library = code.editor("noise.sl");
+    await line(library, /fn\svalue_noise/).first().waitFor();
+    await code.page.keyboard.type("oops");
+    await code.page.getByText(/Editor is read-only/).first().waitFor();
+    const before = code.serverProcess();
     await code.command("FMAG: Restart Server");
-    await code.page.getByRole("treeitem", { name: "b.fasm" }).click();
+    await eventually("the old server's end", () => !fs.existsSync(`/proc/${before}`));
+    await code.hover(word(library, "value_noise").first(), "instructions");
+    assert.ok(fs.existsSync(decodeURIComponent(new URL((await library.getAttribute("data-uri")) ?? "").pathname)));
+    assert.equal(await library.locator(".squiggly-error").count(), 0);
+  });
+
+  it("has fmagc on the path of a terminal", async () => {
+    await code.command("Terminal: Create New Terminal");
+    await code.terminal(/[$#]\s*$/).click();
+    await code.page.keyboard.type("command -v fmagc | tail -c 13\n");
+    await code.terminal("server/fmagc").waitFor();
+  });
+
+  it("checks assembly", async () => {
+    await code.openFile("b.fasm");
     await code.editor("b.fasm").locator(".squiggly-error").waitFor({ state: "attached" });
   });
 });

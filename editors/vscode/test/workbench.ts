@@ -5,12 +5,10 @@ import { once } from "node:events";
 import * as fs from "node:fs";
 import * as os from "node:os";
 import * as path from "node:path";
-import { type Browser, chromium, type FrameLocator, type Locator, type Page } from "playwright-core";
+import type { Browser, FrameLocator, Locator, Page } from "playwright-core";
+import { launch, locate, moveTo, PATIENCE } from "./browser";
 
 const VSIX = path.resolve(__dirname, "../fmag.vsix");
-
-/** In milliseconds. Only a failure takes this long. */
-export const PATIENCE = 60_000;
 
 const QUIET_SETTINGS = {
   "telemetry.telemetryLevel": "off",
@@ -24,16 +22,9 @@ const QUIET_SETTINGS = {
   "terminal.integrated.gpuAcceleration": "off",
   "files.autoSave": "off",
   "editor.minimap.enabled": false,
+  "explorer.confirmDelete": false,
+  "files.refactoring.autoSave": false,
 };
-
-const QUIET_BROWSER = [
-  "--disable-gpu",
-  "--disable-quic",
-  "--no-first-run",
-  "--disable-background-networking",
-  "--disable-component-update",
-  "--disable-sync",
-];
 
 export interface Setup {
   /** The workspace. The first file is opened. A file that starts with `#!` can be run. */
@@ -41,15 +32,6 @@ export interface Setup {
   settings?: Record<string, unknown>;
   trusted?: boolean;
   screen?: { width: number; height: number; scale: number };
-}
-
-function locate(program: string): string {
-  const folders = (process.env.PATH ?? "").split(path.delimiter);
-  const found = folders.map((folder) => path.join(folder, program)).find((file) => fs.existsSync(file));
-  if (found === undefined) {
-    throw new Error(`This needs ${program} on PATH.`);
-  }
-  return found;
 }
 
 function writeFiles(folder: string, files: Record<string, string>): void {
@@ -107,6 +89,14 @@ async function stop(root: string, server: ChildProcess, browser?: Browser): Prom
   fs.rmSync(root, { recursive: true, force: true, maxRetries: 5 });
 }
 
+export function word(editor: Locator, text: string): Locator {
+  return editor.locator(".view-line").getByText(text, { exact: true });
+}
+
+export function line(editor: Locator, text: string | RegExp): Locator {
+  return editor.locator(".view-line", { hasText: text });
+}
+
 export class Workbench {
   private constructor(
     readonly page: Page,
@@ -123,7 +113,7 @@ export class Workbench {
     let browser: Browser | undefined;
     try {
       const address = await addressOf(server);
-      browser = await chromium.launch({ executablePath: locate("chromium"), args: QUIET_BROWSER });
+      browser = await launch();
       const { width, height, scale } = screen ?? { width: 1500, height: 900, scale: 1 };
       const page = await browser.newPage({ viewport: { width, height }, deviceScaleFactor: scale });
       page.setDefaultTimeout(PATIENCE);
@@ -142,6 +132,57 @@ export class Workbench {
     return this.page.locator(`.editor-instance .monaco-editor[data-uri$="${name}"]`);
   }
 
+  /** The listing of a function. */
+  listing(file: string, name: string): Locator {
+    return this.page.locator(`.editor-instance .monaco-editor[data-uri*="${encodeURIComponent(`${file} · ${name}`)}.fasm"]`);
+  }
+
+  tab(title: string): Locator {
+    return this.page.locator(".tab", { has: this.page.getByText(title, { exact: true }) });
+  }
+
+  /** Opens a file of the workspace's top folder in the first group. */
+  async openFile(name: string): Promise<Locator> {
+    await this.command("View: Focus First Editor Group");
+    await this.page.locator(".explorer-folders-view").getByRole("treeitem", { name, exact: true }).dblclick();
+    await this.editor(name).locator(".view-line").first().waitFor();
+    return this.editor(name);
+  }
+
+  /** Replaces the last place where a word stands. */
+  async retype(editor: Locator, old: string, text: string): Promise<void> {
+    await this.page.keyboard.press("Escape");
+    await word(editor, old).last().dblclick();
+    await this.page.keyboard.insertText(text);
+    await this.page.keyboard.press("Escape");
+  }
+
+  terminal(text: string | RegExp): Locator {
+    return this.page.locator(".xterm-rows:visible", { hasText: text });
+  }
+
+  /** The process of this window's language server. */
+  serverProcess(): number {
+    const command = (id: string): string => {
+      try {
+        return fs.readFileSync(`/proc/${id}/cmdline`, "utf8");
+      } catch {
+        return "";
+      }
+    };
+    const own = path.join(path.dirname(this.folder), "extensions");
+    const [id] = fs.readdirSync("/proc").filter((it) => command(it).startsWith(own) && command(it).endsWith("fmagc\0lsp\0"));
+    if (id === undefined) {
+      throw new Error("The server is not running.");
+    }
+    return Number(id);
+  }
+
+  /** Chooses in the list that a command has opened. */
+  async pick(text: string): Promise<void> {
+    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: text }).first().click();
+  }
+
   /** The page of the preview panel. */
   preview(): FrameLocator {
     return this.page.frameLocator("iframe.webview").frameLocator("#active-frame");
@@ -151,19 +192,15 @@ export class Workbench {
   async command(title: string): Promise<void> {
     await this.page.keyboard.press("F1");
     await this.page.locator(".quick-input-widget input").fill(`>${title}`);
-    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: title }).first().click();
+    await this.pick(title);
   }
 
   /** Rests the mouse on `target` and returns the hover, once that has `text`. */
   async hover(target: Locator, text: string | RegExp): Promise<Locator> {
     await target.waitFor({ state: "attached" });
-    const box = await target.boundingBox();
-    if (box === null) {
-      throw new Error("The target of the hover is not on the screen.");
-    }
     await this.page.keyboard.press("Escape");
     await this.page.mouse.move(0, 0);
-    await this.page.mouse.move(box.x + box.width / 2, box.y + box.height / 2, { steps: 4 });
+    await moveTo(target, 0.5, 0.5);
     const hover = this.page.locator(".monaco-hover:visible", { hasText: text });
     await hover.waitFor();
     return hover;

@@ -66,7 +66,7 @@ fn a_function_keeps_its_id_through_edits_and_errors() {
 fn the_preview_draws_with_y_up_and_keeps_inputs_in_range() {
     let mut editor = editor(SOURCE);
     for (values, blue) in [(json!({}), 51), (json!({ "blue": [9], "gone": [1] }), 255)] {
-        let mut params = editor.at("a.sl", "square");
+        let mut params = editor.document("a.sl");
         (params["size"], params["values"]) = (json!(2), values);
         let answer = editor.server.request("fmag/preview", params);
         assert_eq!(answer["function"]["name"], "main");
@@ -77,6 +77,44 @@ fn the_preview_draws_with_y_up_and_keeps_inputs_in_range() {
             [[16, 255], [143, 255], [16, 128], [143, 128]].map(|[r, g]| [r, g, blue, 255]);
         assert_eq!(pixels, expected.concat());
     }
+}
+
+#[test]
+fn a_probe_gives_the_inputs_and_the_value_of_a_zoomed_pixel() {
+    let mut editor = editor(SOURCE);
+    let mut params = editor.document("a.sl");
+    (params["size"], params["height"]) = (json!(4), json!(2));
+    (params["zoom"], params["centre"]) = (json!(2), json!([0.25, 0.5]));
+    (params["probe"], params["values"]) = (json!([3, 0]), json!({ "blue": [0.5] }));
+    let probe = editor.server.request("fmag/preview", params)["ok"].take();
+    let inputs = json!({ "uv": [0.4375, 0.625], "blue": [0.5] });
+    assert_eq!(probe["inputs"], inputs);
+    assert_eq!(
+        probe["text"],
+        "uv = (0.4375, 0.625) → (0.19141, 0.875, 0.5)"
+    );
+}
+
+#[test]
+fn an_edit_does_not_wait_for_a_picture() {
+    let slow = "fn main(uv: f32x2) -> f32 {
+        var x = uv.x;
+        for i in 0..4000 { x = x * x + uv.y; }
+        return x;
+    }";
+    let mut editor = editor(slow);
+    editor.ask_about("codeLens", "a.sl");
+    let mut params = editor.document("a.sl");
+    params["size"] = json!(2048);
+    let picture = editor.server.ask("fmag/preview", params);
+    editor.ask_about("codeLens", "a.sl");
+    editor.edit("a.sl", 0..slow.len(), SOURCE);
+    assert_eq!(list(&editor.ask_about("codeLens", "a.sl")).len(), 2);
+    editor
+        .server
+        .notify("$/cancelRequest", json!({ "id": picture }));
+    let answer = editor.server.take(|message| message["id"] == picture);
+    assert!(answer["error"].is_object(), "the picture was done first");
 }
 
 #[test]
@@ -104,7 +142,7 @@ fn a_client_with_live_views_gets_a_preview_lens_and_news() {
     let lenses = editor.ask_about("codeLens", "a.sl");
     assert_eq!(
         column(&lenses, "/command/command"),
-        ["fmag.disassemble", "fmag.disassemble", "fmag.showPreview"]
+        ["fmag.disassemble", "fmag.showPreview"].repeat(2)
     );
     editor.configure(json!({ "fastMath": true }));
     editor
