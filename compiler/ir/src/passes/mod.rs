@@ -15,6 +15,7 @@ pub(crate) mod orient;
 pub(crate) mod peel;
 pub(crate) mod ranges;
 pub(crate) mod recompute;
+mod rules;
 pub(crate) mod schedule;
 pub(crate) mod sink;
 pub(crate) mod ternary;
