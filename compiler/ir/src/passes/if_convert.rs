@@ -4,8 +4,11 @@
 //! phi becomes selects along the dominator tree. Nothing is blended by arithmetic, so an infinity
 //! or NaN on a path not taken cannot reach a result. Keeps every value.
 
+mod chain;
+
 use std::ops::Range;
 
+use self::chain::{Chain, Chains, MOST_NESTED};
 use super::fold;
 use crate::analysis::dominators::Dominators;
 use crate::cfg::{Cfg, Exit};
@@ -25,6 +28,9 @@ struct Converter<'c> {
     cfg: &'c Cfg,
     graph: Graph,
     dominators: Dominators,
+    /// For each block, those from its predecessors up to, but without, its immediate dominator.
+    regions: Vec<Vec<u32>>,
+    chains: Chains,
     conditions: Vec<Condition>,
     /// For each block, the origin of the selects that choose among its successors.
     origins: Vec<Origin>,
@@ -40,22 +46,24 @@ pub(crate) fn run(cfg: Cfg) -> Graph {
         guard: Id::ONE,
         holds: true,
     };
+    let predecessors = cfg.predecessors();
+    let mut dominators = Dominators::default();
+    let regions = Vec::from_iter(predecessors.iter().map(|from| dominators.push(from)));
     let mut converter = Converter {
         cfg: &cfg,
         graph: cfg.graph.blank(),
-        dominators: Dominators::default(),
+        chains: Chains::new(cfg.chain_ends(&predecessors), &regions, &dominators),
+        dominators,
+        regions,
         conditions: vec![always; cfg.blocks.len()],
         origins: vec![Origin::NONE; cfg.blocks.len()],
         values: vec![Id::ZERO; cfg.blocks.len()],
     };
-    let predecessors = cfg.predecessors();
-    let chain_ends = cfg.chain_ends(&predecessors);
     let mut map = cfg.graph.input_map();
     let mut chain_selects = Vec::new();
     for (index, from) in predecessors.iter().enumerate() {
         let start = converter.graph.nodes.len();
-        converter.resolve_phis(index, from, chain_ends[index], &mut map);
-        if chain_ends[index] {
+        if converter.resolve_phis(index, from, &mut map) {
             chain_selects.push(start..converter.graph.nodes.len());
         }
         for index in cfg.body(index) {
@@ -100,41 +108,44 @@ fn move_up(graph: Graph, selects: Vec<Range<usize>>) -> Graph {
     graph.reordered(order)
 }
 
-/// A step down a chain of exits: the blocks that leave here, and the one that goes on.
-struct Link {
-    fork: u32,
-    leaving: Vec<u32>,
-    /// Whether control gets to `fork`.
-    reached: Id,
-}
-
 impl Converter<'_> {
-    fn resolve_phis(&mut self, block: usize, from: &[u32], is_chain_end: bool, map: &mut [Id]) {
-        let mut region = self.dominators.push(from);
+    /// Gives the block its condition and its phis their values. Tells whether it did so along a
+    /// chain of exits.
+    fn resolve_phis(&mut self, block: usize, from: &[u32], map: &mut [Id]) -> bool {
+        let mut region = std::mem::take(&mut self.regions[block]);
         let top = self.dominators.parent(block as u32);
         // Deep parents come first, so a block's value is ready before its parent needs it.
         region.sort_unstable_by_key(|&b| (std::cmp::Reverse(self.dominators.parent(b)), b));
         let families: Vec<_> = region
             .chunk_by(|&a, &b| self.dominators.parent(a) == self.dominators.parent(b))
             .collect();
+        let nested = Chain::none(&families);
+        let root = self.chains.root(block, top, &region);
+        let chain = root.map(|root| self.follow_chain(root, top, &families));
         if from.len() > 1 {
             from.iter()
                 .for_each(|&arm| self.values[arm as usize] = Id::ONE);
-            self.gather(&families, Some(Id::ZERO));
-            self.conditions[block].guard = self.values[top as usize];
+            let chain = chain.as_ref().filter(|_| region.len() > MOST_NESTED);
+            self.conditions[block].guard =
+                self.arriving(top, chain.unwrap_or(&nested), Some(Id::ZERO));
         }
-        let (chain, side_families) = match is_chain_end {
-            true => self.follow_chain(top, &families),
-            false => (Vec::new(), families),
-        };
+        let of_phis = chain.as_ref().filter(|_| self.chains.is_end[block]);
         for (position, phi) in self.cfg.phis(block).enumerate() {
             for &arm in from {
                 let argument = self.cfg.blocks[arm as usize].exit.operands()[position];
                 self.values[arm as usize] = argument.through(map);
             }
-            self.gather(&side_families, None);
-            map[phi] = self.along(&chain).unwrap_or(self.values[top as usize]);
+            map[phi] = self.arriving(top, of_phis.unwrap_or(&nested), None);
         }
+        chain.is_some()
+    }
+
+    /// The value of the predecessor through which control goes from `top` to the merge, or
+    /// `otherwise` if it goes elsewhere.
+    fn arriving(&mut self, top: u32, chain: &Chain, otherwise: Option<Id>) -> Id {
+        self.gather(&chain.beside, otherwise);
+        let along = self.along(chain, otherwise);
+        along.unwrap_or(self.values[top as usize])
     }
 
     /// Gives each family's parent the value of the child that leads to the merge, or `otherwise`.
@@ -174,73 +185,5 @@ impl Converter<'_> {
         };
         let origin = self.origins[self.dominators.parent(block) as usize];
         fold::push(&mut self.graph, Op::select(then, otherwise, guard), origin)
-    }
-
-    /// Splits the families into the chain that runs down from `top`, and those beside it.
-    fn follow_chain<'r>(
-        &mut self,
-        top: u32,
-        families: &[&'r [u32]],
-    ) -> (Vec<Link>, Vec<&'r [u32]>) {
-        let mut sizes = rustc_hash::FxHashMap::default();
-        for children in families {
-            let size = children
-                .iter()
-                .map(|child| sizes.get(child).unwrap_or(&1))
-                .sum::<usize>();
-            sizes.insert(self.dominators.parent(children[0]), size);
-        }
-        let (mut chain, mut beside) = (Vec::new(), Vec::new());
-        let (mut fork, mut reached) = (top, Id::ONE);
-        for &children in families.iter().rev() {
-            if self.dominators.parent(children[0]) != fork {
-                beside.push(children);
-                continue;
-            }
-            let mut leaving = children.to_vec();
-            if let [first, last] = children
-                && self.is_arm(fork, *last)
-                && sizes.get(first) > sizes.get(last)
-            {
-                leaving.swap(0, 1);
-            }
-            let next = leaving.pop().unwrap_or(fork);
-            chain.push(Link {
-                fork,
-                leaving,
-                reached,
-            });
-            let goes_on = self.where_runs(next, Id::ONE, Id::ZERO);
-            let origin = self.origins[fork as usize];
-            reached = fold::push(
-                &mut self.graph,
-                Op::select(goes_on, Id::ZERO, reached),
-                origin,
-            );
-            fork = next;
-        }
-        if let Some(last) = chain.last() {
-            chain.push(Link {
-                fork: last.fork,
-                leaving: vec![fork],
-                reached,
-            });
-        }
-        beside.reverse();
-        (chain, beside)
-    }
-
-    /// Lets each link that control reaches overwrite the result, so that only one value is kept.
-    fn along(&mut self, chain: &[Link]) -> Option<Id> {
-        let (mut result, mut latest) = (None, None);
-        for link in chain.iter().filter(|link| !link.leaving.is_empty()) {
-            let value = self.choose(link.fork, &link.leaving, None);
-            if latest.replace(value) != Some(value) {
-                let origin = self.origins[link.fork as usize];
-                let select = Op::select(value, result.unwrap_or(value), link.reached);
-                result = Some(fold::push(&mut self.graph, select, origin));
-            }
-        }
-        result
     }
 }
