@@ -1,13 +1,13 @@
 //! From a legal graph to instructions: tries schedules and recomputations, and keeps the best.
 
+pub(crate) mod goal;
+
+use self::goal::{Goal, interpreter_size};
+use crate::Options;
 use crate::graph::Graph;
-use crate::passes::allocate::{self, Code, Overflow, interpreter_size};
+use crate::passes::allocate::{self, Code, Overflow};
 use crate::passes::recompute::{self, IdleInputs};
 use crate::passes::{orient, schedule};
-use crate::{Limit, Options};
-
-/// How much longer a program may get, unasked, in order to fit a smaller interpreter.
-const SHRINKING_PERCENT: usize = 2;
 
 /// One way to run the graph.
 pub(crate) struct Attempt {
@@ -18,20 +18,9 @@ pub(crate) struct Attempt {
     pub code: Code,
 }
 
-impl Attempt {
-    /// Each doubling of the interpreter counts as a quarter more instructions.
-    fn cost(&self) -> (u64, usize) {
-        let doublings = interpreter_size(self.code.registers).ilog2();
-        let weight = 5u64.pow(doublings) << (2 * (17 - doublings));
-        (
-            weight * self.code.instructions.len() as u64,
-            self.code.registers,
-        )
-    }
-}
-
 pub(crate) struct Backend<'g> {
     graph: &'g Graph,
+    goal: Goal,
     schedules: Vec<Vec<u32>>,
     poll: &'g dyn Fn(),
 }
@@ -46,6 +35,7 @@ impl<'g> Backend<'g> {
         };
         Self {
             graph,
+            goal: Goal::of(options),
             schedules,
             poll,
         }
@@ -53,12 +43,11 @@ impl<'g> Backend<'g> {
 
     /// The best attempt within `max_registers`, or else the one with the fewest registers.
     pub fn run(&mut self, options: &Options) -> Result<Attempt, Overflow> {
-        let limit = options.max_registers.unwrap_or(Limit::Registers.value());
+        let limit = self.goal.limit;
         let mut best: Result<Attempt, Overflow> = self.attempt(0, self.schedules[0].clone(), limit);
         for (index, schedule) in self.schedules.iter().enumerate().skip(1) {
-            let rank = |attempt: &Attempt| (attempt.code.registers.max(limit), attempt.cost());
             best = match (best, self.attempt(index, schedule.clone(), limit)) {
-                (Ok(old), Ok(new)) => Ok(std::cmp::min_by_key(old, new, rank)),
+                (Ok(old), Ok(new)) => Ok(self.better(old, Some(new))),
                 (old, new) => old.or(new),
             };
         }
@@ -66,38 +55,48 @@ impl<'g> Backend<'g> {
         if best.code.registers > limit {
             best = self.squeeze(best, limit);
         }
-        if options.optimize && best.code.registers <= limit {
-            best = self.shrink_interpreter(best);
+        if !options.optimize || best.code.registers > limit {
+            return Ok(best);
         }
-        Ok(best)
+        if best.code.registers > self.goal.registers {
+            let fitted = self.shortest_fit(self.goal.registers, self.most_added());
+            best = self.better(best, fitted);
+        }
+        Ok(self.shrink_interpreter(best))
     }
 
-    /// Moves to smaller interpreters, which run up to twice as fast, while that is nearly free.
-    fn shrink_interpreter(&self, mut best: Attempt) -> Attempt {
-        let length = best.code.instructions.len();
-        let longest = length + length * SHRINKING_PERCENT / 100;
-        // Recomputing often takes the place of a copy, so more operations than that may be added.
-        let most_added = 2 + length / 12;
-        loop {
-            let size = interpreter_size(best.code.registers) / 2;
-            let smaller = (size >= interpreter_size(0))
-                .then(|| self.fit_schedule(best.schedule, IdleInputs::Keep, size, most_added));
-            match smaller.flatten() {
-                Some(smaller) if smaller.code.instructions.len() <= longest => best = smaller,
-                _ => return best,
+    fn better(&self, old: Attempt, new: Option<Attempt>) -> Attempt {
+        let is_better = |new: &Attempt| self.goal.rank(&new.code) < self.goal.rank(&old.code);
+        new.filter(is_better).unwrap_or(old)
+    }
+
+    /// Moves to smaller interpreters while their speed makes up for the instructions that it takes.
+    fn shrink_interpreter(&mut self, mut best: Attempt) -> Attempt {
+        let mut size = interpreter_size(best.code.registers);
+        while size > interpreter_size(0) {
+            size /= 2;
+            let longest = self.goal.longest_worthwhile(&best.code, size);
+            // Recomputing often takes the place of a copy, so it may add more than the difference.
+            let most_added = (longest + 2).saturating_sub(self.schedules[0].len());
+            // Most programs are far from fitting, which one try with some slack shows.
+            let (schedule, keep) = (best.schedule, IdleInputs::Keep);
+            let Some(first) = self.fit_schedule(schedule, keep, size, most_added * 3 / 2) else {
+                continue;
+            };
+            let most_added =
+                most_added.min(first.order.len().saturating_sub(self.schedules[0].len()));
+            let shortest = self.shortest_fit(size, most_added);
+            let smaller = self.better(first, shortest);
+            if smaller.code.instructions.len() <= longest {
+                best = self.better(best, Some(smaller));
             }
         }
+        best
     }
 
     /// Fits the program in `limit` registers, or in as few more as a bisection finds.
     fn squeeze(&mut self, mut fewest: Attempt, limit: usize) -> Attempt {
-        // Running a reader early frees a value that may have been the cheaper one to make again.
-        for order in schedule::base_orders(self.graph) {
-            if !self.schedules.contains(&order) {
-                self.schedules.push(order);
-            }
-        }
-        let most_added = 1000 + 16 * self.graph.nodes.len();
+        let most_added = self.most_added();
         if let Some(fitted) = self.shortest_fit(limit, most_added) {
             return fitted;
         }
@@ -118,7 +117,18 @@ impl<'g> Backend<'g> {
             .flat_map(|schedule| [(schedule, IdleInputs::Keep), (schedule, IdleInputs::Drop)])
     }
 
-    fn shortest_fit(&self, limit: usize, mut most_added: usize) -> Option<Attempt> {
+    /// How far a program may grow in order to fit the registers that it is asked to.
+    fn most_added(&self) -> usize {
+        1000 + 16 * self.graph.nodes.len()
+    }
+
+    fn shortest_fit(&mut self, limit: usize, mut most_added: usize) -> Option<Attempt> {
+        // Running a reader early frees a value that may have been the cheaper one to make again.
+        for order in schedule::base_orders(self.graph) {
+            if !self.schedules.contains(&order) {
+                self.schedules.push(order);
+            }
+        }
         let fits = self.strategies().filter_map(|(schedule, idle)| {
             let fitted = self.fit_schedule(schedule, idle, limit, most_added)?;
             // An order with more operations than this has instructions cannot win.
@@ -126,7 +136,7 @@ impl<'g> Backend<'g> {
             most_added = most_added.min(added + 1);
             Some(fitted)
         });
-        fits.min_by_key(Attempt::cost)
+        fits.min_by_key(|fitted| self.goal.rank(&fitted.code))
     }
 
     fn fit_schedule(

@@ -52,6 +52,12 @@ impl Compiled {
             .entry_site(*self.instruction_origins.get(instruction)?)
     }
 
+    /// For each instruction, its [`Self::origin`] folded into `start`. This takes linear time,
+    /// however deep the calls go.
+    pub fn fold_origins<T: Copy>(&self, start: T, step: impl FnMut(T, Place<&str>) -> T) -> Vec<T> {
+        self.origins.fold(&self.instruction_origins, start, step)
+    }
+
     /// The ranges of the values given to [`observe`](crate::FunctionBuilder::observe) at a site of
     /// the entry function, joined over all such calls. `None` if no path reaches any.
     pub fn observed(&self, site: Site) -> Option<&[Range]> {

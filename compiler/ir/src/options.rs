@@ -10,6 +10,8 @@ pub struct Options {
     pub optimize: bool,
     /// The registers that the program must fit, at the price of computing values again.
     pub max_registers: Option<usize>,
+    /// The instructions and the registers that the program should stay within.
+    pub(crate) budget: (Option<usize>, Option<usize>),
 }
 
 impl Default for Options {
@@ -25,6 +27,7 @@ impl Options {
             fast_math: false,
             optimize: true,
             max_registers: None,
+            budget: (None, None),
         }
     }
 
@@ -45,6 +48,16 @@ impl Options {
     pub const fn with_max_registers(self, max_registers: Option<usize>) -> Self {
         Self {
             max_registers,
+            ..self
+        }
+    }
+
+    /// The same options, with a length and a number of registers to aim for. Of the programs that
+    /// the optimizer finds, it prefers those within both. Missing them is no error.
+    #[must_use]
+    pub const fn with_budget(self, instructions: Option<usize>, registers: Option<usize>) -> Self {
+        Self {
+            budget: (instructions, registers),
             ..self
         }
     }

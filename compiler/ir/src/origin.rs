@@ -84,6 +84,26 @@ impl Origins {
         chain
     }
 
+    /// Folds the places of each of the `origins`, from the entry function inward. Chains share
+    /// their beginnings, and so does the work.
+    pub fn fold<T: Copy>(
+        &self,
+        origins: &[Origin],
+        start: T,
+        mut step: impl FnMut(T, Place<&str>) -> T,
+    ) -> Vec<T> {
+        let mut folded = Vec::with_capacity(self.links.len());
+        let of = |folded: &[T], origin: Origin| *folded.get(origin.0 as usize).unwrap_or(&start);
+        for link in &self.links {
+            let place = Place {
+                symbol: self.symbols[link.function as usize].as_str(),
+                site: link.site,
+            };
+            folded.push(step(of(&folded, link.call), place));
+        }
+        origins.iter().map(|&origin| of(&folded, origin)).collect()
+    }
+
     pub fn owned_chain(&self, origin: Origin) -> Vec<Place> {
         let owned = |Place { symbol, site }: Place<&str>| Place {
             symbol: symbol.to_owned(),

@@ -14,9 +14,30 @@ pub(crate) struct Drift {
     steps: f32,
     /// The most that its positive and negative terms take from each other.
     cancelled: f32,
+    /// The sizes of its smallest and its largest constant term, if it has one.
+    constants: Option<(f32, f32)>,
 }
 
 impl Drift {
+    /// A constant, as a term of a tree.
+    pub fn of_constant(value: f32) -> Self {
+        Self {
+            constants: (value != 0.0).then_some((value.abs(), value.abs())),
+            ..Self::default()
+        }
+    }
+
+    /// Whether a constant of `other` may be all that is left once the terms of this tree cancel,
+    /// as in `(1 - c) + 1e-8`, and would lose its digits if it were added to one of them first.
+    /// Bounds are often far too wide, so variable terms count as no larger than 1.
+    pub fn would_swallow(self, other: Self) -> bool {
+        let usual = self.constants.map_or(1.0, |(_, largest)| largest.max(1.0));
+        let faint = self.cancelled.min(usual) * FAINT;
+        other
+            .constants
+            .is_some_and(|(smallest, _)| smallest < faint)
+    }
+
     /// Whether fast math leaves the value alone.
     pub fn is_none(self) -> bool {
         self.steps == 0.0
@@ -31,6 +52,15 @@ impl Drift {
         is_vague: bool,
         operations: usize,
     ) -> (Self, Range) {
+        let scaled_constants = match (fma.a.constant(), fma.b.constant()) {
+            (_, Some(scale)) => a.constants.zip(Some(scale.abs())),
+            (Some(scale), _) => b.constants.zip(Some(scale.abs())),
+            (None, None) => None,
+        };
+        let constants = (scaled_constants.map(|((least, most), by)| (least * by, most * by)))
+            .into_iter()
+            .chain(c.constants)
+            .reduce(|left, right| (left.0.min(right.0), left.1.max(right.1)));
         let (inner_steps, scaled) = match (fma.a.constant(), fma.b.constant()) {
             (_, Some(scale)) => (a.steps, scaled(a.cancelled, scale)),
             (Some(scale), _) => (b.steps, scaled(b.cancelled, scale)),
@@ -45,6 +75,7 @@ impl Drift {
                 .min(operations as f32)
                 .min(MOST_STEPS),
             cancelled: scaled as f32 + c.cancelled + opposed,
+            constants: constants.filter(|&(least, _)| least > 0.0),
         };
         let is_rescaled = [(a, fma.b), (b, fma.a)].iter().any(|(tree, factor)| {
             let rounds = |scale: f32| !is_power_of_two(scale) && !is_short(scaled);
@@ -77,6 +108,9 @@ impl Drift {
         }
     }
 }
+
+/// A constant that is this fraction of a sum keeps only three of its digits there.
+const FAINT: f32 = 1.0 / 8192.0;
 
 /// Keeps the relative error below 1, so that a sum of positive terms stays positive.
 const MOST_STEPS: f32 = 1_000_000.0;

@@ -92,6 +92,25 @@ impl Analysis {
             .map_or(Drift::default(), |index| self.known[index].drift)
     }
 
+    /// As [`Self::drift`], with a constant as a term.
+    fn term(&self, graph: &Graph, id: Id) -> Drift {
+        (graph.constant(id)).map_or_else(|| self.drift(id), Drift::of_constant)
+    }
+
+    /// Whether `op` is a sum that fast math must leave as written, or a small constant could vanish.
+    pub fn guards_a_cancellation(&self, graph: &Graph, op: Op) -> bool {
+        let Op::Fma(Fma {
+            a,
+            b: Id::ONE | Id::MINUS_ONE,
+            c,
+        }) = op
+        else {
+            return false;
+        };
+        let (left, right) = (self.term(graph, a), self.term(graph, c));
+        left.would_swallow(right) || right.would_swallow(left)
+    }
+
     /// An id that equal values share.
     pub fn number(&self, id: Id) -> Id {
         id.node().map_or(id, |index| self.known[index].number)
@@ -122,7 +141,7 @@ impl Analysis {
                 .iter()
                 .zip([ranges.a, ranges.b, ranges.c])
                 .any(is_vague);
-            let drifts = operands.map(|id| self.drift(id));
+            let drifts = operands.map(|id| self.term(graph, id));
             let (drift, range) = Drift::after(ranges, drifts, is_vague, self.known.len() + 1);
             let holds = None;
             return Applied {

@@ -13,6 +13,7 @@ use fmag_bytecode::{Instruction, Operand, Register};
 use self::file::{Content, RegisterFile};
 use crate::Limit;
 use crate::analysis::magnitude::Magnitudes;
+use crate::backend::goal::interpreter_size;
 use crate::graph::{Graph, Node};
 use crate::op::{Fma, Id, Op};
 use crate::origin::Origin;
@@ -28,11 +29,6 @@ pub(crate) struct Code {
 
 /// The operation at which the machine's registers run out.
 pub(crate) struct Overflow(pub Origin);
-
-/// The smallest GPU interpreter that has this many registers.
-pub(crate) fn interpreter_size(registers: usize) -> usize {
-    registers.next_power_of_two().max(8)
-}
 
 /// Nodes that overwrite each other in one register, described at the first of them.
 #[derive(Clone, Copy)]

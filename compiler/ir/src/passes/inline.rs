@@ -266,6 +266,10 @@ impl<'m> Inliner<'m> {
         if let Some(value) = op.evaluate(|id| self.graph.constant(id)) {
             return self.graph.constants.intern(value);
         }
+        if frame.function.library {
+            op = ranges::as_maximum(&self.graph, op, |id| self.range(id)).unwrap_or(op);
+        }
+        let loose = loose && !self.analysis.guards_a_cancellation(&self.graph, op);
         let Applied {
             range,
             holds,

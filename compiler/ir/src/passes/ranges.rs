@@ -19,6 +19,14 @@ pub(crate) fn run(graph: &mut Graph, findings: &[Finding]) {
     }
 }
 
+/// The library writes a maximum as `a - b > 0 ? a : b` where a NaN has to give `b`. Without one,
+/// it may overwrite either operand, or be decided.
+pub(crate) fn as_maximum(graph: &Graph, op: Op, range: impl Fn(Id) -> Range) -> Option<Op> {
+    let (a, b, guard) = op.as_select()?;
+    let compares = guard == a && b == Id::ZERO || graph.op(guard) == Op::Fma(Fma::difference(a, b));
+    (compares && !range(a).may_be_nan && !range(b).may_be_nan).then_some(Op::Max(a, b))
+}
+
 /// What `op` comes to, given its operands' ranges and whether its guard `holds`.
 pub(crate) fn decide(op: Op, holds: Option<bool>, range: impl Fn(Id) -> Range) -> Option<Op> {
     let in_order = |a, b| range(a).high <= range(b).low;

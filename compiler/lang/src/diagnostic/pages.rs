@@ -582,7 +582,7 @@ codes! {
     /// A program that does not fit in its registers
     ///
     /// Even with values computed again, the program needs more registers than `--max-registers`
-    /// or the machine allows. The message gives the fewest possible and the values that are live
+    /// or the machine allows. The message gives the fewest found and the values that are live
     /// at the peak. Inputs and outputs each need a register.
     Registers = "E0302",
 

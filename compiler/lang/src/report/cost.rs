@@ -28,8 +28,7 @@ pub(super) fn refusal<'db>(db: &'db dyn Db, failure: &Failure<'db>) -> Option<Re
         Cause::Source => return None,
         Cause::Registers(limit, fewest) => {
             let (limit, needed) = (count(*limit, "register"), fewest.program().registers());
-            let message =
-                format!("`{name}` does not fit in {limit}: the fewest possible is {needed}");
+            let message = format!("`{name}` does not fit in {limit}: the fewest found is {needed}");
             let error = Diagnostic::new(Code::Registers, place, message)
                 .label(format!("needs {needed}, even with values computed again"));
             with_peak(db, error, fewest).hint(format!(
@@ -164,7 +163,7 @@ fn with_fewest<'db>(
             ))
         }
         Err(Cause::Registers(_, fewest)) => error.note(format!(
-            "even with values computed again, the fewest possible is {}",
+            "even with values computed again, the fewest found is {}",
             fewest.program().registers()
         )),
         Err(_) => error,

@@ -5,7 +5,7 @@ use fmag_lang::{Compiler, Options};
 
 const INFINITY: f32 = f32::INFINITY;
 
-fn build(source: &str, options: Options) -> Program {
+pub fn build(source: &str, options: Options) -> Program {
     let compilation = Compiler::new().options(options).compile("main.sl", source);
     compilation
         .program
@@ -127,6 +127,36 @@ fn strict_math_rounds_each_operation() {
             "{expression}"
         );
     }
+}
+
+#[test]
+fn fast_math_keeps_a_small_constant_that_outlasts_a_cancellation() {
+    let fast = Options::default().with_fast_math(true);
+    let cases = [
+        ("(1 - x) + 1e-8", 1e-8),
+        ("1e-7 + (1 - x)", 1e-7),
+        ("(x - 1) - 1e-6", -1e-6),
+        ("(x - y) + 1e-8", 1e-8),
+        ("x * y - y + 1e-8", 1e-8),
+        ("(1 - x) * 3 + 1e-8", 1e-8),
+        ("(1000 - 1000 * x) + 0.001", 0.001),
+        ("(1 - x) + ((y - y) + 1e-8)", 1e-8),
+        ("((1 - x) + 1e-8) * 4", 4e-8),
+        ("1 / ((1 - x) + 1e-8)", 1e8),
+    ];
+    for (expression, expected) in cases {
+        let program = build(&function(expression), fast);
+        let found = fmag_vm::evaluate(&program, &vec![1.0; program.inputs()]).unwrap()[0];
+        assert!(
+            (found / expected - 1.0).abs() < 1e-6,
+            "{expression}: {found}"
+        );
+    }
+    // Nothing cancels in these.
+    assert_lengths(
+        fast,
+        &[("x * x + y * y + 1e-8", 2), ("(x * x + 1) + 1e-8", 1)],
+    );
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Whole programs, from source to every engine.
 
+mod exits;
 mod generated;
 mod idioms;
 mod manual;
+mod registers;

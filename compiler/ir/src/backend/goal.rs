@@ -1,0 +1,77 @@
+//! Which of two programs for the same function is the better one.
+
+use fmag_bytecode::Estimates;
+
+use crate::passes::allocate::Code;
+use crate::{Limit, Options};
+
+const MARGIN_PERCENT: u64 = 5;
+
+/// The slow-downs hold for programs of this length. A shorter one spends more of its time on its
+/// rows, and gains less from a smaller interpreter.
+const MEASURED_LENGTH: u64 = 256;
+
+/// Lower is better.
+pub(crate) type Rank = (usize, usize, bool, u64, usize);
+
+#[derive(Clone, Copy)]
+pub(crate) struct Goal {
+    /// The registers that the program has to fit.
+    pub limit: usize,
+    /// The length that it should stay within.
+    pub instructions: usize,
+    /// The registers that it should stay within.
+    pub registers: usize,
+}
+
+impl Goal {
+    pub fn of(options: &Options) -> Self {
+        let limit = options.max_registers.unwrap_or(Limit::Registers.value());
+        let (instructions, registers) = options.budget;
+        Self {
+            limit,
+            instructions: instructions.unwrap_or(usize::MAX),
+            registers: registers.unwrap_or(limit),
+        }
+    }
+
+    /// The limit comes first, then the budget, then the time.
+    pub fn rank(self, code: &Code) -> Rank {
+        (
+            code.registers.saturating_sub(self.limit),
+            code.instructions.len().saturating_sub(self.instructions),
+            code.registers > self.registers,
+            time(code),
+            code.registers,
+        )
+    }
+
+    /// The most instructions with which a smaller interpreter is worth it. CPUs pay for length
+    /// alone, so it has to win by a margin.
+    pub fn longest_worthwhile(self, code: &Code, size: usize) -> usize {
+        let length = code.instructions.len() as u64;
+        let even = time(code) * (100 - MARGIN_PERCENT) / 100 / time_per_instruction(size);
+        let growth = even.saturating_sub(length) * length.min(MEASURED_LENGTH) / MEASURED_LENGTH;
+        self.instructions.min((length + growth) as usize)
+    }
+}
+
+/// The smallest GPU interpreter that has this many registers.
+pub(crate) fn interpreter_size(registers: usize) -> usize {
+    Estimates::new(registers, 0).interpreter_registers
+}
+
+/// How long the code takes on its interpreter.
+fn time(code: &Code) -> u64 {
+    code.instructions.len() as u64 * time_per_instruction(code.registers)
+}
+
+/// In thousandths of the smallest interpreter's. Past the measured sizes, each doubling counts as
+/// half as much again.
+fn time_per_instruction(registers: usize) -> u64 {
+    let estimates = Estimates::new(registers, 0);
+    match estimates.slowdown {
+        Some(slowdown) => (slowdown * 1000.0).round() as u64,
+        None => time_per_instruction(estimates.interpreter_registers / 2) * 3 / 2,
+    }
+}
