@@ -4,8 +4,8 @@
 //! | Registers | Hold |
 //! | --- | --- |
 //! | `rdi`, `rsi` | this operation, and the end of them all |
-//! | `rdx`, `rcx` | the register file, and the table of routines |
-//! | `r8`…`r11`, `rax` | the addresses of `a`, `b`, `c`, the guard, and `d` or the fallback |
+//! | `rdx`, `rcx` | the address of each slot, and the table of routines |
+//! | `r8`…`r11`, `rbx`, `rax` | the addresses of `a`, `b`, `c`, the guard, the fallback and `d` |
 //! | the first vectors | the previous result, and with AVX-512 then slot 0 |
 //! | the last four | `b`, `c`, a result that may not be taken, and zero or with AVX2 a mask |
 
@@ -70,8 +70,9 @@ struct Writer {
 impl Writer {
     fn kernel(&mut self, forms: &Forms) {
         let held = (0..self.vectors).filter(|_| forms.places.contains(&Held));
-        let held = held.map(|i| [Held, Slot].map(|kind| self.operand(kind, i, "rdx")));
+        let held = held.map(|i| [Held, Slot].map(|kind| self.operand(kind, i, "rax")));
         let held: Vec<_> = held.collect();
+        emit!(self, "push rbx\npush rcx\nmov rax, qword ptr [rdx]");
         for [register, slot] in &held {
             self.copy(register, slot);
         }
@@ -88,11 +89,12 @@ impl Writer {
                 self.routine(form, target);
             }
         }
-        emit!(self, "2:");
+        emit!(self, "2:\npop rcx\npop rbx\nmov rax, qword ptr [rdx]");
+        emit!(self, "test cl, cl\njz 4f");
         for [register, slot] in &held {
             self.copy(slot, register);
         }
-        emit!(self, "ret\n.p2align 6\n3:");
+        emit!(self, "4:\nret\n.p2align 6\n3:");
         self.lines.extend(table);
     }
 
@@ -108,22 +110,20 @@ impl Writer {
             Some((Test::Positive(guard), fallback)) => (guard, fallback),
             other => (Previous, other.map_or(Previous, |(_, fallback)| fallback)),
         };
-        // A step that loads its fallback can only store to the same slot.
-        let (fifth, fifth_field) = match fallback {
-            Slot => (Slot, "fallback"),
-            _ => (target, "d"),
-        };
         for (kind, field, address, low_half, spare) in [
             (form.factors.0, "a", "r8", "r8d", Spare::B),
             (form.factors.1, "b", "r9", "r9d", Spare::B),
             (form.addend, "c", "r10", "r10d", Spare::C),
             (guard, "guard", "r11", "r11d", Spare::C),
-            (fifth, fifth_field, "rax", "eax", Spare::C),
+            (fallback, "fallback", "rbx", "ebx", Spare::C),
+            (target, "d", "rax", "eax", Spare::C),
         ] {
             let word = format!("dword ptr [rdi + {{{field}}}]");
-            let tile = self.vector_bytes() * self.vectors;
             match kind {
-                Slot => emit!(self, "imul {low_half}, {word}, {tile}\nadd {address}, rdx"),
+                Slot => {
+                    emit!(self, "mov {low_half}, {word}");
+                    emit!(self, "mov {address}, qword ptr [rdx + 8 * {address}]");
+                }
                 Literal => emit!(self, "vbroadcastss {}, {word}", self.spare(spare)),
                 Previous | Held => {}
             }
@@ -167,7 +167,7 @@ impl Writer {
             _ => x,
         };
         self.multiply_add(form, i, &result, "");
-        let fallback = self.operand(fallback, i, "rax");
+        let fallback = self.operand(fallback, i, "rbx");
         emit!(self, "{choice}, {result}, {fallback}{mask}");
     }
 
@@ -200,7 +200,7 @@ impl Writer {
 
     fn copy(&mut self, to: &str, from: &str) {
         if to != from {
-            emit!(self, "vmovaps {to}, {from}");
+            emit!(self, "vmovups {to}, {from}");
         }
     }
 

@@ -109,6 +109,22 @@ impl Step {
         [self.a, self.b, self.c].into_iter().chain(guard)
     }
 
+    /// The number of each slot that it loads.
+    pub fn loads_mut(&mut self) -> impl Iterator<Item = &mut u32> {
+        let guard = self.guard.iter_mut().flat_map(|guard| {
+            let tested = match &mut guard.condition {
+                Condition::Positive(source) => Some(source),
+                Condition::Extremum(_) => None,
+            };
+            tested.into_iter().chain([&mut guard.fallback])
+        });
+        let sources = [&mut self.a, &mut self.b, &mut self.c].into_iter();
+        sources.chain(guard).filter_map(|source| match source {
+            Source::Slot(slot) => Some(slot),
+            _ => None,
+        })
+    }
+
     /// Whether binding can change it.
     pub fn is_bindable(&self) -> bool {
         self.sources().any(|it| matches!(it, Source::Bound(_)))
@@ -158,21 +174,7 @@ impl Plan {
         let (slots, count) = slots::assign(&lives, rules.fast_slots);
         let rename = |variable: &mut u32| *variable = slots[*variable as usize];
         for step in &mut plan.steps {
-            let guard = step.guard.iter_mut().flat_map(|guard| {
-                let tested = match &mut guard.condition {
-                    Condition::Positive(source) => Some(source),
-                    Condition::Extremum(_) => None,
-                };
-                tested.into_iter().chain([&mut guard.fallback])
-            });
-            for source in [&mut step.a, &mut step.b, &mut step.c]
-                .into_iter()
-                .chain(guard)
-            {
-                if let Source::Slot(variable) = source {
-                    rename(variable);
-                }
-            }
+            step.loads_mut().for_each(rename);
             step.store.iter_mut().for_each(rename);
         }
         for list in [&mut plan.inputs, &mut plan.zeros, &mut plan.outputs] {

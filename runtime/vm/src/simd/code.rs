@@ -83,8 +83,10 @@ pub struct Code {
     /// Where each stage ends. Several tiles run one stage before the next, so no result is
     /// forwarded between stages.
     pub stage_ends: Vec<usize>,
+    /// No operation stores to these, or to `zero`.
     pub inputs: Vec<u32>,
-    pub zeros: Vec<u32>,
+    /// The slot that holds +0. One for each output follows it.
+    pub zero: u32,
     pub outputs: Vec<u32>,
     pub slots: usize,
     setup: Option<Setup>,
@@ -94,7 +96,8 @@ pub struct Code {
 
 impl Code {
     pub fn new(program: &Program) -> Self {
-        let plan = Plan::new(program, RULES);
+        let mut plan = Plan::new(program, RULES);
+        let zero = separate_ends(&mut plan);
         let start = program.setup().map(|_| Binding::new(program));
         let literals = start.as_ref().map_or(&[][..], Binding::literals);
         let steps = plan.steps.iter().copied();
@@ -110,9 +113,9 @@ impl Code {
                 .collect(),
             stage_ends: stage_ends(&plan.steps),
             inputs: plan.inputs,
-            zeros: plan.zeros,
+            zero,
             outputs: plan.outputs,
-            slots: plan.slots.max(1) as usize,
+            slots: plan.slots as usize,
         }
     }
 
@@ -125,6 +128,34 @@ impl Code {
         }
         Ok(())
     }
+}
+
+/// Gives each input, the zero and each output a slot that holds nothing else, so that it can lie
+/// in the caller's memory. Returns the zero's.
+fn separate_ends(plan: &mut Plan) -> u32 {
+    let shared = plan.slots.max(1);
+    let zero = shared + plan.inputs.len() as u32;
+    // Where the latest value of each of the plan's slots is.
+    let mut homes = vec![zero; shared as usize];
+    for (slot, own) in plan.inputs.iter_mut().zip(shared..) {
+        homes[std::mem::replace(slot, own) as usize] = own;
+    }
+    let mut outputs = vec![None; shared as usize];
+    for (&slot, own) in plan.outputs.iter().zip(zero + 1..) {
+        outputs[slot as usize] = Some(own);
+    }
+    let last_store = |step: &Step| outputs[step.store? as usize].take();
+    let targets = Vec::from_iter(plan.steps.iter().rev().map(last_store));
+    for (step, target) in plan.steps.iter_mut().zip(targets.into_iter().rev()) {
+        (step.loads_mut()).for_each(|slot| *slot = homes[*slot as usize]);
+        if let Some(slot) = &mut step.store {
+            let home = target.unwrap_or(*slot);
+            homes[std::mem::replace(slot, home) as usize] = home;
+        }
+    }
+    (plan.outputs.iter_mut()).for_each(|slot| *slot = homes[*slot as usize]);
+    plan.slots = zero + 1 + plan.outputs.len() as u32;
+    zero
 }
 
 fn stage_ends(steps: &[Step]) -> Vec<usize> {
@@ -167,7 +198,7 @@ mod tests {
                 },
                 fallback: source(fallback, 5),
             }),
-            store: (target != Kind::Previous).then_some(if target == Kind::Held { 0 } else { 5 }),
+            store: (target != Kind::Previous).then_some(if target == Kind::Held { 0 } else { 4 }),
         }
     }
 
@@ -207,24 +238,21 @@ mod tests {
         let [load, save] = [copy(Source::Slot(6), None), copy(Source::Previous, Some(6))];
         let forms = (0..HOLDING.count()).map(|number| HOLDING.numbered(number));
         for step in forms.flat_map(|form| HOLDING.places.iter().map(move |&to| step(form, to))) {
-            if let (Some(Source::Slot(loaded)), Some(stored)) =
-                (step.guard.map(|it| it.fallback), step.store)
-                && loaded != stored
-            {
-                // No plan stores a result elsewhere than it loads the fallback from.
-                continue;
-            }
             let mut expected = inputs.clone();
             for slots in expected.chunks_mut(SLOTS as usize) {
                 slots[6] = execute(&step, slots, slots[6]);
             }
             let code = Code {
-                operations: [load, step, save].iter().map(Operation::new).collect(),
-                stage_ends: vec![3],
+                // A second stage makes the first store slot 0.
+                operations: [load, step, save, load]
+                    .iter()
+                    .map(Operation::new)
+                    .collect(),
+                stage_ends: vec![3, 4],
                 inputs: (0..SLOTS).collect(),
-                zeros: Vec::new(),
+                zero: SLOTS,
                 outputs: (0..SLOTS).collect(),
-                slots: SLOTS as usize,
+                slots: SLOTS as usize + 1,
                 setup: None,
                 bindable: Vec::new(),
             };

@@ -32,14 +32,15 @@ impl File {
     }
 }
 
-/// Runs `rows` rows, giving `run_tile` an aligned file with a tile for each of the code's slots.
+/// Runs `rows` rows. `run_tile` gets some operations, the address of a tile for each of the code's
+/// slots, and whether more operations follow.
 #[inline(always)]
 pub fn run<V: Vector, const N: usize>(
     code: &Code,
     rows: usize,
     mut batch: Batch<'_, '_>,
     file: &mut File,
-    run_tile: impl Fn(&[Operation], *mut [V; N]),
+    run_tile: impl Fn(&[Operation], &[*mut [V; N]], bool),
 ) {
     let lanes = N * V::LANES;
     let size = code.slots * lanes;
@@ -50,12 +51,16 @@ pub fn run<V: Vector, const N: usize>(
             .clamp(1, TILES_TOGETHER),
     };
     let files = file.aligned(tiles * size);
+    for file in files.chunks_mut(size) {
+        file[code.zero as usize * lanes..][..lanes].fill(0.0);
+    }
     let done = match &mut batch {
-        Batch::Columns(inputs, outputs) if tiles == 1 => {
-            run_whole_tiles(code, rows, inputs, outputs, files, &run_tile)
+        Batch::Columns(inputs, outputs) if tiles == 1 && rows >= lanes => {
+            run_in_place(code, rows, inputs, outputs, files, &run_tile)
         }
         _ => 0,
     };
+    let mut slots = Vec::new();
     for first in (done..rows).step_by(tiles * lanes) {
         // Where each tile's file starts, its first row, and its number of rows.
         let spans = (0..tiles.min((rows - first).div_ceil(lanes))).map(|tile| {
@@ -63,17 +68,23 @@ pub fn run<V: Vector, const N: usize>(
             (tile * size, start, lanes.min(rows - start))
         });
         for (file, start, count) in spans.clone() {
-            let file = &mut files[file..][..size];
-            batch.load(code, start..start + count, file, lanes);
-            for &slot in &code.zeros {
-                file[slot as usize * lanes..][..lanes].fill(0.0);
-            }
+            batch.load(
+                code,
+                start..start + count,
+                &mut files[file..][..size],
+                lanes,
+            );
         }
+        slots.clear();
+        slots.extend(addresses(files));
         let mut begun = 0;
         for &end in &code.stage_ends {
-            for (file, ..) in spans.clone() {
-                let file = files[file..][..size].as_mut_ptr();
-                run_tile(&code.operations[begun..end], file.cast());
+            for slots in slots.chunks(code.slots).take(spans.len()) {
+                run_tile(
+                    &code.operations[begun..end],
+                    slots,
+                    end < code.operations.len(),
+                );
             }
             begun = end;
         }
@@ -83,52 +94,72 @@ pub fn run<V: Vector, const N: usize>(
     }
 }
 
-/// Runs the whole tiles of a batch in columns, and counts their rows. In a short program the checks
-/// of the general loop would take as long as the operations, so these are made once.
 #[inline(always)]
-fn run_whole_tiles<V: Vector, const N: usize>(
+fn addresses<Tile>(files: &mut [f32]) -> impl Iterator<Item = *mut Tile> {
+    let (first, count) = (
+        files.as_mut_ptr().cast::<Tile>(),
+        size_of_val(files) / size_of::<Tile>(),
+    );
+    (0..count).map(move |index| first.wrapping_add(index))
+}
+
+/// Runs the whole tiles of a batch in columns, and counts their rows. The slots of the inputs and
+/// outputs are the columns themselves: in a short program, copying would take half of the time.
+#[inline(always)]
+fn run_in_place<V: Vector, const N: usize>(
     code: &Code,
     rows: usize,
     inputs: &[Column<'_>],
     outputs: &mut [&mut [f32]],
     file: &mut [f32],
-    run_tile: impl Fn(&[Operation], *mut [V; N]),
+    run_tile: impl Fn(&[Operation], &[*mut [V; N]], bool),
 ) -> usize {
     let lanes = N * V::LANES;
-    let is_short = |column: &Column<'_>| matches!(column, Column::Values(it) if it.len() < rows);
-    assert!(!inputs.iter().any(is_short) && outputs.iter().all(|it| it.len() >= rows));
-    assert!(file.len() >= code.slots * lanes);
-    let file = file.as_mut_ptr().cast::<[V; N]>();
-    // SAFETY: each tile lies within the columns and each slot within the file, as was just checked.
-    // Any bits are a vector, and `run` is called only where the processor has `V`.
-    unsafe {
-        let slot = |slot: u32| file.add(slot as usize).cast::<V>();
-        let fill = |to: *mut V, value| (0..N).for_each(|i| to.add(i).write(V::splat(value)));
-        let copy = |from: *const V, to: *mut V| {
-            (0..N).for_each(|i| to.add(i).write_unaligned(from.add(i).read_unaligned()));
-        };
-        for first in (0..rows / lanes).map(|tile| tile * lanes) {
-            for (column, &to) in inputs.iter().zip(&code.inputs) {
-                match *column {
-                    Column::Values(values) => copy(values.as_ptr().add(first).cast(), slot(to)),
-                    Column::Constant(value) => fill(slot(to), value),
-                }
-            }
-            code.zeros.iter().for_each(|&to| fill(slot(to), 0.0));
-            run_tile(&code.operations, file);
-            for (column, &from) in outputs.iter_mut().zip(&code.outputs) {
-                copy(slot(from), column.as_mut_ptr().add(first).cast());
-            }
+    let mut moving = Vec::new();
+    for (column, &slot) in inputs.iter().zip(&code.inputs) {
+        match *column {
+            // No operation stores to the slot of an input.
+            Column::Values(values) => moving.push((slot, values[..rows].as_ptr().cast_mut())),
+            Column::Constant(value) => file[slot as usize * lanes..][..lanes].fill(value),
+        }
+    }
+    // An output that no operation makes for itself repeats an input, the zero or another output.
+    let mut repeats = Vec::new();
+    for ((column, &slot), own) in outputs.iter_mut().zip(&code.outputs).zip(code.zero + 1..) {
+        let column = column[..rows].as_mut_ptr();
+        if slot == own {
+            &mut moving
+        } else {
+            &mut repeats
+        }
+        .push((slot, column));
+    }
+    let mut slots = Vec::from_iter(addresses::<[V; N]>(file));
+    for first in (0..rows / lanes).map(|tile| tile * lanes) {
+        for &(slot, column) in &moving {
+            slots[slot as usize] = column.wrapping_add(first).cast();
+        }
+        run_tile(&code.operations, &slots, false);
+        for &(slot, column) in &repeats {
+            // SAFETY: each column has `rows` values, so the tile lies within it, and an output
+            // overlaps nothing else.
+            unsafe {
+                (column.add(first)).copy_from_nonoverlapping(slots[slot as usize].cast(), lanes)
+            };
         }
     }
     rows / lanes * lanes
 }
 
 /// # Safety
-/// The processor must have `V`'s instruction set, and `file` must be aligned and hold every slot
-/// that the operations name.
+/// The processor must have `V`'s instruction set. For every slot that the operations load or store,
+/// `slots` must have the address of a tile that allows it. It need not be aligned.
 #[inline(always)]
-pub unsafe fn run_tile<V: Vector, const N: usize>(operations: &[Operation], file: *mut [V; N]) {
+pub unsafe fn run_tile<V: Vector, const N: usize>(
+    operations: &[Operation],
+    slots: &[*mut [V; N]],
+    _goes_on: bool,
+) {
     const { assert!(PLAIN.count() == 135 && matches!(PLAIN.places, [Kind::Previous, Kind::Slot])) };
     // SAFETY: the caller's promises cover the vectors and the slots. The list holds the number of
     // every form.
@@ -138,7 +169,7 @@ pub unsafe fn run_tile<V: Vector, const N: usize>(operations: &[Operation], file
             macro_rules! forms {
                 ($($number:literal)*) => {
                     match operation.plain_form / 2 {
-                        $($number => apply::<V, N, $number>(operation, &mut x, file),)*
+                        $($number => apply::<V, N, $number>(operation, &mut x, slots),)*
                         _ => std::hint::unreachable_unchecked(),
                     }
                 };
@@ -155,9 +186,9 @@ pub unsafe fn run_tile<V: Vector, const N: usize>(operations: &[Operation], file
                 120 121 122 123 124 125 126 127 128 129 130 131 132 133 134
             );
             if operation.plain_form % 2 == 1 {
-                let target = file.add(operation.d as usize).cast::<V>();
+                let target = slots.get_unchecked(operation.d as usize).cast::<V>();
                 for (i, &vector) in x.iter().enumerate() {
-                    target.add(i).write(vector);
+                    target.add(i).write_unaligned(vector);
                 }
             }
         }
@@ -172,7 +203,7 @@ pub unsafe fn run_tile<V: Vector, const N: usize>(operations: &[Operation], file
 unsafe fn apply<V: Vector, const N: usize, const FORM: u8>(
     operation: &Operation,
     x: &mut [V; N],
-    file: *mut [V; N],
+    slots: &[*mut [V; N]],
 ) {
     let form = const { PLAIN.numbered(FORM as usize) };
     // SAFETY: the caller's promises cover the vectors and the slots.
@@ -182,9 +213,11 @@ unsafe fn apply<V: Vector, const N: usize, const FORM: u8>(
                 ($kind:expr, $word:expr) => {
                     match $kind {
                         Kind::Previous => *x,
-                        Kind::Slot | Kind::Held => {
-                            file.add($word as usize).cast::<V>().add(i).read()
-                        }
+                        Kind::Slot | Kind::Held => slots
+                            .get_unchecked($word as usize)
+                            .cast::<V>()
+                            .add(i)
+                            .read_unaligned(),
                         Kind::Literal => V::splat(f32::from_bits($word)),
                     }
                 };

@@ -2,7 +2,7 @@
 //!
 //! They use every vector register, and LLVM, given the same kernels in Rust, moves part of a tile
 //! to the stack. With AVX-512, where a store takes as long as four multiply-adds, slot 0 stays in
-//! machine registers beside the previous result.
+//! machine registers beside the previous result, and is stored only if the program `goes_on`.
 
 use std::arch::x86_64::{__m256, __m512};
 use std::mem::offset_of;
@@ -13,18 +13,18 @@ use super::form::{AVX2_VECTORS, AVX512_VECTORS};
 macro_rules! kernel {
     ($name:ident, $tile:ty, $assembly:literal, $form:ident) => {
         /// # Safety
-        /// The processor must have the instruction set, and `file` must be aligned and hold slot 0
-        /// and every slot that the operations name.
+        /// As for [`run_tile`](super::kernel::run_tile), and slot 0 must have a tile too.
         #[inline(always)]
-        pub unsafe fn $name(operations: &[Operation], file: *mut $tile) {
-            // SAFETY: the assembly follows this calling convention, and touches no callee-saved
-            // register.
+        pub unsafe fn $name(operations: &[Operation], slots: &[*mut $tile], goes_on: bool) {
+            // SAFETY: the assembly follows this calling convention, and restores the one
+            // callee-saved register that it uses.
             #[unsafe(naked)]
             #[allow(improper_ctypes_definitions, reason = "the assembly is given the offsets")]
             unsafe extern "sysv64" fn threaded(
                 first: *const Operation,
                 end: *const Operation,
-                file: *mut $tile,
+                slots: *const *mut $tile,
+                goes_on: bool,
             ) {
                 std::arch::naked_asm!(
                     include_str!(concat!(env!("OUT_DIR"), $assembly)),
@@ -41,7 +41,7 @@ macro_rules! kernel {
 
             let range = operations.as_ptr_range();
             // SAFETY: the caller's promises, and the range is a slice's.
-            unsafe { threaded(range.start, range.end, file) }
+            unsafe { threaded(range.start, range.end, slots.as_ptr(), goes_on) }
         }
     };
 }
