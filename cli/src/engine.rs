@@ -13,7 +13,7 @@ enum Kind {
     Reference,
     /// Tiles of elements on all cores
     Simd,
-    /// An interpreter shader, on a GPU that fuses
+    /// A GPU that fuses: interpreted at first, and compiled for a long job
     Gpu,
 }
 
@@ -50,7 +50,8 @@ impl EngineOptions {
 
 #[cfg(feature = "gpu")]
 fn gpu(programs: &[Program]) -> Result<Box<dyn Engine>> {
-    Ok(Box::new(fmag_gpu::Gpu::new()?.engine_per_lane(programs)?))
+    let gpu = fmag_gpu::Gpu::new()?;
+    Ok(Box::new(crate::baking::BakingEngine::new(gpu, programs)?))
 }
 
 #[cfg(not(feature = "gpu"))]

@@ -6,6 +6,8 @@
 // These macros panic on a closed pipe; `output::print` and `terminal::say` do not.
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
+#[cfg(feature = "gpu")]
+mod baking;
 mod commands;
 mod depfile;
 mod describe;
@@ -40,10 +42,13 @@ struct Cli {
 fn main() -> ExitCode {
     let cli = Cli::parse_from(arguments());
     let messages = cli.command.messages();
-    match cli.command.run() {
-        Ok(()) => ExitCode::SUCCESS,
+    let code = match cli.command.run() {
+        Ok(()) => 0,
         Err(error) => messages.conclude(&error),
-    }
+    };
+    #[cfg(feature = "gpu")]
+    baking::exit_if_begun(code);
+    ExitCode::from(code)
 }
 
 /// The arguments, with a space before each negative number of `run`: clap would take `-.5`,

@@ -3,7 +3,6 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use anstream::{AutoStream, ColorChoice};
 use anyhow::Result;
@@ -104,14 +103,14 @@ impl MessageOptions {
     }
 
     /// Prints the error that ends a command, and gives its exit code.
-    pub fn conclude(&self, error: &anyhow::Error) -> ExitCode {
+    pub fn conclude(&self, error: &anyhow::Error) -> u8 {
         if is_closed_pipe(error) {
-            return ExitCode::SUCCESS;
+            return 0;
         }
         if !error.is::<Reported>() {
             self.print_error(None, format_args!("{error:#}"));
         }
-        ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+        if error.is::<Usage>() { 2 } else { 1 }
     }
 
     pub fn print(&self, diagnostics: &[Diagnostic]) {

@@ -3,13 +3,14 @@
 //! - [`shader`] writes a GLSL, HLSL, MSL or WGSL interpreter to put in an engine of your own.
 //! - `Gpu`, behind the default feature `wgpu`, runs programs on tuned interpreters: either on
 //!   slices, like any `fmag_vm::Engine`, or on an application's own device and buffers.
+//!   Where it may compile shaders, it also bakes a program into one while it interprets it.
 
 #[cfg(feature = "wgpu")]
 mod host;
 pub mod shader;
 
 #[cfg(feature = "wgpu")]
-pub use host::{Batch, Gpu, GpuEngine, GpuError, probe};
+pub use host::{Baking, Batch, Gpu, GpuEngine, GpuError, probe};
 /// The version of wgpu whose devices and buffers this crate takes.
 #[cfg(feature = "wgpu")]
 pub use wgpu;

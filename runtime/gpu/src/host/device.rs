@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use fmag_bytecode::Program;
 
+use super::bake::Baker;
 use super::error::catching;
 use super::interpreter::Interpreter;
 use super::pipeline::Pipeline;
@@ -30,7 +31,10 @@ use crate::Mode;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Gpu(Arc<Shared>);
+pub struct Gpu {
+    shared: Arc<Shared>,
+    pub(super) baker: Arc<Baker>,
+}
 
 #[derive(Debug)]
 struct Shared {
@@ -62,13 +66,23 @@ impl Gpu {
     }
 
     pub(super) fn unchecked(device: wgpu::Device, queue: wgpu::Queue) -> Self {
-        Self(Arc::new(Shared {
+        let shared = Arc::new(Shared {
             limits: device.limits(),
             device,
             queue,
             pipelines: Mutex::default(),
             scratch: Mutex::default(),
-        }))
+        });
+        let baker = Arc::default();
+        Self { shared, baker }
+    }
+
+    /// The same device for the baker's thread, which must not keep its own baker alive.
+    pub(super) fn apart_from_baker(&self) -> Self {
+        Self {
+            shared: self.shared.clone(),
+            baker: Arc::default(),
+        }
     }
 
     /// One device for all of a process's tests. Without one it says that the test is skipped, or
@@ -90,12 +104,12 @@ impl Gpu {
 
     /// The device.
     pub fn device(&self) -> &wgpu::Device {
-        &self.0.device
+        &self.shared.device
     }
 
     /// The device's queue.
     pub fn queue(&self) -> &wgpu::Queue {
-        &self.0.queue
+        &self.shared.queue
     }
 
     /// The adapter's name.
@@ -129,34 +143,34 @@ impl Gpu {
 
     /// How many pipelines have been built.
     pub fn pipelines_built(&self) -> usize {
-        lock(&self.0.pipelines).len()
+        lock(&self.shared.pipelines).len()
     }
 
     pub(super) fn pipeline(&self, interpreter: Interpreter) -> Result<Pipeline, GpuError> {
-        if let Some(built) = lock(&self.0.pipelines).get(&interpreter) {
+        if let Some(built) = lock(&self.shared.pipelines).get(&interpreter) {
             return Ok(built.clone());
         }
         let trial = self.trial(interpreter)?;
         trial.admit()?;
-        lock(&self.0.pipelines).insert(interpreter, trial.pipeline.clone());
+        lock(&self.shared.pipelines).insert(interpreter, trial.pipeline.clone());
         Ok(trial.pipeline)
     }
 
     pub(super) fn trial(&self, interpreter: Interpreter) -> Result<Trial<'_>, GpuError> {
-        let built = lock(&self.0.pipelines).get(&interpreter).cloned();
+        let built = lock(&self.shared.pipelines).get(&interpreter).cloned();
         let source = || interpreter.source(self.window_steps());
         Ok(Trial {
             gpu: self,
             interpreter,
             pipeline: match built {
                 Some(pipeline) => pipeline,
-                None => Pipeline::interpreter(self, interpreter.mode, &source())?,
+                None => Pipeline::compile(self, interpreter.mode, &source())?,
             },
         })
     }
 
     pub(super) fn limits(&self) -> &wgpu::Limits {
-        &self.0.limits
+        &self.shared.limits
     }
 
     /// The steps that a uniform buffer holds.
@@ -210,7 +224,7 @@ impl Gpu {
 
     /// A buffer of at least `size` bytes. All batches share it, since a queue runs them in turn.
     pub(super) fn scratch(&self, size: u64) -> Result<wgpu::Buffer, GpuError> {
-        let mut scratch = lock(&self.0.scratch);
+        let mut scratch = lock(&self.shared.scratch);
         if let Some(buffer) = scratch.as_ref().filter(|buffer| buffer.size() >= size) {
             return Ok(buffer.clone());
         }
@@ -219,6 +233,6 @@ impl Gpu {
     }
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -34,6 +34,8 @@ pub enum GpuError {
          update its driver, or {REMEDY}"
     )]
     Disagrees { adapter: String },
+    #[error("on `{adapter}`, the baked shader does not give the interpreter's results")]
+    BakedDiffers { adapter: String },
     #[error("{what} would take {bytes} bytes, but this device binds at most {limit} in a buffer")]
     TooLarge {
         what: &'static str,

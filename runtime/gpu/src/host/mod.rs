@@ -1,6 +1,7 @@
-//! The wgpu host of the tuned interpreters.
+//! The wgpu host of the tuned interpreters and of baked programs.
 
 mod adapter;
+mod bake;
 mod batch;
 mod device;
 mod engine;
@@ -12,6 +13,7 @@ pub mod probe;
 mod transfer;
 mod upload;
 
+pub use bake::Baking;
 pub use batch::Batch;
 pub use device::Gpu;
 pub use engine::GpuEngine;

@@ -1,4 +1,4 @@
-//! An interpreter, compiled by the driver.
+//! An interpreter or a baked piece of a program, compiled by the driver.
 
 use wgpu::BufferBindingType::{Storage, Uniform};
 
@@ -13,21 +13,21 @@ pub struct Pipeline {
 }
 
 impl Pipeline {
-    /// `source` is the text of an `Interpreter` of this mode.
-    pub fn interpreter(gpu: &Gpu, mode: Mode, source: &str) -> Result<Self, GpuError> {
+    /// `source` is the text of an `Interpreter` of this mode, or in the shared one of a `Flow`.
+    pub fn compile(gpu: &Gpu, mode: Mode, source: &str) -> Result<Self, GpuError> {
         catching(gpu.device(), || Ok(Self::new(gpu.device(), mode, source)))
     }
 
     fn new(device: &wgpu::Device, mode: Mode, source: &str) -> Self {
-        let label = Some("fmag interpreter");
+        let label = Some("fmag");
         let descriptor = wgpu::ShaderModuleDescriptor {
             label,
             source: wgpu::ShaderSource::Wgsl(source.into()),
         };
         let checks = wgpu::ShaderRuntimeChecks::unchecked();
-        // SAFETY: the shader runs only what `Encoded` made from validated programs, on buffers
-        // whose sizes `Batch` has checked, and it checks the program indices itself. So its loops
-        // end and its indices are in range. The checks would cost a tenth of its speed.
+        // SAFETY: the shader runs only what `Encoded` or `Flow` made from validated programs, on
+        // buffers whose sizes `Batch` has checked, and it checks the program indices itself. So its
+        // loops end and its indices are in range. The checks would cost a tenth of its speed.
         let module = unsafe { device.create_shader_module_trusted(descriptor, checks) };
         let bindings = bindings(device, mode);
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {

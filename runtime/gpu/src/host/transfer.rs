@@ -2,10 +2,10 @@
 
 use std::sync::mpsc;
 
-use fmag_vm::Shape;
 use wgpu::BufferUsages;
 
 use super::error::catching;
+use super::upload::Runnable;
 use super::{Batch, Gpu, GpuError};
 
 /// The most bytes of inputs, or of outputs, that are on the device at once.
@@ -15,34 +15,20 @@ const TRANSFER_BYTES: u64 = 32 << 20;
 const WORK_PER_SUBMISSION: u64 = 1 << 34;
 const FEWEST_ROWS_WORTH_SUBMITTING: u64 = 1 << 14;
 
-/// Code that is ready on the device.
-pub trait Runnable {
-    fn gpu(&self) -> &Gpu;
-
-    fn shape(&self) -> Shape;
-
-    /// About how many steps a row takes.
-    fn steps(&self) -> usize;
-
-    /// Adds a compute pass to `encoder`, or nothing if it fails.
-    fn record(&self, encoder: &mut wgpu::CommandEncoder, batch: &Batch<'_>)
-    -> Result<(), GpuError>;
-}
-
 /// Runs checked slices, a submission at a time.
 pub fn run(
-    code: &dyn Runnable,
+    code: Runnable<'_>,
     indices: Option<&[u32]>,
     inputs: &[f32],
     outputs: &mut [f32],
 ) -> Result<(), GpuError> {
-    let (gpu, shape) = (code.gpu(), code.shape());
+    let (gpu, shape) = (&code.upload.gpu, code.upload.shape);
     if outputs.is_empty() {
         return Ok(());
     }
     let row_bytes = (shape.inputs.max(shape.outputs) * size_of::<f32>()) as u64;
     let fitting = TRANSFER_BYTES.min(gpu.largest_binding()) / row_bytes;
-    let quick = WORK_PER_SUBMISSION / code.steps().max(1) as u64;
+    let quick = WORK_PER_SUBMISSION / code.upload.layout.steps().max(1) as u64;
     let most = fitting.min(quick.max(FEWEST_ROWS_WORTH_SUBMITTING));
     let most = (most as usize / 4).max(1) * 4;
     for (index, outputs) in outputs.chunks_mut(most * shape.outputs).enumerate() {
@@ -59,12 +45,16 @@ pub fn run(
 
 /// Returns a buffer that will hold the columns of outputs.
 fn submit(
-    code: &dyn Runnable,
+    code: Runnable<'_>,
     rows: usize,
     indices: Option<&[u32]>,
     inputs: &[f32],
 ) -> Result<wgpu::Buffer, GpuError> {
-    let (gpu, shape, column) = (code.gpu(), code.shape(), Batch::column_length(rows));
+    let (gpu, shape, column) = (
+        &code.upload.gpu,
+        code.upload.shape,
+        Batch::column_length(rows),
+    );
     let mut columns = vec![0.0; column * shape.inputs];
     for (index, column) in columns.chunks_exact_mut(column).enumerate() {
         for (value, row) in column.iter_mut().zip(inputs.chunks_exact(shape.inputs)) {

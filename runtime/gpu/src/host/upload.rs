@@ -3,23 +3,27 @@
 //! A batch is cut both ways: into spans of lanes that fit the device's limits and the scratch
 //! buffer, and into pieces of the program that fit a uniform buffer.
 
-use fmag_bytecode::Program;
+use std::sync::OnceLock;
+
 use fmag_vm::Shape;
 use wgpu::BufferUsages;
 
 use super::batch::start_of;
 use super::error::catching;
-use super::interpreter::encoding::Encoded;
-use super::interpreter::{Interpreter, THREADS};
 use super::pipeline::Pipeline;
-use super::transfer::Runnable;
 use super::{Batch, Gpu, GpuError};
 use crate::Mode;
 
-const STEP_BYTES: usize = size_of::<[u32; 4]>();
+/// The bindings that every shader here has.
+pub const DISPATCH_WGSL: &str = include_str!("dispatch.wgsl");
+
+/// The threads in a workgroup.
+pub const THREADS: u32 = 64;
+
+pub const STEP_BYTES: usize = size_of::<[u32; 4]>();
 
 /// No device wants a uniform buffer's offset aligned to more.
-const OFFSET_ALIGNMENT: usize = 256;
+pub const OFFSET_ALIGNMENT: usize = 256;
 
 /// The most that the scratch buffer grows to. With less, a large GPU's dispatches are too small.
 const SCRATCH_BYTES: u64 = 512 << 20;
@@ -30,81 +34,114 @@ const WORK_PER_DISPATCH: u64 = 1 << 33;
 /// `struct Dispatch` of the shaders, padded to where the next can start.
 type Dispatch = [u32; OFFSET_ALIGNMENT / 4];
 
+/// The part of a program that one dispatch runs.
+#[derive(Clone, Copy, Debug)]
+pub struct Piece {
+    pub first_step: usize,
+    pub steps: usize,
+    /// In the shared mode, the byte at which its window on the code starts.
+    pub offset: usize,
+}
+
+/// How some code is run.
+#[derive(Debug)]
+pub struct Layout {
+    pub mode: Mode,
+    pub rows_per_lane: usize,
+    /// There is at least one.
+    pub pieces: Vec<Piece>,
+    /// The values that each row keeps in the scratch buffer.
+    pub scratch_columns: usize,
+    /// The fields of `struct Dispatch` that only an interpreter reads.
+    pub stride: usize,
+    pub saved_slots: usize,
+}
+
+impl Layout {
+    pub fn steps(&self) -> usize {
+        self.pieces.iter().map(|piece| piece.steps).sum()
+    }
+}
+
 #[derive(Debug)]
 pub struct Upload {
-    gpu: Gpu,
-    interpreter: Interpreter,
-    pipeline: Pipeline,
-    code: wgpu::Buffer,
+    pub gpu: Gpu,
+    pub shape: Shape,
+    pub layout: Layout,
+    words: Vec<u32>,
+    /// The words on the device. An edit makes a new buffer, since a write to this one would also
+    /// reach the passes that are recorded but not yet submitted.
+    code: OnceLock<wgpu::Buffer>,
     table: wgpu::Buffer,
-    shape: Shape,
-    /// The steps of the longest program.
-    steps: usize,
-    /// The steps in one piece.
-    piece: usize,
-    stride: usize,
-    slots: usize,
+}
+
+/// Code with the pipeline of each of its pieces, or one for all of them.
+#[derive(Clone, Copy)]
+pub struct Runnable<'a> {
+    pub upload: &'a Upload,
+    pub pipelines: &'a [Pipeline],
+}
+
+impl Runnable<'_> {
+    /// Adds a compute pass to `encoder`, or nothing if it fails.
+    pub fn record(
+        self,
+        encoder: &mut wgpu::CommandEncoder,
+        batch: &Batch<'_>,
+    ) -> Result<(), GpuError> {
+        self.upload.record(self.pipelines, encoder, batch)
+    }
 }
 
 impl Upload {
-    pub fn new(gpu: &Gpu, programs: &[Program], mode: Mode) -> Result<Self, GpuError> {
-        let shape = Shape::of_all(programs)?;
-        let encoded = Encoded::new(programs, mode);
-        let pipeline = gpu.pipeline(encoded.interpreter)?;
-        Self::of(gpu, shape, encoded, pipeline)
-    }
-
-    /// `pipeline` is that of the interpreter that the code is for.
-    pub fn of(
+    pub fn new(
         gpu: &Gpu,
         shape: Shape,
-        encoded: Encoded,
-        pipeline: Pipeline,
+        layout: Layout,
+        words: Vec<u32>,
+        table: &[u32],
     ) -> Result<Self, GpuError> {
-        let code: &[u8] = bytemuck::cast_slice(&encoded.code);
-        let table: &[u8] = bytemuck::cast_slice(&encoded.table);
-        gpu.check_size("the programs' code", code.len() as u64)?;
-        gpu.check_size("the programs' slots", table.len() as u64)?;
-        // A piece leaves room in its window for the step that is fetched past its end.
-        let window = gpu.window_steps();
-        let piece = window - OFFSET_ALIGNMENT / STEP_BYTES;
-        let (steps, usage) = match encoded.interpreter.mode {
-            Mode::Shared => (
-                encoded.steps / piece * piece + window,
-                BufferUsages::UNIFORM,
-            ),
-            Mode::PerLane => (0, BufferUsages::STORAGE),
-        };
-        Ok(Self {
-            interpreter: encoded.interpreter,
-            pipeline,
+        gpu.check_size("the programs' code", size_of_val(&*words) as u64)?;
+        gpu.check_size("the programs' slots", size_of_val(table) as u64)?;
+        let upload = Self {
             gpu: gpu.clone(),
-            code: gpu.buffer_with(code, (steps * STEP_BYTES) as u64, usage)?,
-            table: gpu.buffer_with(table, 0, BufferUsages::STORAGE)?,
             shape,
-            steps: encoded.steps,
-            piece,
-            stride: encoded.stride,
-            slots: encoded.slots as usize,
-        })
-    }
-}
-
-impl Runnable for Upload {
-    fn gpu(&self) -> &Gpu {
-        &self.gpu
+            layout,
+            words,
+            code: OnceLock::new(),
+            table: gpu.buffer_with(bytemuck::cast_slice(table), 0, BufferUsages::STORAGE)?,
+        };
+        upload.code()?;
+        Ok(upload)
     }
 
-    fn shape(&self) -> Shape {
-        self.shape
+    /// The words of the code, which go to the device again with the next batch.
+    pub fn edit(&mut self) -> &mut [u32] {
+        self.code.take();
+        &mut self.words
     }
 
-    fn steps(&self) -> usize {
-        self.steps
+    fn code(&self) -> Result<&wgpu::Buffer, GpuError> {
+        if let Some(code) = self.code.get() {
+            return Ok(code);
+        }
+        let last = self.layout.pieces.last().map_or(0, |piece| piece.offset);
+        let (size, usage) = match self.window_bytes() {
+            Some(window) => (last as u64 + window, BufferUsages::UNIFORM),
+            None => (0, BufferUsages::STORAGE),
+        };
+        let code = (self.gpu).buffer_with(bytemuck::cast_slice(&self.words), size, usage)?;
+        Ok(self.code.get_or_init(|| code))
+    }
+
+    /// How much of the code a dispatch sees, unless it sees all.
+    fn window_bytes(&self) -> Option<u64> {
+        (self.layout.mode == Mode::Shared).then(|| (self.gpu.window_steps() * STEP_BYTES) as u64)
     }
 
     fn record(
         &self,
+        pipelines: &[Pipeline],
         encoder: &mut wgpu::CommandEncoder,
         batch: &Batch<'_>,
     ) -> Result<(), GpuError> {
@@ -113,22 +150,18 @@ impl Runnable for Upload {
         let Some(outputs) = buffers.outputs else {
             return Ok(());
         };
-        let lanes = batch.rows.div_ceil(self.interpreter.rows_per_lane());
-        let span = self.span(gpu, lanes)?;
+        let lanes = batch.rows.div_ceil(self.layout.rows_per_lane);
+        let span = self.span(lanes)?;
         let dispatches = self.dispatches(batch.rows, lanes, span);
         let words: Vec<Dispatch> = dispatches.iter().map(|(words, ..)| *words).collect();
         let words = gpu.buffer_with(bytemuck::cast_slice(&words), 0, BufferUsages::UNIFORM)?;
         let scratch_bytes = (self.scratch_per_lane() * span as u64).max(STEP_BYTES as u64);
         let scratch = gpu.scratch(scratch_bytes)?;
-        let is_shared = self.interpreter.mode == Mode::Shared;
-        let code_bytes = match is_shared {
-            true => (gpu.window_steps() * STEP_BYTES) as u64,
-            false => self.code.size(),
-        };
+        let (code, window) = (self.code()?, self.window_bytes());
         let table = self.table.as_entire_buffer_binding();
         let resources = [
             start_of(&words, OFFSET_ALIGNMENT as u64),
-            start_of(&self.code, code_bytes),
+            start_of(code, window.unwrap_or(code.size())),
             table.clone(),
             // A binding cannot be empty, so programs without inputs get one that they never read.
             buffers.inputs.unwrap_or(table),
@@ -137,37 +170,33 @@ impl Runnable for Upload {
         ];
         // An invalid bind group in the pass would spoil all else in the application's encoder.
         let resources = resources.into_iter().chain(buffers.indices);
-        let bind_group = catching(gpu.device(), || Ok(self.bind_group(gpu, resources)))?;
+        let bind_group = catching(gpu.device(), || Ok(bind(gpu, &pipelines[0], resources)))?;
 
         let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
             label: Some("fmag"),
             timestamp_writes: None,
         });
-        pass.set_pipeline(&self.pipeline.compute);
-        for (index, &(_, first_step, lanes)) in dispatches.iter().enumerate() {
-            let offsets = [index * OFFSET_ALIGNMENT, first_step * STEP_BYTES].map(|at| at as u32);
-            pass.set_bind_group(0, &bind_group, &offsets[..=usize::from(is_shared)]);
+        for (index, &(_, piece, lanes)) in dispatches.iter().enumerate() {
+            let offsets = [index * OFFSET_ALIGNMENT, self.layout.pieces[piece].offset];
+            let offsets = offsets.map(|at| at as u32);
+            pass.set_pipeline(&pipelines[piece % pipelines.len()].compute);
+            pass.set_bind_group(0, &bind_group, &offsets[..=usize::from(window.is_some())]);
             pass.dispatch_workgroups((lanes as u32).div_ceil(THREADS), 1, 1);
         }
         Ok(())
     }
-}
 
-impl Upload {
     /// The scratch bytes that one lane needs.
     fn scratch_per_lane(&self) -> u64 {
-        match self.steps > self.piece || self.interpreter.lives_in_scratch() {
-            true => ((self.slots + 1) * self.interpreter.rows_per_lane() * size_of::<f32>()) as u64,
-            false => 0,
-        }
+        (self.layout.scratch_columns * self.layout.rows_per_lane * size_of::<f32>()) as u64
     }
 
     /// The lanes in one dispatch: as many as the limits allow, but the same in each.
-    fn span(&self, gpu: &Gpu, lanes: usize) -> Result<usize, GpuError> {
-        let threads = THREADS as usize;
+    fn span(&self, lanes: usize) -> Result<usize, GpuError> {
+        let (gpu, threads) = (&self.gpu, THREADS as usize);
         gpu.check_size("one thread's registers", self.scratch_per_lane())?;
         let scratch = SCRATCH_BYTES.min(gpu.largest_binding());
-        let work = self.steps.clamp(1, self.piece) * self.interpreter.rows_per_lane();
+        let work = self.layout.pieces[0].steps.max(1) * self.layout.rows_per_lane;
         let workgroups = gpu.limits().max_compute_workgroups_per_dimension as usize;
         let most = (scratch / self.scratch_per_lane().max(1)) as usize;
         let most = most.min((WORK_PER_DISPATCH / work as u64) as usize);
@@ -176,50 +205,46 @@ impl Upload {
         Ok(even.next_multiple_of(threads).min(most).min(lanes))
     }
 
-    /// Each dispatch's words, first step and lanes.
+    /// Each dispatch's words, piece and lanes.
     fn dispatches(&self, rows: usize, lanes: usize, span: usize) -> Vec<(Dispatch, usize, usize)> {
-        let saved_slots = match self.interpreter.lives_in_scratch() {
-            true => self.slots.min(self.interpreter.fast_slots as usize),
-            false => self.slots,
-        };
+        let layout = &self.layout;
         let mut dispatches = Vec::new();
         for first_lane in (0..lanes).step_by(span) {
-            for first_step in (0..self.steps.max(1)).step_by(self.piece) {
+            for (index, piece) in layout.pieces.iter().enumerate() {
                 let lanes = span.min(lanes - first_lane);
-                let steps = self.piece.min(self.steps - first_step);
                 let fields = [
                     first_lane,
                     lanes,
-                    Batch::column_length(rows) / self.interpreter.rows_per_lane(),
+                    Batch::column_length(rows) / layout.rows_per_lane,
                     self.shape.programs,
-                    first_step,
-                    steps,
-                    usize::from(first_step + steps == self.steps),
-                    self.stride,
+                    piece.first_step,
+                    piece.steps,
+                    usize::from(index + 1 == layout.pieces.len()),
+                    layout.stride,
                     self.shape.inputs,
                     self.shape.outputs,
-                    saved_slots,
+                    layout.saved_slots,
                 ];
                 let words = std::array::from_fn(|i| fields.get(i).map_or(0, |&field| field as u32));
-                dispatches.push((words, first_step, lanes));
+                dispatches.push((words, index, lanes));
             }
         }
         dispatches
     }
+}
 
-    fn bind_group<'a>(
-        &self,
-        gpu: &Gpu,
-        buffers: impl Iterator<Item = wgpu::BufferBinding<'a>>,
-    ) -> wgpu::BindGroup {
-        let entry = |(binding, buffer)| wgpu::BindGroupEntry {
-            binding,
-            resource: wgpu::BindingResource::Buffer(buffer),
-        };
-        gpu.device().create_bind_group(&wgpu::BindGroupDescriptor {
-            label: Some("fmag"),
-            layout: &self.pipeline.bindings,
-            entries: &Vec::from_iter((0..).zip(buffers).map(entry)),
-        })
-    }
+fn bind<'a>(
+    gpu: &Gpu,
+    pipeline: &Pipeline,
+    buffers: impl Iterator<Item = wgpu::BufferBinding<'a>>,
+) -> wgpu::BindGroup {
+    let entry = |(binding, buffer)| wgpu::BindGroupEntry {
+        binding,
+        resource: wgpu::BindingResource::Buffer(buffer),
+    };
+    gpu.device().create_bind_group(&wgpu::BindGroupDescriptor {
+        label: Some("fmag"),
+        layout: &pipeline.bindings,
+        entries: &Vec::from_iter((0..).zip(buffers).map(entry)),
+    })
 }

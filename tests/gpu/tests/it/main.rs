@@ -1,8 +1,10 @@
 //! The GPU engine and the printed shaders, against the reference.
 
 mod application;
+mod baking;
 mod engine;
 mod shaders;
+mod uniforms;
 
 use fmag_bytecode::Program;
 use fmag_gpu::probe::meets_subnormal;

@@ -33,7 +33,7 @@ fn application() -> Option<Application> {
 fn skip_without(tool: &str) {
     let is_required = std::env::var_os("FMAG_REQUIRE_TOOLS").is_some_and(|v| v == "1");
     assert!(!is_required, "{tool} is not on the PATH");
-    writeln!(std::io::stderr(), "skipped some shaders: no {tool}").unwrap();
+    _ = writeln!(std::io::stderr(), "skipped some shaders: no {tool}");
 }
 
 /// Row `r` runs program `r % programs.len()`.

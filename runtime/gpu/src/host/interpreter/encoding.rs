@@ -52,13 +52,15 @@ pub struct Encoded {
     /// The distance between the words of one program.
     pub stride: usize,
     pub slots: u32,
+    /// For each program, the steps that binding can change, each with the place of its first word.
+    pub bindable: Vec<Vec<(usize, Step)>>,
 }
 
 impl Encoded {
     /// For the interpreter that suits the programs.
     pub fn new(programs: &[Program], mode: Mode) -> Self {
         let (interpreter, plans) = plan(programs, mode);
-        Self::of_plans(interpreter, &plans)
+        Self::of_plans(interpreter, programs, &plans)
     }
 
     /// For an interpreter with room for the programs' registers.
@@ -69,10 +71,11 @@ impl Encoded {
                 .all(|it| it.registers() <= interpreter.capacity())
         );
         let plan = |program| Plan::new(program, interpreter.rules());
-        Self::of_plans(interpreter, &Vec::from_iter(programs.iter().map(plan)))
+        let plans = Vec::from_iter(programs.iter().map(plan));
+        Self::of_plans(interpreter, programs, &plans)
     }
 
-    fn of_plans(interpreter: Interpreter, plans: &[Plan]) -> Self {
+    fn of_plans(interpreter: Interpreter, programs: &[Program], plans: &[Plan]) -> Self {
         let length = |plan: &Plan| plan.steps.len().next_multiple_of(UNROLL);
         let steps = plans.iter().map(length).max().unwrap_or(0);
         let total: usize = plans.iter().map(length).sum();
@@ -85,15 +88,24 @@ impl Encoded {
         // One step more, since a buffer cannot be empty.
         let mut code = vec![0; (size + 1) * WORDS];
         let mut table = vec![0; plans.len()];
-        let mut start = 0;
-        for (index, plan) in plans.iter().enumerate() {
+        let (mut start, mut bindable) = (0, Vec::new());
+        for (index, (plan, program)) in plans.iter().zip(programs).enumerate() {
             table[index] = table.len() as u32;
             table.extend([start, length(plan), plan.zeros.len()].map(|field| field as u32));
             table.extend(plan.inputs.iter().chain(&plan.outputs).chain(&plan.zeros));
-            let words = plan.steps.iter().flat_map(|step| encode(step, interpreter));
-            for (place, word) in code[start..].iter_mut().step_by(stride).zip(words) {
-                *place = word;
+            let binding = program.setup().map(|_| Binding::new(program));
+            let literals = binding.as_ref().map_or(&[][..], Binding::literals);
+            let places = (start..).step_by(WORDS * stride);
+            let steps = places.zip(plan.steps.iter().copied());
+            for (place, step) in steps.clone() {
+                write(
+                    &mut code[place..],
+                    stride,
+                    &step.bound(literals),
+                    interpreter,
+                );
             }
+            bindable.push(steps.filter(|(_, step)| step.is_bindable()).collect());
             start += if stride == 1 { length(plan) * WORDS } else { 1 };
         }
         Self {
@@ -103,6 +115,7 @@ impl Encoded {
             steps,
             stride,
             slots: most_slots(plans),
+            bindable,
         }
     }
 }
@@ -114,16 +127,7 @@ fn most_slots(plans: &[Plan]) -> u32 {
 /// The smallest interpreter's plans have no fast slots, so they count the values alive at once.
 fn plan(programs: &[Program], mode: Mode) -> (Interpreter, Vec<Plan>) {
     let plan_for = |interpreter: Interpreter| -> Vec<Plan> {
-        let plan = |program| {
-            let (mut plan, start) = (
-                Plan::new(program, interpreter.rules()),
-                Binding::new(program),
-            );
-            for step in &mut plan.steps {
-                *step = step.bound(start.literals());
-            }
-            plan
-        };
+        let plan = |program| Plan::new(program, interpreter.rules());
         programs.iter().map(plan).collect()
     };
     let smallest = Interpreter::fitting(mode, 0);
@@ -146,6 +150,13 @@ fn is_scattered(plan: &Plan, fast_slots: u32) -> bool {
     let touches = plan.steps.iter();
     let touches = touches.flat_map(|step| step.sources().chain(step.store.map(Source::Slot)));
     touches.filter(is_slow).count() > plan.steps.len() * 5 / 4
+}
+
+/// Puts the words of a bound step at the start of `code`, `stride` apart.
+pub fn write(code: &mut [u32], stride: usize, step: &Step, interpreter: Interpreter) {
+    for (index, word) in encode(step, interpreter).into_iter().enumerate() {
+        code[index * stride] = word;
+    }
 }
 
 fn encode(step: &Step, interpreter: Interpreter) -> [u32; WORDS] {

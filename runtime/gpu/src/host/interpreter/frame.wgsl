@@ -1,33 +1,5 @@
-// What every tuned interpreter shares. The host puts `Value` and the constants before it, and
-// after it the slow file and the steps of one mode. It checks every index: the shader does not.
-//
-// A lane is the rows of one `Value`. A long program runs in pieces, one dispatch each, and between
-// them its register file waits in `scratch`.
-
-struct Dispatch {
-    first_lane: u32,
-    lanes: u32,
-    // The lanes in a column of `inputs` or `outputs`.
-    column: u32,
-    programs: u32,
-    first_step: u32,
-    steps: u32,
-    is_last: u32,
-    // The distance between the words of one program.
-    stride: u32,
-    inputs: u32,
-    outputs: u32,
-    // The slots that are not in `scratch` all along.
-    saved_slots: u32,
-}
-
-@group(0) @binding(0) var<uniform> dispatch: Dispatch;
-// For each program, where its record starts in this table. Then the records.
-@group(0) @binding(2) var<storage, read> table: array<u32>;
-@group(0) @binding(3) var<storage, read> inputs: array<Value>;
-@group(0) @binding(4) var<storage, read_write> outputs: array<Value>;
-// A column for the previous result, then one for each slot.
-@group(0) @binding(5) var<storage, read_write> scratch: array<Value>;
+// What every tuned interpreter shares. The host puts the constants and `dispatch.wgsl` before it,
+// and after it the slow file and the steps of one mode.
 
 // A record's fields. Its slots are those of the inputs, the outputs and the zeros.
 const RECORD_START = 0u;
@@ -38,12 +10,6 @@ const RECORD_SLOTS = 3u;
 // A thread touches only its own column, so there are no barriers.
 var<workgroup> fast: array<Value, FAST_SLOTS * THREADS>;
 var<private> thread: u32;
-// Counted from the first of this dispatch.
-var<private> lane: u32;
-
-fn scratch_index(slot: u32) -> u32 {
-    return (slot + 1u) * dispatch.lanes + lane;
-}
 
 fn load(slot: u32) -> Value {
     if HAS_SLOW && slot >= FAST_SLOTS {
@@ -58,10 +24,6 @@ fn store(slot: u32, value: Value) {
     } else {
         fast[slot * THREADS + thread] = value;
     }
-}
-
-fn column_index(column: u32) -> u32 {
-    return column * dispatch.column + dispatch.first_lane + lane;
 }
 
 // Fills the register file, and returns the previous result.

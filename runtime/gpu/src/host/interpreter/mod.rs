@@ -5,16 +5,16 @@
 //! file has a few fast slots for the short-lived values, which are most of the stores, and slow
 //! slots for the rest.
 
+mod code;
 pub mod encoding;
 
 use std::fmt::Write;
 
 use fmag_vm::plan::{Forwarding, Rules};
 
+use super::upload::{DISPATCH_WGSL, THREADS};
 use crate::Mode;
-
-/// The threads in a workgroup.
-pub const THREADS: u32 = 64;
+pub use code::Interpreted;
 
 /// The steps in one turn of an interpreter's loop. Programs are padded to whole turns.
 pub const UNROLL: usize = 4;
@@ -143,6 +143,6 @@ impl Interpreter {
         for (name, number) in sizes.iter().chain(&encoding::FLAGS) {
             writeln!(text, "const {name} = {number}u;").expect("a string takes any text");
         }
-        text + include_str!("frame.wgsl") + slow + steps
+        text + DISPATCH_WGSL + include_str!("frame.wgsl") + slow + steps
     }
 }

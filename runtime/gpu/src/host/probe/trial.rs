@@ -4,11 +4,10 @@ use fmag_bytecode::Program;
 use fmag_vm::random::{self, Size};
 use fmag_vm::{Shape, TraceStep, evaluate, same_bits, trace};
 
-use crate::host::interpreter::Interpreter;
 use crate::host::interpreter::encoding::Encoded;
+use crate::host::interpreter::{Interpreted, Interpreter};
 use crate::host::pipeline::Pipeline;
 use crate::host::transfer;
-use crate::host::upload::Upload;
 use crate::shader::{SELF_TEST_BITS, self_test};
 use crate::{Gpu, GpuError, Mode};
 
@@ -87,11 +86,11 @@ impl Trial<'_> {
     fn run(&self, programs: &[Program], rows: usize, inputs: &[f32]) -> Result<Vec<f32>, GpuError> {
         let shape = Shape::of_all(programs)?;
         let encoded = Encoded::on(self.interpreter, programs);
-        let upload = Upload::of(self.gpu, shape, encoded, self.pipeline.clone())?;
+        let code = Interpreted::of(self.gpu, shape, encoded, self.pipeline.clone())?;
         let indices = Vec::from_iter((0..programs.len() as u32).cycle().take(rows));
         let indices = (self.interpreter.mode == Mode::PerLane).then_some(&*indices);
         let mut outputs = vec![0.0; rows * shape.outputs];
-        transfer::run(&upload, indices, inputs, &mut outputs)?;
+        transfer::run(code.runnable(), indices, inputs, &mut outputs)?;
         Ok(outputs)
     }
 }
@@ -128,7 +127,7 @@ mod tests {
             let interpreter = Interpreter::fitting(mode, 16);
             let source = interpreter.source(gpu.window_steps());
             let verdict = |source: String| {
-                let pipeline = Pipeline::interpreter(gpu, mode, &source).unwrap();
+                let pipeline = Pipeline::compile(gpu, mode, &source).unwrap();
                 let trial = Trial {
                     gpu,
                     interpreter,
