@@ -155,12 +155,14 @@ fn _limit(x: f32, size: f32) -> f32 {
 }
 
 /// `x * step` wrapped to within 16 of `center`, which is a multiple of 32.
+@routine(shape = scrambled)
 @precise
 fn _lane(x: f32, step: f32, center: f32) -> f32 {
     return fma(x, step, (402653184 + center) - fma(x, step, 402653184));
 }
 
 /// `a * b` less the nearest whole number, for products up to 2^22.
+@routine(shape = scrambled)
 @precise
 fn _wrap(a: f32, b: f32) -> f32 {
     return assume(fma(a, b, 12582912 - fma(a, b, 12582912)), -0.5, 0.5);
@@ -197,6 +199,7 @@ fn _stir(a: f32, b: f32) -> f32 {
 }
 
 /// The fraction of a cubic of `state`. Adding 2^23 - 0.5 rounds it down to a whole number.
+@routine(shape = scrambled)
 @precise
 fn _finish(state: f32, offset: f32) -> f32 {
     let factor = fma(state, state, offset);
@@ -208,9 +211,15 @@ fn _finish(state: f32, offset: f32) -> f32 {
 fn _axis(x: f32, step: f32, center: f32) -> (f32x2, f32) {
     // At a whole number either cell gives the same noise, so rounding can stand in for `floor`.
     let near = _limit(x, 4e6);
-    let shifted = (near - 0.5) + 12582912;
-    let cells = shifted - f32x2(12582912, 12582911);
+    let cells = _shifted_cell(near) - f32x2(12582912, 12582911);
     return (_lane(cells, step, center), assume(near - cells.x, -1e-7, 1));
+}
+
+/// 12582912 plus the whole number below `x`.
+@routine(shape = steps)
+@precise
+fn _shifted_cell(x: f32) -> f32 {
+    return (x - 0.5) + 12582912;
 }
 
 /// At each corner of a square, the height at (`x`, `y`) of a random plane through that corner.

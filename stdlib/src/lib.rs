@@ -35,6 +35,8 @@ pub const PRELUDE: &[Module] = modules![
     "prelude/activation",
     "prelude/vector",
     "prelude/range",
+    "prelude/domains",
+    "prelude/slopes",
 ];
 
 /// The modules that a program can import.

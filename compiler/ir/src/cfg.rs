@@ -72,6 +72,12 @@ impl Exit {
     }
 }
 
+impl AsRef<Graph> for Cfg {
+    fn as_ref(&self) -> &Graph {
+        &self.graph
+    }
+}
+
 impl Cfg {
     fn end(&self, block: usize) -> usize {
         let next = self.blocks.get(block + 1);

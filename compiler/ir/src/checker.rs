@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::graph::Graph;
 use crate::op::{Fma, Id, Op};
+use crate::passes::allocate::UniformUse;
 
 /// An index into [`Terms`]. Equal expressions have equal indices.
 type Term = u32;
@@ -17,6 +18,7 @@ type Term = u32;
 enum Expression {
     Input(usize),
     Literal(u32),
+    Uniform(Id),
     Fma([Term; 3]),
     Select {
         then: Term,
@@ -43,6 +45,11 @@ impl Terms {
 
     fn literal(&mut self, value: f32) -> Term {
         self.intern(Expression::Literal((value + 0.0).to_bits()), value.abs())
+    }
+
+    fn uniform(&mut self, graph: &Graph, id: Id) -> Term {
+        let size = graph.constants.size(id).min(f32::MAX);
+        self.intern(Expression::Uniform(id), size)
     }
 
     fn value(&self, term: Term) -> Option<f32> {
@@ -87,6 +94,7 @@ impl Terms {
         let mut nodes = inputs.to_vec();
         let term = |terms: &mut Self, nodes: &[Term], id: Id| match graph.constant(id) {
             Some(value) => terms.literal(value),
+            None if id.is_uniform() => terms.uniform(graph, id),
             None => nodes[id.index()],
         };
         for (index, node) in graph.operations() {
@@ -111,12 +119,19 @@ impl Terms {
             .collect())
     }
 
-    fn of_program(&mut self, program: &Program, inputs: &[Term]) -> Vec<Term> {
+    /// `bound` has the term of each word that binding writes, by its instruction and place.
+    fn of_program(
+        &mut self,
+        program: &Program,
+        bound: &FxHashMap<(usize, usize), Term>,
+        inputs: &[Term],
+    ) -> Vec<Term> {
         let mut registers = inputs.to_vec();
         registers.resize(program.registers(), self.literal(0.0));
-        for &Instruction { d, a, b, c, guard } in program.code() {
-            let [b, c, guard] = [b, c, guard].map(|operand| match operand {
+        for (index, &Instruction { d, a, b, c, guard }) in program.code().iter().enumerate() {
+            let [b, c, guard] = [(0, b), (1, c), (2, guard)].map(|(word, operand)| match operand {
                 Operand::Register(register) => registers[register.index()],
+                _ if bound.contains_key(&(index, word)) => bound[&(index, word)],
                 Operand::Literal(value) => self.literal(value),
             });
             let value = self.fma(registers[a.index()], b, c);
@@ -127,20 +142,17 @@ impl Terms {
 }
 
 /// Checks that `program` leaves the outputs of the oriented `graph` in its first registers.
-pub(crate) fn check(graph: &Graph, program: &Program) -> Result<(), String> {
+pub(crate) fn check(graph: &Graph, program: &Program, uses: &[UniformUse]) -> Result<(), String> {
     let mut terms = Terms::default();
-    let input = |(index, (parameter, _)): (usize, (&fmag_bytecode::Parameter, u32))| {
-        let size = parameter.range.map(|(low, high)| low.abs().max(high.abs()));
-        terms.intern(Expression::Input(index), size.unwrap_or(f32::INFINITY))
-    };
-    let inputs: Vec<_> = program
-        .signature()
-        .components()
-        .enumerate()
-        .map(input)
-        .collect();
+    let input = |(index, &size)| terms.intern(Expression::Input(index), size);
+    let inputs = Vec::from_iter(graph.input_sizes.iter().enumerate().map(input));
     let expected = terms.of_graph(graph, &inputs)?;
-    let found = terms.of_program(program, &inputs);
+    let bound = uses.iter().map(|it| {
+        let place = (it.instruction, it.word as usize);
+        (place, terms.uniform(graph, it.value))
+    });
+    let bound = bound.collect();
+    let found = terms.of_program(program, &bound, &inputs);
     match expected
         .iter()
         .zip(&found)
@@ -176,6 +188,7 @@ mod tests {
         check(
             &graph,
             &assemble(&format!(".def main, 2, 1\n{}", lines.join("\n"))).unwrap(),
+            &[],
         )
     }
 
@@ -210,7 +223,7 @@ mod tests {
                 ".def main, 1, 1\n%r0 = fmag {factor}, 0.0, 1.0, 1.0"
             ))
         };
-        assert!(check(&graph, &load("%r1").unwrap()).is_ok());
-        assert!(check(&graph, &load("%r0").unwrap()).is_err());
+        assert!(check(&graph, &load("%r1").unwrap(), &[]).is_ok());
+        assert!(check(&graph, &load("%r0").unwrap(), &[]).is_err());
     }
 }

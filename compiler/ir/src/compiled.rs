@@ -1,8 +1,11 @@
 //! A compiled program, with what ties it to its source.
 
-use fmag_bytecode::{Program, Register};
+use std::sync::Arc;
+
+use fmag_bytecode::{Interface, Program, Register};
 use rustc_hash::FxHashMap;
 
+use crate::op::Id;
 use crate::origin::{Origin, Origins};
 use crate::{Place, Range, Site};
 
@@ -12,8 +15,18 @@ pub struct Compiled {
     /// The bytecode.
     pub program: Program,
     pub(crate) instruction_origins: Vec<Origin>,
-    pub(crate) origins: Origins,
-    pub(crate) observed: FxHashMap<Site, Vec<Range>>,
+    pub(crate) origins: Arc<Origins>,
+    pub(crate) interface: Interface,
+    pub(crate) setup: Option<Box<Compiled>>,
+    pub(crate) notes: Notes,
+}
+
+/// What inlining learned of the entry function's variables.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Notes {
+    /// By the value of an [`Origin`].
+    pub labels: FxHashMap<Id, Site>,
+    pub observed: FxHashMap<Site, Vec<Range>>,
 }
 
 // Neither programs nor ranges hold a NaN.
@@ -39,6 +52,17 @@ pub struct Peak {
 }
 
 impl Compiled {
+    /// The inputs, uniforms and results, with the doc comments and `bool`s that a version 1 program
+    /// has no place for.
+    pub fn interface(&self) -> &Interface {
+        &self.interface
+    }
+
+    /// The setup program and its origins, if there are uniforms.
+    pub fn setup(&self) -> Option<&Self> {
+        self.setup.as_deref()
+    }
+
     /// Where an instruction came from: a site in the entry function, then one in each function
     /// inlined on the way. It is empty for the final shuffle into the outputs.
     pub fn origin(&self, instruction: usize) -> Vec<Place<&str>> {
@@ -58,10 +82,17 @@ impl Compiled {
         self.origins.fold(&self.instruction_origins, start, step)
     }
 
+    /// The variable of the entry function whose value an instruction computes, as
+    /// [`label`](crate::FunctionBuilder::label) named it.
+    pub fn label(&self, instruction: usize) -> Option<Site> {
+        let value = self.instruction_origins.get(instruction)?.value()?;
+        self.notes.labels.get(&value).copied()
+    }
+
     /// The ranges of the values given to [`observe`](crate::FunctionBuilder::observe) at a site of
     /// the entry function, joined over all such calls. `None` if no path reaches any.
     pub fn observed(&self, site: Site) -> Option<&[Range]> {
-        self.observed.get(&site).map(Vec::as_slice)
+        self.notes.observed.get(&site).map(Vec::as_slice)
     }
 
     /// The first point at which the most registers are live.

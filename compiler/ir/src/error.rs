@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use fmag_bytecode::{MAX_INSTRUCTIONS, MAX_REGISTERS};
+use fmag_bytecode::{MAX_INSTRUCTIONS, MAX_REGISTERS, ValidationError};
 
 use crate::{Compiled, Place};
 
@@ -26,6 +26,15 @@ impl Limit {
             Self::Steps => 1 << 25,
             Self::Registers => MAX_REGISTERS,
         }
+    }
+
+    /// The limit that so many operations or steps are past, if any.
+    pub(crate) fn passed(operations: usize, steps: usize) -> Option<Self> {
+        let counts = [(Self::Instructions, operations), (Self::Steps, steps)];
+        let passed = counts
+            .into_iter()
+            .find(|&(limit, count)| count > limit.value());
+        passed.map(|(limit, _)| limit)
     }
 }
 
@@ -95,6 +104,9 @@ pub enum CompileError {
         /// The values given.
         found: usize,
     },
+    /// The program does not fit in a file, as when its setup is too long.
+    #[error(transparent)]
+    Unstorable(#[from] ValidationError),
     /// The compiler caught a fault of its own instead of emitting wrong code.
     #[error("internal compiler error: {0}")]
     Internal(String),

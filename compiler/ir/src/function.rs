@@ -1,8 +1,10 @@
 //! A verified function: what the builder makes and the compiler reads.
 
-use fmag_bytecode::Signature;
+use fmag_bytecode::{Interface, Signature};
 
-use crate::op::{Constants, Id, Op};
+use crate::constants::Constants;
+use crate::op::{Id, Op};
+use crate::routine::Routine;
 
 /// A front end's name for a place in its source. The compiler only hands it back.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -30,7 +32,15 @@ pub struct Function {
     pub(crate) signature: Signature,
     pub(crate) symbol: String,
     pub(crate) mode: MathMode,
+    pub(crate) mode_reaches_callees: bool,
+    /// All parameters as inputs, where the signature does not say everything about them.
+    pub(crate) description: Option<Box<Interface>>,
+    /// For each parameter up to the last that is uniform, whether it is.
+    pub(crate) uniforms: Vec<bool>,
     pub(crate) library: bool,
+    pub(crate) routine: Option<Routine>,
+    /// The variables that statements are the values of.
+    pub(crate) labels: Vec<(Id, Site)>,
     pub(crate) constants: Constants,
     pub(crate) callees: Vec<String>,
     /// The inputs, and then block after block, each with its phis first.
@@ -48,6 +58,33 @@ impl Function {
         &self.signature
     }
 
+    /// The inputs, uniforms and results of a program that has this function as its entry.
+    pub fn interface(&self) -> Interface {
+        let description = self.description.as_deref().cloned();
+        let mut interface = description.unwrap_or_else(|| Interface::from(&self.signature));
+        let parameters = std::mem::take(&mut interface.inputs);
+        for (index, leaf) in parameters.into_iter().enumerate() {
+            match self.is_uniform(index) {
+                true => interface.uniforms.push(leaf),
+                false => interface.inputs.push(leaf),
+            }
+        }
+        interface
+    }
+
+    /// Whether the signature's parameter with this index is the same for all rows.
+    pub fn is_uniform(&self, parameter: usize) -> bool {
+        self.uniforms.get(parameter) == Some(&true)
+    }
+
+    /// [`Self::is_uniform`] for each component of each parameter.
+    pub(crate) fn uniform_components(&self) -> impl Iterator<Item = bool> {
+        let parameters = self.signature.parameters.iter().enumerate();
+        parameters.flat_map(|(index, parameter)| {
+            std::iter::repeat_n(self.is_uniform(index), parameter.width as usize)
+        })
+    }
+
     /// The name that calls refer to.
     pub fn symbol(&self) -> &str {
         &self.symbol
@@ -56,6 +93,27 @@ impl Function {
     /// The symbols that this function calls, each once.
     pub fn callees(&self) -> impl Iterator<Item = &str> {
         self.callees.iter().map(String::as_str)
+    }
+
+    /// Whether it takes a derivative.
+    #[doc(hidden)]
+    pub fn has_gradient(&self) -> bool {
+        let is_variable = |it: &Statement| {
+            matches!(
+                it.kind,
+                Kind::Op {
+                    op: Op::Variable(_),
+                    ..
+                }
+            )
+        };
+        self.statements.iter().any(is_variable)
+    }
+
+    /// Its facts, if it is a routine.
+    #[doc(hidden)]
+    pub fn routine(&self) -> Option<&Routine> {
+        self.routine.as_ref()
     }
 }
 

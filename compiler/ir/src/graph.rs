@@ -2,7 +2,9 @@
 
 use fmag_bytecode::Signature;
 
-use crate::op::{Constants, Id, Op};
+use crate::Pass;
+use crate::constants::Constants;
+use crate::op::{Id, Op};
 use crate::origin::Origin;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,6 +25,12 @@ pub(crate) struct Graph {
     pub input_sizes: Vec<f32>,
 }
 
+impl AsRef<Graph> for Graph {
+    fn as_ref(&self) -> &Graph {
+        self
+    }
+}
+
 impl Graph {
     /// A graph with the inputs of `signature` and nothing else.
     pub fn new(signature: &Signature) -> Self {
@@ -31,10 +39,14 @@ impl Graph {
         };
         let mut graph = Self::default();
         for (parameter, _) in signature.components() {
-            graph.input_sizes.push(size(parameter.range));
-            graph.push(Op::Given, Origin::NONE);
+            graph.push_input(size(parameter.range));
         }
         graph
+    }
+
+    pub fn push_input(&mut self, size: f32) -> Id {
+        self.input_sizes.push(size);
+        self.push(Op::Given, Origin::NONE)
     }
 
     pub fn inputs(&self) -> usize {
@@ -46,6 +58,10 @@ impl Graph {
         self.nodes.iter().enumerate().skip(self.inputs())
     }
 
+    pub fn has_variables(&self) -> bool {
+        (self.nodes.iter()).any(|node| matches!(node.op, Op::Variable(_)))
+    }
+
     /// The operation behind `id`. Constants count as given.
     pub fn op(&self, id: Id) -> Op {
         id.node().map_or(Op::Given, |index| self.nodes[index].op)
@@ -53,6 +69,25 @@ impl Graph {
 
     pub fn constant(&self, id: Id) -> Option<f32> {
         self.constants.get(id)
+    }
+
+    /// `id`, what it is a copy of, and so on for a few steps. A promise makes such a copy.
+    pub fn copies(&self, id: Id) -> impl Iterator<Item = Id> {
+        const MOST_COPIES: usize = 8;
+        std::iter::successors(Some(id), |&id| self.op(id).as_fma()?.copied()).take(MOST_COPIES)
+    }
+
+    /// The last of [`Self::copies`].
+    pub fn source(&self, id: Id) -> Id {
+        self.copies(id).last().unwrap_or(id)
+    }
+
+    /// Says that `id` is the value of a phi, if it is a select that was made for that.
+    pub fn stand_in(&mut self, id: Id, phi: &Node) {
+        let made = id.node().filter(|&index| index >= self.inputs());
+        if let Some(Node { origin, .. }) = made.map(|index| &mut self.nodes[index]) {
+            *origin = origin.computing(origin.value().or(phi.origin.value()));
+        }
     }
 
     /// Appends an operation that fast math must leave alone.
@@ -135,6 +170,31 @@ impl Graph {
     /// The indices of the operations that have readers.
     pub fn needed(&self, readers: &[u32]) -> impl Iterator<Item = usize> {
         (self.inputs()..self.nodes.len()).filter(|&index| readers[index] > 0)
+    }
+
+    /// Checks what the type promises, and that no phi, slope or call is left that `pass` is past.
+    pub fn verify(&self, pass: Pass) -> Result<(), String> {
+        let is_before = |other: Pass| (pass as usize) < other as usize;
+        let exists = |id: Id, end: usize| match id.node() {
+            Some(index) => index < end,
+            None if id.is_uniform() => id.index() < self.constants.uniforms().len(),
+            None => id.index() < self.constants.values().len(),
+        };
+        for (index, Node { op, .. }) in self.nodes.iter().enumerate() {
+            let is_placed = match op {
+                Op::Given => index < self.inputs() || is_before(Pass::IfConvert),
+                Op::Variable(_) | Op::Slope(..) if !is_before(Pass::Derive) => false,
+                Op::Call(_) if !is_before(Pass::Expand) => false,
+                _ => index >= self.inputs(),
+            };
+            if !is_placed || !op.operands().all(|id| exists(id, index)) {
+                return Err(format!("node {index} is {op:?}"));
+            }
+        }
+        match self.outputs.iter().all(|&id| exists(id, self.nodes.len())) {
+            true => Ok(()),
+            false => Err("an output does not exist".to_owned()),
+        }
     }
 
     /// For each node, the index of its last reader: past the end for outputs, 0 if there is none.

@@ -22,11 +22,13 @@
 //! ```
 
 mod analysis;
+mod audit;
 mod backend;
 mod builder;
 mod cfg;
 mod checker;
 mod compiled;
+mod constants;
 mod error;
 mod function;
 mod graph;
@@ -35,15 +37,18 @@ mod module;
 mod op;
 mod options;
 mod origin;
+mod outline;
 mod passes;
 mod pipeline;
+mod plan;
+mod routine;
 mod text;
 
 pub use analysis::interval::Range;
 pub use builder::{Block, BuildError, FunctionBuilder, Value};
 pub use compiled::{Compiled, Held, Peak};
 pub use error::{CompileError, Limit};
-pub use fmag_bytecode::{Parameter, Program, Signature};
+pub use fmag_bytecode::{Interface, Leaf, Parameter, Program, Signature};
 pub use function::{Function, MathMode, Site};
 pub use module::Module;
 pub use options::Options;
@@ -51,3 +56,10 @@ pub use origin::Place;
 pub use passes::{Pass, UnknownPass};
 pub use pipeline::{compile, compile_cancellable, dump, evaluate};
 pub use text::ParseError;
+
+/// What the rest of the toolchain needs. It is no promise, and may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::audit::{Breach, breaches};
+    pub use crate::routine::{Fact, Meaning, Routine, Shape, Trend};
+}

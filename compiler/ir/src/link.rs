@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::function::Kind;
+use crate::routine::Fact;
 use crate::{CompileError, Function, Limit, Module, Place, Site};
 
 pub(crate) struct Linked<'m> {
@@ -13,43 +14,113 @@ pub(crate) struct Linked<'m> {
     least_steps: Option<usize>,
 }
 
-/// The entry function, at index 0, and all that it calls.
-pub(crate) fn link<'m>(module: &'m Module, entry: &str) -> Result<Vec<Linked<'m>>, CompileError> {
-    let unknown = |symbol: &str| CompileError::UnknownFunction(symbol.to_owned());
-    let open = |function| Linked {
-        function,
-        callees: Vec::new(),
-        least_steps: None,
-    };
-    let entry = module.get(entry).ok_or_else(|| unknown(entry))?;
-    let mut linked = vec![open(entry)];
-    let mut indices = FxHashMap::from_iter([(std::ptr::from_ref(entry), 0)]);
-    let mut path = vec![0];
-    while let Some(&caller) = path.last() {
-        let function = linked[caller].function;
-        let Some(symbol) = function.callees.get(linked[caller].callees.len()) else {
-            linked[caller].least_steps = Some(check_calls(&linked, &linked[caller])?);
-            path.pop();
-            continue;
-        };
-        let called = module
-            .callee(function, symbol)
-            .ok_or_else(|| unknown(symbol))?;
-        let callee = *indices
-            .entry(std::ptr::from_ref(called))
-            .or_insert(linked.len());
-        linked[caller].callees.push(callee);
-        if callee == linked.len() {
-            linked.push(open(called));
-            path.push(callee);
-        } else if linked[callee].least_steps.is_none() {
-            let cycle = path.iter().skip_while(|&&index| index != callee);
-            let cycle = cycle.map(|&index| latest_call(&linked[index])).collect();
-            return Err(CompileError::Recursion { cycle });
-        }
+/// The entry function, at index 0, and all that it calls. A routine's helpers join when asked for.
+pub(crate) struct Linker<'m> {
+    module: &'m Module,
+    linked: Vec<Linked<'m>>,
+    indices: FxHashMap<*const Function, usize>,
+}
+
+impl<'m> std::ops::Index<usize> for Linker<'m> {
+    type Output = Linked<'m>;
+
+    fn index(&self, index: usize) -> &Linked<'m> {
+        &self.linked[index]
     }
-    refuse_certain_overrun(&linked)?;
-    Ok(linked)
+}
+
+impl<'m> Linker<'m> {
+    pub fn new(module: &'m Module, entry: &str) -> Result<Self, CompileError> {
+        let mut linker = Self {
+            module,
+            linked: Vec::new(),
+            indices: FxHashMap::default(),
+        };
+        linker.link(module.get(entry).ok_or_else(|| unknown(entry))?)?;
+        refuse_certain_overrun(&linker.linked)?;
+        Ok(linker)
+    }
+
+    pub fn symbols(&self) -> impl Iterator<Item = &str> {
+        self.linked.iter().map(|linked| linked.function.symbol())
+    }
+
+    /// The function that a routine names as a fact, if it has that fact.
+    pub fn helper(&mut self, routine: usize, fact: Fact) -> Result<Option<usize>, CompileError> {
+        let function = self.linked[routine].function;
+        let Some(symbol) = function.routine().and_then(|facts| facts.get(fact)) else {
+            return Ok(None);
+        };
+        let helper = self.called(function, symbol)?;
+        let (inputs, outputs) = counts(function);
+        let wanted = fact.counts(inputs, outputs).unwrap_or_default();
+        check_call(|| place(function, Site::default()), helper, wanted)?;
+        self.link(helper).map(Some)
+    }
+
+    fn called(&self, caller: &Function, symbol: &str) -> Result<&'m Function, CompileError> {
+        let callee = self.module.callee(caller, symbol);
+        callee.ok_or_else(|| unknown(symbol))
+    }
+
+    /// The function's index, and whether it is new.
+    fn enter(&mut self, function: &'m Function) -> (usize, bool) {
+        let next = self.linked.len();
+        let index = *self.indices.entry(function).or_insert(next);
+        self.linked.extend((index == next).then_some(Linked {
+            function,
+            callees: Vec::new(),
+            least_steps: None,
+        }));
+        (index, index == next)
+    }
+
+    fn link(&mut self, root: &'m Function) -> Result<usize, CompileError> {
+        let (root, is_new) = self.enter(root);
+        let mut path = Vec::from_iter(is_new.then_some(root));
+        while let Some(&caller) = path.last() {
+            let linked = &self.linked[caller];
+            let Some(symbol) = linked.function.callees.get(linked.callees.len()) else {
+                self.linked[caller].least_steps = Some(check_calls(&self.linked, linked)?);
+                path.pop();
+                continue;
+            };
+            let (callee, is_new) = self.enter(self.called(linked.function, symbol)?);
+            self.linked[caller].callees.push(callee);
+            if is_new {
+                path.push(callee);
+            } else if self.linked[callee].least_steps.is_none() {
+                let cycle = path.iter().skip_while(|&&index| index != callee);
+                let cycle = cycle.map(|&index| latest_call(&self[index])).collect();
+                return Err(CompileError::Recursion { cycle });
+            }
+        }
+        Ok(root)
+    }
+}
+
+fn unknown(symbol: &str) -> CompileError {
+    CompileError::UnknownFunction(symbol.to_owned())
+}
+
+fn counts(function: &Function) -> (usize, usize) {
+    (function.signature.inputs(), function.signature.outputs())
+}
+
+fn check_call(
+    at: impl FnOnce() -> Place,
+    callee: &Function,
+    found: (usize, usize),
+) -> Result<(), CompileError> {
+    match counts(callee) {
+        expected if expected == found => Ok(()),
+        expected => Err(CompileError::CallMismatch {
+            at: at(),
+            callee: callee.symbol.clone(),
+            expected,
+            found,
+        }),
+    }
 }
 
 struct Call {
@@ -96,15 +167,8 @@ fn check_calls(linked: &[Linked], caller: &Linked) -> Result<usize, CompileError
     if !caller.callees.is_empty() {
         for call in calls(caller.function) {
             let callee = linked[caller.callees[call.callee]].function;
-            let expected = (callee.signature.inputs(), callee.signature.outputs());
-            if expected != (call.arguments, call.results) {
-                return Err(CompileError::CallMismatch {
-                    at: place(caller.function, call.site),
-                    callee: callee.symbol.clone(),
-                    expected,
-                    found: (call.arguments, call.results),
-                });
-            }
+            let at = || place(caller.function, call.site);
+            check_call(at, callee, (call.arguments, call.results))?;
         }
     }
     let own = caller.function.blocks[0].statements.len();

@@ -30,6 +30,35 @@ b3:
     return %20, %23
 }
 
+fn _acos_slope(x: 1, y: 1) -> (1) caller library {
+b0:
+    %3 = call _asin_slope(%0, %1)
+    %4 = neg %3 loose
+    return %4
+}
+
+fn _acosh_slope(x: 1, _y: 1) -> (1) caller library {
+b0:
+    %2 = fma %0, %0, -1.0
+    %4 = call rsqrt(%2)
+    return %4
+}
+
+fn _asin_slope(x: 1, _y: 1) -> (1) caller library {
+b0:
+    %2 = neg %0 loose
+    %3 = fma %0, %2, 1.0
+    %5 = call rsqrt(%3)
+    return %5
+}
+
+fn _asinh_slope(x: 1, _y: 1) -> (1) caller library {
+b0:
+    %2 = fma %0, %0, 1.0
+    %4 = call rsqrt(%2)
+    return %4
+}
+
 fn _at_least(x: 1, low: 1) -> (1) precise library {
 b0:
     %2 = is_fast
@@ -44,6 +73,26 @@ b2:
 b3:
     %6 = phi b1 %3, b2 %5
     return %6
+}
+
+fn _atan2_slopes(y: 1, x: 1, _angle: 1) -> (1, 1) caller library {
+b0:
+    %3 = mul %0, %0 loose
+    %4 = fma %1, %1, %3
+    %5 = sub %4, 1e-37 loose
+    %6 = select 1.0, 0.0, %5
+    branch %6, b1, b2
+b1:
+    %8 = call div(1.0, %4)
+    jump b3
+b2:
+    jump b3
+b3:
+    %9 = phi b1 %8, b2 0.0
+    %10 = mul %1, %9 loose
+    %11 = neg %0 loose
+    %12 = mul %11, %9 loose
+    return %10, %12
 }
 
 fn _atan_ratio(x: 1, sign: 1) -> (1) caller library {
@@ -85,6 +134,21 @@ b2:
 b3:
     %32 = phi b1 %17, b2 %31
     return %32
+}
+
+fn _atan_slope(x: 1, _y: 1) -> (1) caller library {
+b0:
+    %2 = fma %0, %0, 1.0
+    %4 = call div(1.0, %2)
+    return %4
+}
+
+fn _atanh_slope(x: 1, _y: 1) -> (1) caller library {
+b0:
+    %2 = neg %0 loose
+    %3 = fma %0, %2, 1.0
+    %5 = call div(1.0, %3)
+    return %5
 }
 
 fn _blend(a: 1, b: 1, t: 1) -> (1) precise library {
@@ -248,6 +312,13 @@ b6:
     return %17
 }
 
+fn _cbrt_slope(_x: 1, root: 1) -> (1) caller library {
+b0:
+    %2 = mul %1, %1 loose
+    %4 = call div(0.33333334, %2)
+    return %4
+}
+
 fn _ceil_any(x: 1) -> (1) precise library {
 b0:
     %1 = fma %0, 0.99999994, 16777215.0
@@ -338,6 +409,27 @@ b0:
     %4 = fma %3, %1, -0.49999928
     %5 = fma %4, %1, 1.0
     return %5
+}
+
+fn _cos_slope(x: 1, _y: 1) -> (1) caller library {
+b0:
+    %3 = call sin(%0)
+    %4 = neg %3 loose
+    return %4
+}
+
+fn _cosh_slope(x: 1, _y: 1) -> (1) caller library {
+b0:
+    %3 = call sinh(%0)
+    return %3
+}
+
+fn _div_slopes(_a: 1, b: 1, quotient: 1) -> (1, 1) caller library {
+b0:
+    %4 = call div(1.0, %1)
+    %5 = neg %2 loose
+    %6 = mul %5, %4 loose
+    return %4, %6
 }
 
 fn _divide(a: 1, b: 1) -> (1) caller library {
@@ -521,6 +613,12 @@ b6:
     return %44
 }
 
+fn _exp2_slope(_x: 1, y: 1) -> (1) caller library {
+b0:
+    %2 = mul %1, 0.6931472 loose
+    return %2
+}
+
 fn _exp2_small(f: 1, unit: 1) -> (1) caller library {
 b0:
     %2 = mul 1.5054504e-5, %1 loose
@@ -540,7 +638,12 @@ b0:
     return %15
 }
 
-fn _exponent(x: 1) -> (1) caller library {
+fn _exp_slope(_x: 1, y: 1) -> (1) caller library {
+b0:
+    return %1
+}
+
+fn _exponent(x: 1) -> (1) caller library routine(shape steps) {
 b0:
     %2 = call abs(%0)
     %4, %5, %6 = call _split(%2, -126.0, 127.0, 1.0)
@@ -613,7 +716,12 @@ b0:
     return %4
 }
 
-fn _fraction(x: 1) -> (1) caller library {
+fn _fract_slope(_x: 1, _y: 1) -> (1) caller library {
+b0:
+    return 1.0
+}
+
+fn _fraction(x: 1) -> (1) caller library routine(shape teeth, derivative _fraction_slope) {
 b0:
     %2 = call abs(%0)
     %4, %5, %6 = call _split(%2, -126.0, 127.0, 1.0)
@@ -623,6 +731,37 @@ b0:
     return %9
 }
 
+fn _fraction_slope(x: 1, fraction: 1) -> (1) caller library {
+b0:
+    %2 = sub %0, 0.0
+    %3 = abs %2
+    %4 = select 0.0, 1.0, %3
+    branch %4, b1, b2
+b1:
+    jump b3
+b2:
+    %6 = call div(%1, %0)
+    jump b3
+b3:
+    %7 = phi b1 0.0, b2 %6
+    return %7
+}
+
+fn _gelu_slope(x: 1, _y: 1) -> (1) caller library {
+b0:
+    %3 = call clamp(%0, -8.0, 8.0)
+    %4 = mul %3, %3 loose
+    %5 = fma %4, 0.07135482, 1.5957692
+    %6 = mul %3, %5 loose
+    %8 = call sigmoid(%6)
+    %9 = neg %8 loose
+    %10 = fma %8, %9, %8
+    %11 = fma %4, 0.21406445, 1.5957692
+    %12 = mul %3, %11 loose
+    %13 = fma %10, %12, %8
+    return %13
+}
+
 fn _half_exponentials(x: 1) -> (1, 1) caller library {
 b0:
     %2 = call abs(%0)
@@ -630,6 +769,32 @@ b0:
     %6 = call min(%4, 8192.0)
     %8 = call div(0.25, %6)
     return %4, %8
+}
+
+fn _has_divisor(_a: 1, b: 1) -> (1) caller library {
+b0:
+    %2 = sub %1, 0.0
+    %3 = abs %2
+    %4 = select 1.0, 0.0, %3
+    return %4
+}
+
+fn _has_power(x: 1, y: 1) -> (1) caller library {
+b0:
+    %2 = neg %0 loose
+    %3 = select 0.0, 1.0, %2
+    %5 = call _is_constant(%1)
+    %7 = call abs(%1)
+    %8 = sub %7, 256.0 loose
+    %9 = select 0.0, 1.0, %8
+    %10 = select %9, 0.0, %5
+    %12 = call _round_small(%1)
+    %13 = sub %12, %1
+    %14 = abs %13
+    %15 = select 0.0, 1.0, %14
+    %16 = select %15, 0.0, %10
+    %17 = select 1.0, %16, %3
+    return %17
 }
 
 fn _improve_inverse(s: 1, x: 1) -> (1) precise library {
@@ -854,6 +1019,14 @@ b3:
     return %24, %25
 }
 
+fn _is_below_one(x: 1) -> (1) caller library {
+b0:
+    %2 = call abs(%0)
+    %3 = sub 1.0, %2 loose
+    %4 = select 1.0, 0.0, %3
+    return %4
+}
+
 fn _is_constant(x: 1) -> (1) caller library {
 b0:
     %2, %3, %4 = range_of %0
@@ -861,6 +1034,13 @@ b0:
     %6 = abs %5
     %7 = select 0.0, 1.0, %6
     return %7
+}
+
+fn _is_from_one(x: 1) -> (1) caller library {
+b0:
+    %1 = sub 1.0, %0 loose
+    %2 = select 0.0, 1.0, %1
+    return %2
 }
 
 fn _is_hurried(x: 1) -> (1) caller library {
@@ -886,6 +1066,20 @@ b0:
     return %10
 }
 
+fn _is_not_negative(x: 1) -> (1) caller library {
+b0:
+    %1 = neg %0 loose
+    %2 = select 0.0, 1.0, %1
+    return %2
+}
+
+fn _is_positive(x: 1) -> (1) caller library {
+b0:
+    %1 = sub %0, 0.0 loose
+    %2 = select 1.0, 0.0, %1
+    return %2
+}
+
 fn _is_power_of_two(x: 1) -> (1) caller library {
 b0:
     %2, %3, %4 = range_of %0
@@ -902,6 +1096,26 @@ b0:
     %17 = select 0.0, 1.0, %16
     %18 = select %17, 0.0, %12
     return %18
+}
+
+fn _is_sine(x: 1) -> (1) caller library {
+b0:
+    %2 = call abs(%0)
+    %3 = sub %2, 1.0 loose
+    %4 = select 0.0, 1.0, %3
+    return %4
+}
+
+fn _ldexp_slopes(_x: 1, exponent: 1, _y: 1) -> (1, 1) caller library {
+b0:
+    %4 = call ldexp(1.0, %1)
+    return %4, 0.0
+}
+
+fn _log10_slope(x: 1, _y: 1) -> (1) caller library {
+b0:
+    %3 = call div(0.4342945, %0)
+    return %3
 }
 
 fn _log2(x: 1, falls_far: 1) -> (1) caller library {
@@ -978,6 +1192,12 @@ b0:
     return %7
 }
 
+fn _log2_slope(x: 1, _y: 1) -> (1) caller library {
+b0:
+    %3 = call div(1.442695, %0)
+    return %3
+}
+
 fn _log_near_one(f: 1) -> (1) precise library {
 b0:
     %1 = fma %0, 0.08734842, -0.14307512
@@ -1000,6 +1220,12 @@ b0:
     %6 = call log(%4)
     %7 = add %6, 0.6931472 loose
     return %7
+}
+
+fn _log_slope(x: 1, _y: 1) -> (1) caller library {
+b0:
+    %3 = call div(1.0, %0)
+    return %3
 }
 
 fn _lower(state: 2, half: 1, binades: 1, limit: 1, factor: 1) -> (2) precise library {
@@ -1134,6 +1360,46 @@ b5:
     return %27
 }
 
+fn _over_root(a: 1, root: 1, x: 1) -> (1) caller library {
+b0:
+    %4, %5, %6 = range_of %2
+    %8 = call _is_hurried(%2)
+    %9 = select 0.0, 1.0, %8
+    %10 = sub %4, 0.0 loose
+    %11 = select 0.0, 1.0, %10
+    %12 = sub 1e-12, %6 loose
+    %13 = select 0.0, 1.0, %12
+    %14 = select %13, 0.0, %11
+    %15 = select 1.0, %14, %9
+    branch %15, b1, b2
+b1:
+    %17 = call div(%0, %1)
+    jump b6
+b2:
+    %18 = sub %4, %6 loose
+    %19 = select %4, %6, %18
+    %21 = call _root_guess(%2, %19, %5)
+    %22 = mul %21, %2
+    %24 = call _root_gain(%22, %21)
+    %26, %27, %28 = range_of %1
+    %29 = sub %5, 3.4028235e38 loose
+    %30 = select 0.0, 1.0, %29
+    branch %30, b3, b4
+b3:
+    jump b5
+b4:
+    jump b5
+b5:
+    %31 = phi b3 1.0, b4 %24
+    %32 = fmag %21, %24, %21, 0.0, %31
+    %34 = call _bound_inverse(%32, %26, %27)
+    %35 = mul %0, %34 loose
+    jump b6
+b6:
+    %36 = phi b1 %17, b5 %35
+    return %36
+}
+
 fn _positive_guess(x: 1, low: 1, high: 1, reaches_top: 1) -> (1) caller library {
 b0:
     %4 = select 1.0, 0.0, %3
@@ -1163,6 +1429,35 @@ b4:
 b5:
     %23 = phi b1 %10, b3 %19, b4 %22
     return %23
+}
+
+fn _pow_slopes(x: 1, y: 1, power: 1) -> (1, 1) caller library {
+b0:
+    %3 = sub %1, 0.0
+    %4 = abs %3
+    %5 = select 0.0, 1.0, %4
+    branch %5, b1, b2
+b1:
+    jump b3
+b2:
+    %6 = sub %1, 1.0 loose
+    %8 = call pow(%0, %6)
+    %9 = mul %1, %8 loose
+    jump b3
+b3:
+    %10 = phi b1 0.0, b2 %9
+    %11 = sub %0, 0.0 loose
+    %12 = select 1.0, 0.0, %11
+    branch %12, b4, b5
+b4:
+    %14 = call log(%0)
+    %15 = mul %2, %14 loose
+    jump b6
+b5:
+    jump b6
+b6:
+    %16 = phi b4 %15, b5 0.0
+    return %10, %16
 }
 
 fn _reduce(x: 1) -> (1) precise library {
@@ -1280,6 +1575,14 @@ b9:
     %54 = phi b1 1.0, b3 %28, b5 %38, b7 %45, b8 %52
     %55 = phi b1 1.0, b3 1.0, b5 %33, b7 %33, b8 %33
     return %53, %54, %55
+}
+
+fn _remainder_slopes(a: 1, b: 1, rest: 1) -> (1, 1) caller library {
+b0:
+    %3 = sub %2, %0 loose
+    %5 = call div(%3, %1)
+    %7 = call round(%5)
+    return 1.0, %7
 }
 
 fn _root_gain(rough: 1, s: 1) -> (1) caller library {
@@ -1504,6 +1807,14 @@ b0:
     return %6
 }
 
+fn _rsqrt_slope(_x: 1, y: 1) -> (1) caller library {
+b0:
+    %2 = mul %1, %1 loose
+    %3 = mul %2, %1 loose
+    %4 = mul -0.5, %3 loose
+    return %4
+}
+
 fn _scale_twice(p: 1, near: 1) -> (1) caller library {
 b0:
     %2 = mul %1, 8388609.0
@@ -1543,6 +1854,13 @@ b0:
     return %35
 }
 
+fn _sigmoid_slope(_x: 1, y: 1) -> (1) caller library {
+b0:
+    %2 = neg %1 loose
+    %3 = fma %1, %2, %1
+    return %3
+}
+
 fn _sign_any(x: 1) -> (1) caller library {
 b0:
     %1 = select 1.0, %0, %0
@@ -1568,6 +1886,18 @@ b0:
     %10 = select %2, 0.0, %5
     %12 = call _within(%0, %9, %10)
     return %12
+}
+
+fn _sin_slope(x: 1, _y: 1) -> (1) caller library {
+b0:
+    %3 = call cos(%0)
+    return %3
+}
+
+fn _sinh_slope(x: 1, _y: 1) -> (1) caller library {
+b0:
+    %3 = call cosh(%0)
+    return %3
 }
 
 fn _snap(x: 1) -> (1) caller library {
@@ -2014,6 +2344,13 @@ b3:
     return %6
 }
 
+fn _sqrt_slope(x: 1, _root: 1) -> (1) caller library {
+b0:
+    %3 = call rsqrt(%0)
+    %4 = mul 0.5, %3 loose
+    return %4
+}
+
 fn _square_scaled(p: 1, near: 1) -> (1) caller library {
 b0:
     %3 = call _snap(%1)
@@ -2033,6 +2370,19 @@ fn _step_up(near: 1, x: 1) -> (1) precise library {
 b0:
     %2 = sub %1, %0 loose
     %3 = fmag %0, 1.0, 1.0, %0, %2
+    return %3
+}
+
+fn _tan_slope(_x: 1, y: 1) -> (1) caller library {
+b0:
+    %2 = fma %1, %1, 1.0
+    return %2
+}
+
+fn _tanh_slope(_x: 1, y: 1) -> (1) caller library {
+b0:
+    %2 = neg %1 loose
+    %3 = fma %1, %2, 1.0
     return %3
 }
 
@@ -2286,7 +2636,7 @@ b0:
     return %1
 }
 
-fn acos(x: 1) -> (1) caller library {
+fn acos(x: 1) -> (1) caller library routine(monotone falling, native acos, domain _is_sine, derivative _acos_slope) {
 b0:
     %2, %3 = call _acos_factors(%0)
     %4 = mul %2, %3
@@ -2296,7 +2646,7 @@ b0:
     return %7
 }
 
-fn acosh(x: 1) -> (1) precise library {
+fn acosh(x: 1) -> (1) precise library routine(monotone rising, domain _is_from_one, derivative _acosh_slope) {
 b0:
     %2 = call max(%0, 1.0)
     %4 = call min(%2, 4096.0)
@@ -2312,7 +2662,7 @@ b0:
     return %15
 }
 
-fn asin(x: 1) -> (1) precise library {
+fn asin(x: 1) -> (1) precise library routine(monotone rising, native asin, domain _is_sine, derivative _asin_slope) {
 b0:
     %2, %3 = call _acos_factors(%0)
     %4 = fma %2, %3, -1.5707964
@@ -2335,7 +2685,7 @@ b3:
     return %17
 }
 
-fn asinh(x: 1) -> (1) precise library {
+fn asinh(x: 1) -> (1) precise library routine(monotone rising, derivative _asinh_slope) {
 b0:
     %2 = call abs(%0)
     %4 = call min(%2, 4096.0)
@@ -2355,7 +2705,7 @@ b0:
     return %20
 }
 
-fn atan(x: 1) -> (1) precise library {
+fn atan(x: 1) -> (1) precise library routine(monotone rising, native atan, derivative _atan_slope) {
 b0:
     %2 = call _extent(%0)
     %3 = sub %2, 1.0 loose
@@ -2395,7 +2745,7 @@ b3:
     return %34
 }
 
-fn atan2(y: 1, x: 1) -> (1) precise library {
+fn atan2(y: 1, x: 1) -> (1) precise library routine(native atan2, derivative _atan2_slopes) {
 b0:
     %2 = neg %1 loose
     %3 = neg %0 loose
@@ -2448,7 +2798,7 @@ b9:
     return %44
 }
 
-fn atanh(x: 1) -> (1) precise library {
+fn atanh(x: 1) -> (1) precise library routine(monotone rising, domain _is_below_one, derivative _atanh_slope) {
 b0:
     %2 = call abs(%0)
     %3 = sub 1.0, %2 loose
@@ -2473,7 +2823,7 @@ b0:
     return %25
 }
 
-fn cbrt(x: 1) -> (1) precise library {
+fn cbrt(x: 1) -> (1) precise library routine(monotone rising, derivative _cbrt_slope) {
 b0:
     %2, %3, %4 = range_of %0
     %6 = call _extent(%0)
@@ -2566,7 +2916,7 @@ b15:
     return %73
 }
 
-fn ceil(x: 1) -> (1) caller library {
+fn ceil(x: 1) -> (1) caller library routine(monotone rising, shape steps, native ceil) {
 b0:
     %2, %3, %4 = range_of %0
     %6 = call _ceil_any(%2)
@@ -2605,7 +2955,7 @@ b0:
     return %5
 }
 
-fn cos(x: 1) -> (1) caller library {
+fn cos(x: 1) -> (1) caller library routine(native cos, derivative _cos_slope) {
 b0:
     %2 = call _extent(%0)
     %3 = sub %2, 1.58 loose
@@ -2648,7 +2998,7 @@ b7:
     return %32
 }
 
-fn cosh(x: 1) -> (1) precise library {
+fn cosh(x: 1) -> (1) precise library routine(native cosh, derivative _cosh_slope) {
 b0:
     %2, %3 = call _half_exponentials(%0)
     %4 = add %2, %3 loose
@@ -2669,7 +3019,7 @@ b0:
     return %4
 }
 
-fn div(a: 1, b: 1) -> (1) caller library {
+fn div(a: 1, b: 1) -> (1) caller library routine(meaning quotient, native div, domain _has_divisor, derivative _div_slopes) {
 b0:
     %3, %4, %5 = range_of %1
     %6 = sub %3, %4
@@ -2686,42 +3036,34 @@ b0:
     branch %18, b1, b2
 b1:
     %20 = call _divide_by_constant(%0, %3)
-    jump b7
+    jump b5
 b2:
-    %21 = known_inverse %1
-    %23 = call _is_hurried(%21)
-    branch %23, b3, b4
+    %21 = sub %5, 0.0 loose
+    %22 = select 1.0, 0.0, %21
+    %23 = sub 1.1754944e-38, %5 loose
+    %24 = select 1.0, 0.0, %23
+    %25 = select %24, 0.0, %22
+    %27 = call _extent(%0)
+    %29 = call _extent(%1)
+    %30 = max %27, %29 loose
+    %31 = sub 1e30, %30 loose
+    %32 = select 1.0, 0.0, %31
+    %33 = select %32, 0.0, %25
+    branch %33, b3, b4
 b3:
-    %25 = call _bound_inverse(%21, %3, %4)
-    %26 = mul %0, %25 loose
-    jump b7
+    %34 = mul %0, 16777216.0
+    %35 = mul %1, 16777216.0
+    %37 = call _divide(%34, %35)
+    jump b5
 b4:
-    %27 = sub %5, 0.0 loose
-    %28 = select 1.0, 0.0, %27
-    %29 = sub 1.1754944e-38, %5 loose
-    %30 = select 1.0, 0.0, %29
-    %31 = select %30, 0.0, %28
-    %33 = call _extent(%0)
-    %35 = call _extent(%1)
-    %36 = max %33, %35 loose
-    %37 = sub 1e30, %36 loose
-    %38 = select 1.0, 0.0, %37
-    %39 = select %38, 0.0, %31
-    branch %39, b5, b6
+    %39 = call _divide(%0, %1)
+    jump b5
 b5:
-    %40 = mul %0, 16777216.0
-    %41 = mul %1, 16777216.0
-    %43 = call _divide(%40, %41)
-    jump b7
-b6:
-    %45 = call _divide(%0, %1)
-    jump b7
-b7:
-    %46 = phi b1 %20, b3 %26, b5 %43, b6 %45
-    return %46
+    %40 = phi b1 %20, b3 %37, b4 %39
+    return %40
 }
 
-fn exp(x: 1) -> (1) caller library {
+fn exp(x: 1) -> (1) caller library routine(meaning exponential, monotone rising, native exp, derivative _exp_slope) {
 b0:
     %2 = call _is_hurried(%0)
     %3 = select 0.0, 1.0, %2
@@ -2754,13 +3096,13 @@ b3:
     return %32
 }
 
-fn exp2(x: 1) -> (1) caller library {
+fn exp2(x: 1) -> (1) caller library routine(meaning binary_exponential, monotone rising, native exp2, derivative _exp2_slope) {
 b0:
     %2 = call _exp2_of_product(%0, 1.0)
     return %2
 }
 
-fn floor(x: 1) -> (1) caller library {
+fn floor(x: 1) -> (1) caller library routine(monotone rising, shape steps, native floor) {
 b0:
     %2, %3, %4 = range_of %0
     %6 = call _floor_any(%2)
@@ -2803,7 +3145,7 @@ b8:
     return %33
 }
 
-fn fract(x: 1) -> (1) precise library {
+fn fract(x: 1) -> (1) precise library routine(shape teeth, native fract, derivative _fract_slope) {
 b0:
     %2, %3, %4 = range_of %0
     %6 = call _extent(%0)
@@ -2842,7 +3184,7 @@ b0:
     return %2, %4
 }
 
-fn gelu(x: 1) -> (1) caller library {
+fn gelu(x: 1) -> (1) caller library routine(derivative _gelu_slope) {
 b0:
     %1 = fma %0, 1.8980325, 3.4335406
     %2 = fmag %1, -1.0, 6.8670917, %1, %0
@@ -2866,7 +3208,7 @@ b0:
     return %2
 }
 
-fn ldexp(x: 1, exponent: 1) -> (1) precise library {
+fn ldexp(x: 1, exponent: 1) -> (1) precise library routine(derivative _ldexp_slopes) {
 b0:
     %3, %4, %5 = range_of %1
     %6 = sub %3, %4
@@ -2905,7 +3247,7 @@ b0:
     return %2
 }
 
-fn log(x: 1) -> (1) precise library {
+fn log(x: 1) -> (1) precise library routine(meaning logarithm, monotone rising, native log, domain _is_positive, derivative _log_slope) {
 b0:
     %2, %3, %4 = range_of %0
     %6 = call _is_hurried(%0)
@@ -2945,7 +3287,7 @@ b6:
     return %37
 }
 
-fn log10(x: 1) -> (1) caller library {
+fn log10(x: 1) -> (1) caller library routine(monotone rising, domain _is_positive, derivative _log10_slope) {
 b0:
     %2 = call _is_hurried(%0)
     branch %2, b1, b2
@@ -2968,7 +3310,7 @@ b3:
     return %23
 }
 
-fn log2(x: 1) -> (1) caller library {
+fn log2(x: 1) -> (1) caller library routine(meaning binary_logarithm, monotone rising, native log2, domain _is_positive, derivative _log2_slope) {
 b0:
     %2 = call _is_hurried(%0)
     branch %2, b1, b2
@@ -3028,7 +3370,7 @@ b3:
     return %36
 }
 
-fn mod(a: 1, b: 1) -> (1) precise library {
+fn mod(a: 1, b: 1) -> (1) precise library routine(shape teeth, native mod, domain _has_divisor, derivative _remainder_slopes) {
 b0:
     %3 = call div(%0, %1)
     %5 = call round(%3)
@@ -3077,7 +3419,7 @@ b0:
     return %5, %2
 }
 
-fn pow(x: 1, y: 1) -> (1) caller library {
+fn pow(x: 1, y: 1) -> (1) caller library routine(meaning power, native pow, domain _has_power, derivative _pow_slopes) {
 b0:
     %3, %4, %5 = range_of %1
     %6 = sub %3, %4
@@ -3144,7 +3486,7 @@ b8:
     branch %60, b9, b10
 b9:
     %62 = call sqrt(%47)
-    %64 = call div(1.0, %62)
+    %64 = call _over_root(1.0, %62, %47)
     jump b21
 b10:
     jump b12
@@ -3190,7 +3532,7 @@ b21:
     return %87
 }
 
-fn quantizeToF16(x: 1) -> (1) precise library {
+fn quantizeToF16(x: 1) -> (1) precise library routine(monotone rising, shape steps) {
 b0:
     %1 = neg %0 loose
     %2 = select %0, %1, %0
@@ -3233,7 +3575,7 @@ b0:
     return %1
 }
 
-fn rem(a: 1, b: 1) -> (1) caller library {
+fn rem(a: 1, b: 1) -> (1) caller library routine(shape teeth, domain _has_divisor, derivative _remainder_slopes) {
 b0:
     %3, %4, %5 = range_of %0
     %6 = neg %3 loose
@@ -3280,7 +3622,7 @@ b3:
     return %19
 }
 
-fn round(x: 1) -> (1) caller library {
+fn round(x: 1) -> (1) caller library routine(monotone rising, shape steps, native round) {
 b0:
     %2, %3, %4 = range_of %0
     %6 = call _round_any(%2)
@@ -3311,7 +3653,7 @@ b6:
     return %23
 }
 
-fn rsqrt(x: 1) -> (1) precise library {
+fn rsqrt(x: 1) -> (1) precise library routine(meaning inverse_root, monotone falling, native rsqrt, domain _is_positive, derivative _rsqrt_slope) {
 b0:
     %2, %3, %4 = range_of %0
     %5 = sub 1.0, %2 loose
@@ -3404,7 +3746,7 @@ b3:
     return %5
 }
 
-fn sigmoid(x: 1) -> (1) caller library {
+fn sigmoid(x: 1) -> (1) caller library routine(monotone rising, derivative _sigmoid_slope) {
 b0:
     %2 = call _is_hurried(%0)
     branch %2, b1, b2
@@ -3426,7 +3768,7 @@ b3:
     return %16
 }
 
-fn sign(x: 1) -> (1) caller library {
+fn sign(x: 1) -> (1) caller library routine(monotone rising, shape steps) {
 b0:
     %2, %3, %4 = range_of %0
     %6 = call _sign_any(%0)
@@ -3436,7 +3778,7 @@ b0:
     return %11
 }
 
-fn sin(x: 1) -> (1) caller library {
+fn sin(x: 1) -> (1) caller library routine(native sin, derivative _sin_slope) {
 b0:
     %2 = call _extent(%0)
     %3 = sub %2, 1.58 loose
@@ -3485,7 +3827,7 @@ b5:
     return %39
 }
 
-fn sinh(x: 1) -> (1) precise library {
+fn sinh(x: 1) -> (1) precise library routine(monotone rising, native sinh, derivative _sinh_slope) {
 b0:
     %2, %3 = call _half_exponentials(%0)
     %4 = sub %3, %2 loose
@@ -3512,7 +3854,7 @@ b0:
     return %12
 }
 
-fn sqrt(x: 1) -> (1) precise library {
+fn sqrt(x: 1) -> (1) precise library routine(meaning root, monotone rising, native sqrt, domain _is_not_negative, derivative _sqrt_slope, divides _over_root) {
 b0:
     %2, %3, %4 = range_of %0
     %5 = sub %2, %4 loose
@@ -3566,32 +3908,7 @@ b12:
     %33 = phi b10 %32, b11 %2
     %35 = call _sqrt_any(%3)
     %37 = call _roughly_within(%28, %33, %35)
-    %39 = call _is_hurried(%0)
-    %40 = sub %2, 0.0 loose
-    %41 = select 1.0, 0.0, %40
-    %42 = sub 1e-12, %4 loose
-    %43 = select 1.0, 0.0, %42
-    %44 = select 1.0, %43, %41
-    %45 = select %44, 0.0, %39
-    branch %45, b13, b17
-b13:
-    %46 = sub %3, 3.4028235e38 loose
-    %47 = select 0.0, 1.0, %46
-    branch %47, b14, b15
-b14:
-    jump b16
-b15:
-    jump b16
-b16:
-    %48 = phi b14 1.0, b15 %11
-    %49 = fmag %8, %11, %8, 0.0, %48
-    %50 = with_inverse %37, %49
-    jump b18
-b17:
-    jump b18
-b18:
-    %51 = phi b16 %50, b17 %37
-    return %51
+    return %37
 }
 
 fn step(edge: 1, x: 1) -> (1) caller library {
@@ -3608,7 +3925,7 @@ b3:
     return %4
 }
 
-fn tan(x: 1) -> (1) precise library {
+fn tan(x: 1) -> (1) precise library routine(native tan, derivative _tan_slope) {
 b0:
     %2 = call _extent(%0)
     %3 = sub %2, 1.3 loose
@@ -3651,7 +3968,7 @@ b3:
     return %36
 }
 
-fn tanh(x: 1) -> (1) caller library {
+fn tanh(x: 1) -> (1) caller library routine(monotone rising, native tanh, derivative _tanh_slope) {
 b0:
     %2 = call _is_hurried(%0)
     %4 = call _extent(%0)
@@ -3672,7 +3989,7 @@ b3:
     return %15
 }
 
-fn trunc(x: 1) -> (1) caller library {
+fn trunc(x: 1) -> (1) caller library routine(monotone rising, shape steps, native trunc) {
 b0:
     %2, %3, %4 = range_of %0
     %5 = neg %2 loose

@@ -1,14 +1,13 @@
 //! The arithmetic that built functions and the optimizer's graphs have in common.
 
-use std::sync::Arc;
-
-use rustc_hash::FxHashMap;
+use crate::routine::Routine;
 
 /// An operand: an operation's index, or an entry of the constant pool.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Id(pub u32);
 
 const CONSTANT_TAG: u32 = 1 << 31;
+const UNIFORM_TAG: u32 = 3 << 30;
 
 impl Id {
     pub const ZERO: Self = Self(CONSTANT_TAG);
@@ -19,88 +18,41 @@ impl Id {
         Self(index as u32)
     }
 
+    pub fn of_number(index: usize) -> Self {
+        Self(CONSTANT_TAG | index as u32)
+    }
+
+    pub fn of_uniform(index: usize) -> Self {
+        Self(UNIFORM_TAG | index as u32)
+    }
+
     /// The index of the operation, unless this is a constant.
     pub fn node(self) -> Option<usize> {
         (!self.is_constant()).then_some(self.0 as usize)
     }
 
+    /// Whether an instruction can hold it as a literal. That is a number, or after
+    /// [hoisting](crate::passes::hoist) a value of the setup program.
     pub fn is_constant(self) -> bool {
         self.0 & CONSTANT_TAG != 0
     }
 
+    pub fn is_number(self) -> bool {
+        self.0 & UNIFORM_TAG == CONSTANT_TAG
+    }
+
+    pub fn is_uniform(self) -> bool {
+        self.0 >= UNIFORM_TAG
+    }
+
     /// The index among the operations or in the pool, whichever applies.
     pub fn index(self) -> usize {
-        (self.0 & !CONSTANT_TAG) as usize
+        (self.0 & !UNIFORM_TAG) as usize
     }
 
     /// The new name of this operand, where `map` has the new name of each operation.
     pub fn through(self, map: &[Id]) -> Id {
         self.node().map_or(self, |index| map[index])
-    }
-}
-
-/// Interned constants, so that equal numbers have equal ids. There is one zero and one NaN.
-#[derive(Clone, Debug)]
-pub(crate) struct Constants {
-    values: Vec<f32>,
-    /// Shared between clones until one adds a number, since every pass makes a clone.
-    ids: Arc<FxHashMap<u32, Id>>,
-}
-
-impl Default for Constants {
-    fn default() -> Self {
-        Self {
-            values: vec![0.0, 1.0, -1.0],
-            ids: Arc::default(),
-        }
-    }
-}
-
-impl PartialEq for Constants {
-    fn eq(&self, other: &Self) -> bool {
-        let bits = |value: &f32| value.to_bits();
-        self.values
-            .iter()
-            .map(bits)
-            .eq(other.values.iter().map(bits))
-    }
-}
-
-impl Constants {
-    pub fn intern(&mut self, value: f32) -> Id {
-        let value = match value {
-            0.0 => return Id::ZERO,
-            1.0 => return Id::ONE,
-            -1.0 => return Id::MINUS_ONE,
-            _ if value.is_nan() => f32::NAN,
-            _ => value,
-        };
-        if let Some(&id) = self.ids.get(&value.to_bits()) {
-            return id;
-        }
-        let id = Id(CONSTANT_TAG | self.values.len() as u32);
-        self.values.push(value);
-        let ids = Arc::make_mut(&mut self.ids);
-        if ids.len() == ids.capacity() {
-            // Growing by less spends more time on moving the table than on filling it.
-            ids.reserve((4 * ids.len() + 7).min(1 << 12));
-        }
-        ids.insert(value.to_bits(), id);
-        id
-    }
-
-    /// The number that `id` names, if it is a constant.
-    pub fn get(&self, id: Id) -> Option<f32> {
-        id.is_constant().then(|| self.values[id.index()])
-    }
-
-    /// The negation of `id`, if it is a constant.
-    pub fn negated(&mut self, id: Id) -> Option<Id> {
-        self.get(id).map(|value| self.intern(-value))
-    }
-
-    pub fn values(&self) -> &[f32] {
-        &self.values
     }
 }
 
@@ -157,6 +109,38 @@ impl Fma {
     }
 }
 
+/// One result of a routine, before `expand` puts its code in its place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Call {
+    /// Which of the planner's plans has the code.
+    pub plan: u32,
+    pub result: u16,
+    count: u8,
+    slots: [Id; Routine::MOST_ARGUMENTS],
+}
+
+impl Call {
+    pub fn new(plan: u32, arguments: &[Id]) -> Self {
+        let mut slots = [Id::ZERO; Routine::MOST_ARGUMENTS];
+        slots[..arguments.len()].copy_from_slice(arguments);
+        Self {
+            plan,
+            result: 0,
+            count: arguments.len() as u8,
+            slots,
+        }
+    }
+
+    pub fn arguments(&self) -> &[Id] {
+        &self.slots[..self.count.into()]
+    }
+
+    pub fn with_result(self, result: usize) -> Self {
+        let result = result as u16;
+        Self { result, ..self }
+    }
+}
+
 /// A pure operation on `f32` values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Op {
@@ -174,6 +158,12 @@ pub(crate) enum Op {
     /// As `Min`.
     Max(Id, Id),
     Abs(Id),
+    /// Only in an [`Outline`](crate::outline::Outline).
+    Call(Call),
+    /// A copy by which derivatives are taken. It lasts until they are.
+    Variable(Id),
+    /// The derivative of a value by a variable.
+    Slope(Id, Id),
 }
 
 impl Op {
@@ -208,6 +198,13 @@ impl Op {
         }
     }
 
+    pub fn as_call(self) -> Option<Call> {
+        match self {
+            Self::Call(call) => Some(call),
+            _ => None,
+        }
+    }
+
     /// The value that survives in the destination where the guard is false.
     pub fn fallback(self) -> Option<Id> {
         match self {
@@ -235,8 +232,14 @@ impl Op {
                 fallback,
                 guard,
             } => ([a, b, c, fallback, guard], 5),
-            Self::Min(a, b) | Self::Max(a, b) => ([a, b, unused, unused, unused], 2),
-            Self::Abs(a) => ([a, unused, unused, unused, unused], 1),
+            Self::Min(a, b) | Self::Max(a, b) | Self::Slope(a, b) => {
+                ([a, b, unused, unused, unused], 2)
+            }
+            Self::Abs(a) | Self::Variable(a) => ([a, unused, unused, unused, unused], 1),
+            Self::Call(Call { slots, count, .. }) => {
+                let [a, b, c, d] = slots;
+                ([a, b, c, d, unused], count.into())
+            }
         }
     }
 
@@ -293,6 +296,12 @@ impl Op {
             Self::Min(a, b) => Self::Min(f(a), f(b)),
             Self::Max(a, b) => Self::Max(f(a), f(b)),
             Self::Abs(a) => Self::Abs(f(a)),
+            Self::Variable(a) => Self::Variable(f(a)),
+            Self::Slope(a, b) => Self::Slope(f(a), f(b)),
+            Self::Call(mut call) => {
+                (call.slots[..call.count.into()].iter_mut()).for_each(|id| *id = f(*id));
+                Self::Call(call)
+            }
         }
     }
 
@@ -316,7 +325,7 @@ impl Op {
             ))
         };
         match self {
-            Self::Given => None,
+            Self::Given | Self::Call(_) | Self::Variable(_) | Self::Slope(..) => None,
             Self::Fma(fma) => fmag(fma, Id::ZERO, Id::ONE),
             Self::Fmag {
                 value,

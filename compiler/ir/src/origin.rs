@@ -1,14 +1,33 @@
-//! Where operations came from: a site, and the chain of calls that led to it.
+//! Where operations came from: a site, the chain of calls that led to it, and a value there.
 
 use crate::Site;
+use crate::op::Id;
 
-/// A node of [`Origins`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Origin(u32);
+pub(crate) struct Origin {
+    /// An index into [`Origins`].
+    link: u32,
+    /// The node of the inlined program that the operation computes, or helps to. Its range and its
+    /// label go by that.
+    value: Id,
+}
 
 impl Origin {
     /// The root, for what belongs to no site.
-    pub const NONE: Self = Self(u32::MAX);
+    pub const NONE: Self = Self {
+        link: u32::MAX,
+        value: Id::ZERO,
+    };
+
+    pub fn value(self) -> Option<Id> {
+        (!self.value.is_constant()).then_some(self.value)
+    }
+
+    /// The same place, on the way to another value.
+    pub fn computing(self, value: Option<Id>) -> Self {
+        let value = value.unwrap_or(Id::ZERO);
+        Self { value, ..self }
+    }
 }
 
 /// A site in a function.
@@ -22,10 +41,19 @@ pub struct Place<S = String> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Link {
-    call: Origin,
-    function: u32,
-    site: Site,
+    call: u32,
+    step: Step,
     entry_site: Site,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Step {
+    At {
+        function: u32,
+        site: Site,
+    },
+    /// A whole chain in a body that was inlined on its own.
+    Through(u32),
 }
 
 /// A tree of call chains, so that an origin is one number however deep the calls go.
@@ -36,30 +64,57 @@ pub(crate) struct Origins {
 }
 
 impl Origins {
-    pub fn new(symbols: Vec<String>) -> Self {
-        Self {
-            symbols,
-            links: Vec::new(),
-        }
+    /// Learns the symbols of the functions that were linked since the last call.
+    pub fn name<'s>(&mut self, symbols: impl Iterator<Item = &'s str>) {
+        let new = symbols.skip(self.symbols.len());
+        self.symbols.extend(new.map(str::to_owned));
     }
 
     /// The origin for a site of the function with that index, which was inlined at `call`.
     pub fn add(&mut self, call: Origin, function: usize, site: Site) -> Origin {
+        let function = function as u32;
+        let entry_site = self.entry_site(call).unwrap_or(site);
+        self.link(call, Step::At { function, site }, entry_site)
+    }
+
+    /// The origin that `inner` has once its body is put in the place of `call`.
+    pub fn graft(&mut self, call: Origin, inner: Origin) -> Origin {
+        match self.entry_site(call) {
+            Some(entry_site) => self.link(call, Step::Through(inner.link), entry_site),
+            None => Origin::NONE,
+        }
+    }
+
+    fn link(&mut self, call: Origin, step: Step, entry_site: Site) -> Origin {
+        let call = call.link;
         let link = Link {
             call,
-            function: function as u32,
-            site,
-            entry_site: self.entry_site(call).unwrap_or(site),
+            step,
+            entry_site,
         };
         if self.links.last() != Some(&link) {
             self.links.push(link);
         }
-        Origin(self.links.len() as u32 - 1)
+        let link = self.links.len() as u32 - 1;
+        Origin {
+            link,
+            ..Origin::NONE
+        }
     }
 
     /// The site of the chain's first place.
     pub fn entry_site(&self, origin: Origin) -> Option<Site> {
-        Some(self.links.get(origin.0 as usize)?.entry_site)
+        Some(self.links.get(origin.link as usize)?.entry_site)
+    }
+
+    /// The index of the function that has the chain's last place.
+    pub fn function(&self, mut origin: Origin) -> Option<usize> {
+        loop {
+            match self.links.get(origin.link as usize)?.step {
+                Step::At { function, .. } => return Some(function as usize),
+                Step::Through(inner) => origin.link = inner,
+            }
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -71,15 +126,31 @@ impl Origins {
         self.links.truncate(len);
     }
 
+    /// The places from the innermost outward.
+    pub fn outward(&self, origin: Origin) -> impl Iterator<Item = Place<&str>> {
+        let mut pending = vec![origin.link];
+        std::iter::from_fn(move || {
+            loop {
+                let Some(link) = self.links.get(pending.pop()? as usize) else {
+                    continue;
+                };
+                pending.push(link.call);
+                match link.step {
+                    Step::Through(inner) => pending.push(inner),
+                    Step::At { function, site } => return Some(self.place(function, site)),
+                }
+            }
+        })
+    }
+
+    fn place(&self, function: u32, site: Site) -> Place<&str> {
+        let symbol = self.symbols[function as usize].as_str();
+        Place { symbol, site }
+    }
+
     /// The places from the entry function inward.
     pub fn chain(&self, origin: Origin) -> Vec<Place<&str>> {
-        let link = |origin: Origin| self.links.get(origin.0 as usize);
-        let mut chain: Vec<_> = std::iter::successors(link(origin), |inner| link(inner.call))
-            .map(|link| Place {
-                symbol: self.symbols[link.function as usize].as_str(),
-                site: link.site,
-            })
-            .collect();
+        let mut chain = Vec::from_iter(self.outward(origin));
         chain.reverse();
         chain
     }
@@ -93,15 +164,21 @@ impl Origins {
         mut step: impl FnMut(T, Place<&str>) -> T,
     ) -> Vec<T> {
         let mut folded = Vec::with_capacity(self.links.len());
-        let of = |folded: &[T], origin: Origin| *folded.get(origin.0 as usize).unwrap_or(&start);
+        let of = |folded: &[T], link: u32| *folded.get(link as usize).unwrap_or(&start);
         for link in &self.links {
-            let place = Place {
-                symbol: self.symbols[link.function as usize].as_str(),
-                site: link.site,
-            };
-            folded.push(step(of(&folded, link.call), place));
+            let outer = of(&folded, link.call);
+            folded.push(match link.step {
+                Step::At { function, site } => step(outer, self.place(function, site)),
+                Step::Through(link) => {
+                    let inner = self.chain(Origin {
+                        link,
+                        ..Origin::NONE
+                    });
+                    inner.into_iter().fold(outer, &mut step)
+                }
+            });
         }
-        origins.iter().map(|&origin| of(&folded, origin)).collect()
+        origins.iter().map(|it| of(&folded, it.link)).collect()
     }
 
     pub fn owned_chain(&self, origin: Origin) -> Vec<Place> {

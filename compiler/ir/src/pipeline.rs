@@ -1,19 +1,23 @@
 //! The order of the passes, and the entry points that run them.
 
 use std::fmt::Display;
+use std::sync::Arc;
 
-use fmag_bytecode::{Program, disassemble};
+use fmag_bytecode::{Program, Setup, Signature, disassemble};
 
 use crate::backend::Backend;
-use crate::cfg::Cfg;
+use crate::compiled::Notes;
 use crate::graph::Graph;
-use crate::link::link;
-use crate::passes::allocate::Overflow;
-use crate::passes::inline::{self, Inlined};
+use crate::origin::Origin;
+use crate::outline::Outline;
+use crate::passes::allocate::{Code, Overflow};
+use crate::passes::inline::{self, Calls};
 use crate::passes::{
-    cse, dce, extrema, fast_math, fold, fuse, if_convert, legalize, order, peel, ranges, sink,
-    ternary,
+    cse, dce, derive, expand, extrema, fast_math, fold, fuse, hoist, if_convert, legalize, order,
+    peel, ranges, reciprocal, sink, ternary,
 };
+use crate::plan::{Argument, Planner, Request};
+use crate::text::Listing;
 use crate::{CompileError, Compiled, Limit, Module, Options, Pass, checker};
 
 /// Compiles the function with the symbol `entry`. Equal arguments give equal bytes everywhere.
@@ -28,7 +32,7 @@ pub fn compile_cancellable(
     options: &Options,
     poll: &dyn Fn(),
 ) -> Result<Compiled, CompileError> {
-    Run::new(options, poll, None).compile(module, entry)
+    Run::new(module, entry, options, poll)?.compile()
 }
 
 /// The program as text, as it is after `pass`. The text is for reading, and its form may change.
@@ -38,8 +42,9 @@ pub fn dump(
     options: &Options,
     pass: Pass,
 ) -> Result<String, CompileError> {
-    let mut run = Run::new(options, &|| {}, Some(pass));
-    let compiled = run.compile(module, entry);
+    let mut run = Run::new(module, entry, options, &|| {})?;
+    run.wanted = Some(pass);
+    let compiled = run.compile();
     match run.dump {
         Some(text) => Ok(text),
         None => Ok(disassemble(&compiled?.program)),
@@ -53,78 +58,73 @@ pub fn evaluate(
     inputs: &[f32],
     options: &Options,
 ) -> Result<Vec<f32>, CompileError> {
-    let linked = link(module, entry)?;
-    let (expected, found) = (linked[0].function.signature.inputs(), inputs.len());
+    let mut planner = Planner::new(module, entry, options, &|| {})?;
+    let any = planner.entry(options);
+    let (expected, found) = (any.arguments.len(), inputs.len());
     if expected != found {
         return Err(CompileError::InputCount { expected, found });
     }
-    let graph = inline::run(&linked, options.fast_math, Some(inputs), &|| {})?
-        .cfg
-        .graph;
+    let arguments = inputs.iter().copied().map(Argument::Number).collect();
+    let request = Request { arguments, ..any };
+    let (outline, _) = planner.outline(&request, Calls::KeepRoutines, Origin::NONE)?;
+    let mut graph = derive::run(outline, &mut planner)?.graph;
+    if !graph.outputs.iter().all(|output| output.is_constant()) {
+        graph = fold::run(&expand::run(graph, &mut planner));
+    }
     let outputs = graph.outputs.iter().map(|&output| graph.constant(output));
     let unfolded = || CompileError::Internal("an operation on constants did not fold".to_owned());
     outputs.collect::<Option<_>>().ok_or_else(unfolded)
 }
 
 struct Run<'r> {
-    options: &'r Options,
-    poll: &'r dyn Fn(),
+    options: Options,
+    planner: Planner<'r>,
     wanted: Option<Pass>,
     dump: Option<String>,
 }
 
 impl<'r> Run<'r> {
-    fn new(options: &'r Options, poll: &'r dyn Fn(), wanted: Option<Pass>) -> Self {
-        Self {
-            options,
-            poll,
-            wanted,
+    fn new(
+        module: &'r Module,
+        entry: &str,
+        options: &Options,
+        poll: &'r dyn Fn(),
+    ) -> Result<Self, CompileError> {
+        Ok(Self {
+            options: *options,
+            planner: Planner::new(module, entry, options, poll)?,
+            wanted: None,
             dump: None,
-        }
+        })
     }
 
-    fn compile(&mut self, module: &Module, entry: &str) -> Result<Compiled, CompileError> {
-        let linked = link(module, entry)?;
-        let Inlined {
-            mut cfg,
-            findings,
-            origins,
-            observed,
-        } = inline::run(&linked, self.options.fast_math, None, self.poll)?;
-        self.after(Pass::Inline, || &cfg);
-        self.optional(Pass::Ranges, &mut cfg, |cfg| {
-            ranges::run(&mut cfg.graph, &findings)
-        });
-        self.optional(Pass::Ternary, &mut cfg, ternary::run);
-        let graph = self.straight_line_passes(cfg);
-
-        let too_large = |limit, origin| CompileError::TooLarge {
-            limit,
-            at: origins.owned_chain(origin),
+    fn compile(&mut self) -> Result<Compiled, CompileError> {
+        let (outline, notes) = self.outline()?;
+        let graph = self.expand(outline)?;
+        let graph = self.shorten(graph);
+        let interface = self.planner.linker[0].function.interface();
+        let (program, code) = self.generate(&graph, interface.signature())?;
+        let has_uniforms = !interface.uniforms.is_empty();
+        let setup = has_uniforms.then(|| self.setup(&code)).transpose()?;
+        let (setup, setup_origins) = setup.unzip();
+        let origins = Arc::new(std::mem::take(&mut self.planner.origins));
+        let of_setup = |(setup, instruction_origins): (&Setup, _)| {
+            Box::new(Compiled {
+                program: setup.program().clone(),
+                interface: setup.program().interface().into_owned(),
+                setup: None,
+                instruction_origins,
+                origins: origins.clone(),
+                notes: Notes::default(),
+            })
         };
-        let mut backend = Backend::new(&graph, self.options, self.poll);
-        let attempt = backend.run(self.options);
-        let attempt = attempt.map_err(|Overflow(origin)| too_large(Limit::Registers, origin))?;
-        self.after(Pass::Schedule, || backend.scheduled(&attempt));
-        self.after(Pass::Recompute, || backend.ordered(&attempt.order));
-        self.after(Pass::Orient, || backend.oriented(&attempt.order));
-
-        let code = attempt.code;
-        if let Some(&origin) = code.origins.get(Limit::Instructions.value()) {
-            return Err(too_large(Limit::Instructions, origin));
-        }
-        let signature = linked[0].function.signature.clone();
-        let program = Program::new(signature, code.registers, code.instructions)
-            .map_err(|error| CompileError::Internal(error.to_string()))?;
-        if cfg!(debug_assertions) {
-            let oriented = backend.oriented(&attempt.order);
-            checker::check(&oriented, &program).map_err(CompileError::Internal)?;
-        }
         let compiled = Compiled {
-            program,
+            setup: setup.as_ref().zip(setup_origins).map(of_setup),
+            program: program.with_interface(interface.clone(), setup)?,
+            interface,
             instruction_origins: code.origins,
             origins,
-            observed,
+            notes,
         };
         match self.options.max_registers {
             Some(limit) if compiled.program.registers() > limit => {
@@ -135,9 +135,39 @@ impl<'r> Run<'r> {
         }
     }
 
-    fn straight_line_passes(&mut self, cfg: Cfg) -> Graph {
-        let mut graph = if_convert::run(cfg);
-        self.after(Pass::IfConvert, || &graph);
+    /// From the functions to one flat graph, with routines as nodes.
+    fn outline(&mut self) -> Result<(Outline, Notes), CompileError> {
+        let request = self.planner.entry(&self.options);
+        let inlined = inline::run(&mut self.planner, &request, Calls::KeepRoutines)?;
+        let mut cfg = inlined.cfg;
+        self.after(Pass::Inline, &cfg);
+        self.optional(Pass::Ranges, &mut cfg, |cfg| {
+            ranges::run(&mut cfg.graph, &inlined.findings)
+        });
+        self.optional(Pass::Ternary, &mut cfg, ternary::run);
+        let outline = Outline::new(if_convert::run(cfg), &inlined.analysis);
+        self.after(Pass::IfConvert, &outline.graph);
+        let outline = derive::run(outline, &mut self.planner)?;
+        self.after(Pass::Derive, &outline.graph);
+        Ok((outline, inlined.notes))
+    }
+
+    /// From routines to multiply-adds and guards.
+    fn expand(&mut self, outline: Outline) -> Result<Graph, CompileError> {
+        let mut graph = outline.graph;
+        reciprocal::run(&mut graph, &mut self.planner)?;
+        self.after(Pass::Reciprocal, &graph);
+        graph = expand::run(graph, &mut self.planner);
+        self.after(Pass::Expand, &graph);
+        let entry = self.planner.linker[0].function;
+        if !entry.uniforms.is_empty() {
+            graph = hoist::run(&graph, entry.uniform_components());
+        }
+        self.after(Pass::Hoist, &graph);
+        Ok(graph)
+    }
+
+    fn shorten(&mut self, mut graph: Graph) -> Graph {
         self.optional(Pass::Fold, &mut graph, |graph| *graph = fold::run(graph));
         self.optional(Pass::Order, &mut graph, order::run);
         self.optional(Pass::Cse, &mut graph, |graph| *graph = cse::run(graph));
@@ -155,23 +185,72 @@ impl<'r> Run<'r> {
         });
         self.optional(Pass::Fuse, &mut graph, |graph| rewrite(graph, fuse::run));
         graph = dce::run(&graph);
-        self.after(Pass::Dce, || &graph);
+        self.after(Pass::Dce, &graph);
         legalize::run(&mut graph);
-        self.after(Pass::Legalize, || &graph);
+        self.after(Pass::Legalize, &graph);
         graph
     }
 
-    fn optional<P: Display>(&mut self, pass: Pass, program: &mut P, run: impl FnOnce(&mut P)) {
+    /// The program that computes the literals of `code`, with the origin of each instruction.
+    fn setup(&mut self, code: &Code) -> Result<(Setup, Vec<Origin>), CompileError> {
+        let (graph, slots) = hoist::setup(code);
+        // It runs on the host, where no limit on the registers applies.
+        let unbounded = Options::new().with_optimize(self.options.optimize);
+        let options = std::mem::replace(&mut self.options, unbounded);
+        self.wanted = None;
+        let graph = self.shorten(graph);
+        let signature = Signature::scalars("", graph.inputs(), graph.outputs.len());
+        let generated = self.generate(&graph, signature);
+        self.options = options;
+        generated.map(|(program, code)| (Setup::new(program, slots), code.origins))
+    }
+
+    /// From a legal graph to bytecode. The program takes the instructions out of the code.
+    fn generate(
+        &mut self,
+        graph: &Graph,
+        signature: Signature,
+    ) -> Result<(Program, Code), CompileError> {
+        let mut backend = Backend::new(graph, &self.options, self.planner.poll);
+        let too_large = |Overflow(at)| self.planner.too_large(Limit::Registers, at);
+        let attempt = backend.run(&self.options).map_err(too_large)?;
+        match self.wanted {
+            Some(pass @ Pass::Schedule) => self.after(pass, &backend.scheduled(&attempt)),
+            Some(pass @ Pass::Recompute) => self.after(pass, &backend.ordered(&attempt.order)),
+            Some(pass @ Pass::Orient) => self.after(pass, &backend.oriented(&attempt.order)),
+            _ => {}
+        }
+        let mut code = attempt.code;
+        if let Some(&origin) = code.origins.get(Limit::Instructions.value()) {
+            return Err(self.planner.too_large(Limit::Instructions, origin));
+        }
+        let instructions = std::mem::take(&mut code.instructions);
+        let program = Program::new(signature, code.registers, instructions)?;
+        if cfg!(debug_assertions) {
+            let oriented = backend.oriented(&attempt.order);
+            checker::check(&oriented, &program, &code.uniforms).map_err(CompileError::Internal)?;
+        }
+        Ok((program, code))
+    }
+
+    fn optional<P: AsRef<Graph>>(&mut self, pass: Pass, program: &mut P, run: impl FnOnce(&mut P))
+    where
+        for<'a> Listing<'a, P>: Display,
+    {
         if self.options.optimize {
             run(program);
         }
-        self.after(pass, || program);
+        self.after(pass, program);
     }
 
-    fn after<P: Display>(&mut self, pass: Pass, program: impl FnOnce() -> P) {
-        (self.poll)();
+    fn after<P: AsRef<Graph>>(&mut self, pass: Pass, program: &P)
+    where
+        for<'a> Listing<'a, P>: Display,
+    {
+        (self.planner.poll)();
+        debug_assert_eq!(program.as_ref().verify(pass), Ok(()), "after {pass}");
         if self.wanted == Some(pass) {
-            self.dump = Some(program().to_string());
+            self.dump = Some(Listing(program, &self.planner).to_string());
         }
     }
 }

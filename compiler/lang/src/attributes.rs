@@ -1,5 +1,7 @@
 //! The one table of attributes: where each may stand, and what it takes.
 
+use fmag_ir::internal::{Meaning, Shape, Trend};
+
 /// An attribute that the language has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -9,6 +11,7 @@ pub enum AttributeKind {
     Budget,
     Fast,
     Precise,
+    Routine,
 }
 
 /// What an attribute stands before.
@@ -17,6 +20,8 @@ pub enum AttributeKind {
 pub enum Home {
     /// A function.
     Function,
+    /// A function of the standard library.
+    LibraryFunction,
     /// A parameter.
     Parameter,
 }
@@ -87,6 +92,8 @@ const fn slot(name: &'static str, naming: Naming, content: Content) -> Slot {
     }
 }
 
+const REACH: &[Slot] = &[slot("reach", Naming::Never, Content::Word(&["all"]))];
+
 /// Every attribute, in the order of [`AttributeKind`].
 pub const DEFINITIONS: &[Definition] = &[
     Definition {
@@ -119,21 +126,41 @@ pub const DEFINITIONS: &[Definition] = &[
         kind: AttributeKind::Fast,
         name: "fast",
         example: "@fast",
-        docs: "Compiles the function's body with fast math.",
+        docs: "Compiles the function's body with fast math. `@fast(all)` also reaches the callees \
+               that choose no mode themselves.",
         homes: &[Home::Function],
-        slots: &[],
+        slots: REACH,
         fewest: 0,
-        takes: "no arguments",
+        takes: "nothing, or `all`",
     },
     Definition {
         kind: AttributeKind::Precise,
         name: "precise",
         example: "@precise",
-        docs: "Keeps the function's body in strict math.",
+        docs: "Keeps the function's body in strict math. `@precise(all)` also reaches the callees \
+               that choose no mode themselves.",
         homes: &[Home::Function],
-        slots: &[],
+        slots: REACH,
         fewest: 0,
-        takes: "no arguments",
+        takes: "nothing, or `all`",
+    },
+    Definition {
+        kind: AttributeKind::Routine,
+        name: "routine",
+        example: "@routine(monotone = rising, derivative = _slope)",
+        docs: "Keeps a call whole until the compiler expands it, and tells the passes about it.",
+        homes: &[Home::LibraryFunction],
+        slots: &[
+            slot("meaning", Naming::Always, Content::Word(Meaning::WORDS)),
+            slot("monotone", Naming::Always, Content::Word(Trend::WORDS)),
+            slot("shape", Naming::Always, Content::Word(Shape::WORDS)),
+            slot("native", Naming::Always, Content::Word(&[])),
+            slot("domain", Naming::Always, Content::Function),
+            slot("derivative", Naming::Always, Content::Function),
+            slot("divides", Naming::Always, Content::Function),
+        ],
+        fewest: 1,
+        takes: "its facts, by name",
     },
 ];
 
@@ -150,7 +177,8 @@ impl AttributeKind {
 
     /// Whether it may stand there.
     pub fn is_at_home(self, home: Home) -> bool {
-        self.definition().homes.contains(&home)
+        let homes = self.definition().homes;
+        homes.contains(&home) || home == Home::LibraryFunction && homes.contains(&Home::Function)
     }
 
     /// Whether the two cannot stand together.
@@ -178,6 +206,7 @@ impl Home {
     pub(crate) fn noun(self) -> &'static str {
         match self {
             Self::Function => "a function",
+            Self::LibraryFunction => "a function of the standard library",
             Self::Parameter => "a parameter",
         }
     }

@@ -7,6 +7,7 @@ const _HALF_PI = 1.5707964;
 /// Error: 4.1e-7, absolute; also 5 ULP in strict math and 70 ULP in fast math.
 ///
 /// Edges: the infinities give pi/2 with their sign.
+@routine(monotone = rising, native = atan, derivative = _atan_slope)
 @precise
 fn atan(x: f32) -> f32 {
     let size = _extent(x);
@@ -61,6 +62,7 @@ fn _atan_ratio(x: f32, sign: f32) -> f32 {
 /// Error: 6e-7, absolute; also 6 ULP in strict math and 70 ULP in fast math.
 ///
 /// Edges: `atan2(0, 0)` is 0, and -0 counts as 0. One infinity gives the angle of its axis.
+@routine(native = atan2, derivative = _atan2_slopes)
 @precise
 fn atan2(y: f32, x: f32) -> f32 {
     // Fold the point into the first octant. The guards are needed later, and make `abs` one
@@ -91,6 +93,7 @@ fn atan2(y: f32, x: f32) -> f32 {
 /// Error: 6e-7, absolute.
 ///
 /// Edges: `acos(1)` is 0. An `x` that strays outside the domain counts as 1 or -1.
+@routine(monotone = falling, native = acos, domain = _is_sine, derivative = _acos_slope)
 fn acos(x: f32) -> f32 {
     let (factor, root) = _acos_factors(x);
     let angle = fma(factor, root, 0);
@@ -104,6 +107,7 @@ fn acos(x: f32) -> f32 {
 /// Error: 5e-7, absolute. Strict math is also within 12 ULP.
 ///
 /// Edges: `asin(0)` is 0 in strict math. An `x` that strays outside the domain counts as 1 or -1.
+@routine(monotone = rising, native = asin, domain = _is_sine, derivative = _asin_slope)
 @precise
 fn asin(x: f32) -> f32 {
     let (factor, root) = _acos_factors(x);

@@ -16,6 +16,7 @@ fn abs(x: f32) -> f32 {
 /// 1 if `x` is positive, -1 if it is negative, and 0 at 0.
 ///
 /// Error: none.
+@routine(monotone = rising, shape = steps)
 fn sign(x: f32) -> f32 {
     let (low, high, _least) = range_of(x);
     return assume(_sign_any(x), _sign_any(low), _sign_any(high));

@@ -14,6 +14,7 @@ const _LOG2_E = 1.442695;
 /// Error: 1.5 ULP in strict math, which is exact at whole numbers; 3 + 2|x| ULP in fast math.
 ///
 /// Edges: +inf above the domain, less than 2^-126 below it, and 0 for -inf and NaN.
+@routine(meaning = binary_exponential, monotone = rising, native = exp2, derivative = _exp2_slope)
 fn exp2(x: f32) -> f32 {
     return _exp2_of_product(x, 1);
 }
@@ -25,6 +26,7 @@ fn exp2(x: f32) -> f32 {
 /// Error: 1.7 ULP in strict math; 3 + 2|x| ULP in fast math.
 ///
 /// Edges: `exp(0)` is 1. Otherwise as for `exp2`.
+@routine(meaning = exponential, monotone = rising, native = exp, derivative = _exp_slope)
 fn exp(x: f32) -> f32 {
     if !_is_hurried(x) {
         return _scaled_exp(x, 0);
@@ -180,6 +182,7 @@ fn _bound_power(y: f32, low: f32, high: f32) -> f32 {
 /// Edges: `pow(x, 0)` is 1 for finite `x >= 0`. `pow(0, y)` is 0 for `y` from 1e-36 up, and +inf
 /// from -1e-36 down. A negative `x` counts as 0. In fast math the constant -0.5 gives
 /// `1 / sqrt(x)`, which is finite at 0.
+@routine(meaning = power, native = pow, domain = _has_power, derivative = _pow_slopes)
 fn pow(x: f32, y: f32) -> f32 {
     let (low, high, _least) = range_of(y);
     if low == high && abs(low) <= 256 && _round_small(low) == low {
@@ -191,7 +194,7 @@ fn pow(x: f32, y: f32) -> f32 {
             return _whole_power(base, low - 0.5) * sqrt(base);
         }
         if low == -0.5 && is_fast() {
-            return 1 / sqrt(base);
+            return _over_root(1, sqrt(base), base);
         }
     }
     if _is_hurried(x) {
@@ -226,6 +229,7 @@ fn _whole_power(x: f32, exponent: f32) -> f32 {
 /// Domain: `exponent` in [-126, 128].
 ///
 /// Error: none, if the result is normal.
+@routine(derivative = _ldexp_slopes)
 @precise
 fn ldexp(x: f32, exponent: f32) -> f32 {
     let (low, high, _least) = range_of(exponent);

@@ -10,6 +10,7 @@
 /// Error: 4 ULP.
 ///
 /// Edges: `sinh(0)` is 0. Beyond the domain, the result is an infinity.
+@routine(monotone = rising, native = sinh, derivative = _sinh_slope)
 @precise
 fn sinh(x: f32) -> f32 {
     let (rising, falling) = _half_exponentials(x);
@@ -27,6 +28,7 @@ fn sinh(x: f32) -> f32 {
 /// Error: 3 ULP.
 ///
 /// Edges: `cosh(0)` is 1 in strict math. Beyond the domain, the result is +inf.
+@routine(native = cosh, derivative = _cosh_slope)
 @precise
 fn cosh(x: f32) -> f32 {
     let (rising, falling) = _half_exponentials(x);
@@ -44,6 +46,7 @@ fn _half_exponentials(x: f32) -> (f32, f32) {
 /// Error: 2.1e-6, absolute, and 150 ULP in strict math; 9e-6, absolute, in fast math.
 ///
 /// Edges: `tanh(0)` is 0 in strict math. From 7.5 up in size, the result is exactly 1 or -1.
+@routine(monotone = rising, native = tanh, derivative = _tanh_slope)
 fn tanh(x: f32) -> f32 {
     if _is_hurried(x) && _extent(x) >= 0.25 {
         return _rough_tanh(x, 1);
@@ -96,6 +99,7 @@ fn _close_tanh(x: f32) -> f32 {
 /// Error: 6 ULP.
 ///
 /// Edges: `asinh(0)` is 0.
+@routine(monotone = rising, derivative = _asinh_slope)
 @precise
 fn asinh(x: f32) -> f32 {
     let size = abs(x);
@@ -117,6 +121,7 @@ fn asinh(x: f32) -> f32 {
 /// Error: 3e-7, absolute, up to 2, and 4 ULP above.
 ///
 /// Edges: 1 and everything below it give 0.
+@routine(monotone = rising, domain = _is_from_one, derivative = _acosh_slope)
 @precise
 fn acosh(x: f32) -> f32 {
     let capped = min(max(x, 1), 4096);
@@ -137,6 +142,7 @@ fn _log_of_sum(a: f32, b: f32) -> f32 {
 /// Error: 4 ULP.
 ///
 /// Edges: `atanh(0)` is 0. From 1 up in size, the result is an infinity.
+@routine(monotone = rising, domain = _is_below_one, derivative = _atanh_slope)
 @precise
 fn atanh(x: f32) -> f32 {
     // Both logarithms have small ranges wherever their difference is used.

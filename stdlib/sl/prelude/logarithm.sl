@@ -16,6 +16,13 @@ const _LOG10_2 = 0.30103;
 ///
 /// Edges: +inf gives +inf. In strict math 0 and negative numbers give -inf; in fast math, -129 or
 /// less.
+@routine(
+    meaning = binary_logarithm,
+    monotone = rising,
+    native = log2,
+    domain = _is_positive,
+    derivative = _log2_slope,
+)
 fn log2(x: f32) -> f32 {
     return _log2(x, _is_hurried(x) ? 0 : 1);
 }
@@ -76,6 +83,13 @@ fn _log2_first_binade(x: f32) -> f32 {
 ///
 /// Edges: `log(1)` is 0 and +inf gives +inf. In strict math 0 and negative numbers give -inf; in
 /// fast math, -89 or less.
+@routine(
+    meaning = logarithm,
+    monotone = rising,
+    native = log,
+    domain = _is_positive,
+    derivative = _log_slope,
+)
 @precise
 fn log(x: f32) -> f32 {
     let (low, high, _least) = range_of(x);
@@ -118,6 +132,7 @@ fn _log_near_one(f: f32) -> f32 {
 ///
 /// Edges: +inf gives +inf. In strict math 0 and negative numbers give -inf; in fast math, -38 or
 /// less.
+@routine(monotone = rising, domain = _is_positive, derivative = _log10_slope)
 fn log10(x: f32) -> f32 {
     if _is_hurried(x) {
         return log2(x) * _LOG10_2;
@@ -243,12 +258,14 @@ fn frexp(v: f32x4) -> (f32x4, f32x4) {
     return (_fraction(v), _exponent(v));
 }
 
+@routine(shape = teeth, derivative = _fraction_slope)
 fn _fraction(x: f32) -> f32 {
     let (rest, _binade, _scaled) = _split(abs(x), -126, 127, 1);
     let size = fma(rest, 0.5, 0.5);
     return select(size, -size, x);
 }
 
+@routine(shape = steps)
 fn _exponent(x: f32) -> f32 {
     let (_rest, binade, _scaled) = _split(abs(x), -126, 127, 1);
     return fmag(binade, 1, 1, 0, abs(x));

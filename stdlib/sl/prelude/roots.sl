@@ -14,6 +14,14 @@
 /// `x` to be at least 2^-100.
 ///
 /// Edges: +inf, NaN and negative numbers come back unchanged.
+@routine(
+    meaning = root,
+    monotone = rising,
+    native = sqrt,
+    domain = _is_not_negative,
+    derivative = _sqrt_slope,
+    divides = _over_root,
+)
 @precise
 fn sqrt(x: f32) -> f32 {
     let (low, high, least) = range_of(x);
@@ -28,12 +36,20 @@ fn sqrt(x: f32) -> f32 {
         let root = fma(rough, gain, rough);
         result = fmag(fma(root, root, -x), fma(s, gain, s) * -0.5, root, x, is_valid);
     }
-    result = _roughly_within(result, low > 0 ? _sqrt_any(low) : low, _sqrt_any(high));
+    return _roughly_within(result, low > 0 ? _sqrt_any(low) : low, _sqrt_any(high));
+}
+
+/// `a / root` in fast math, where `root` is `sqrt(x)`, whose guess serves the reciprocal too.
+fn _over_root(a: f32, root: f32, x: f32) -> f32 {
+    let (low, high, least) = range_of(x);
     // The guess for 0 is that of the least size, so only a tiny one can stand in for infinity.
-    if _is_hurried(x) && (low > 0 || least < 1e-12) {
-        return __with_inverse(result, fmag(s, gain, s, 0, high <= _LARGEST ? 1 : gain));
+    if !_is_hurried(x) || low <= 0 && least >= 1e-12 {
+        return a / root;
     }
-    return result;
+    let s = _root_guess(x, select(low, least, low - least), high);
+    let gain = _root_gain(fma(s, x, 0), s);
+    let (first, last, _least) = range_of(root);
+    return a * _bound_inverse(fmag(s, gain, s, 0, high <= _LARGEST ? 1 : gain), first, last);
 }
 
 /// `1 / sqrt(x)`, for less than the price of either.
@@ -43,6 +59,13 @@ fn sqrt(x: f32) -> f32 {
 /// Error: 1.1 ULP in strict math, which is exact at powers of 4; 2 ULP in fast math.
 ///
 /// Edges: 0 gives a finite positive number, and +inf gives 0. A negative `x` gives nothing useful.
+@routine(
+    meaning = inverse_root,
+    monotone = falling,
+    native = rsqrt,
+    domain = _is_positive,
+    derivative = _rsqrt_slope,
+)
 @precise
 fn rsqrt(x: f32) -> f32 {
     let (low, high, least) = range_of(x);
@@ -192,6 +215,7 @@ fn _narrow_root(guess: f32, x: f32) -> f32 {
 /// Error: 1 ULP in strict math, which is exact wherever the root is an f32; 2 ULP in fast math.
 ///
 /// Edges: the infinities and NaN come back unchanged.
+@routine(monotone = rising, derivative = _cbrt_slope)
 @precise
 fn cbrt(x: f32) -> f32 {
     let (low, high, least) = range_of(x);

@@ -12,6 +12,7 @@ const _SMALL = 4194304;
 /// Error: none.
 ///
 /// Edges: an infinity gives NaN.
+@routine(monotone = rising, shape = steps, native = round)
 fn round(x: f32) -> f32 {
     let (low, high, _least) = range_of(x);
     let first = _round_any(low);
@@ -38,6 +39,7 @@ fn _round_any(x: f32) -> f32 {
 /// Error: none.
 ///
 /// Edges: -inf gives NaN.
+@routine(monotone = rising, shape = steps, native = floor)
 fn floor(x: f32) -> f32 {
     let (low, high, _least) = range_of(x);
     let first = _floor_any(low);
@@ -75,6 +77,7 @@ fn _floor_any(x: f32) -> f32 {
 /// Error: none.
 ///
 /// Edges: +inf gives NaN.
+@routine(monotone = rising, shape = steps, native = ceil)
 fn ceil(x: f32) -> f32 {
     let (low, high, _least) = range_of(x);
     let first = _ceil_any(low);
@@ -102,6 +105,7 @@ fn _ceil_any(x: f32) -> f32 {
 /// Error: none.
 ///
 /// Edges: an infinity gives NaN.
+@routine(monotone = rising, shape = steps, native = trunc)
 fn trunc(x: f32) -> f32 {
     let (low, high, _least) = range_of(x);
     if low >= 0 {
@@ -123,6 +127,7 @@ fn _trunc_any(x: f32) -> f32 {
 /// Error: none.
 ///
 /// Edges: the difference is rounded, so `fract(-1e-10)` is 1.
+@routine(shape = teeth, native = fract, derivative = _fract_slope)
 @precise
 fn fract(x: f32) -> f32 {
     let (low, high, _least) = range_of(x);
@@ -167,6 +172,7 @@ fn modf(v: f32x4) -> (f32x4, f32x4) {
 /// Error: correctly rounded.
 ///
 /// Edges: `b = 0` gives NaN.
+@routine(shape = teeth, native = mod, domain = _has_divisor, derivative = _remainder_slopes)
 @precise
 fn mod(a: f32, b: f32) -> f32 {
     // The nearest multiple leaves an exact remainder, even if the quotient is a little off.
@@ -189,6 +195,7 @@ fn mod(a: f32, b: f32) -> f32 {
 /// Error: none.
 ///
 /// Edges: `b = 0` gives NaN.
+@routine(shape = teeth, domain = _has_divisor, derivative = _remainder_slopes)
 fn rem(a: f32, b: f32) -> f32 {
     let (low, _high, _least) = range_of(a);
     if low >= 0 {
@@ -211,6 +218,7 @@ fn _is_power_of_two(x: f32) -> bool {
 /// Error: none.
 ///
 /// Edges: sizes from 65520 up give an infinity.
+@routine(monotone = rising, shape = steps)
 @precise
 fn quantizeToF16(x: f32) -> f32 {
     // From compiler/superopt/sequences/quantize_to_f16.fasm. A 16-bit float has 13 bits fewer, and

@@ -8,7 +8,7 @@ use super::interval::{FmaRanges, Range};
 use crate::op::is_power_of_two;
 
 /// The tree of loose operations that ends in a value.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Drift {
     /// The operations in it. A value that is computed as written has none.
     steps: f32,
@@ -16,6 +16,14 @@ pub(crate) struct Drift {
     cancelled: f32,
     /// The sizes of its smallest and its largest constant term, if it has one.
     constants: Option<(f32, f32)>,
+    /// Whether it is a uniform, which merges with the constants of a tree.
+    is_uniform: bool,
+}
+
+impl std::hash::Hash for Drift {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        [self.steps, self.cancelled].map(f32::to_bits).hash(state);
+    }
 }
 
 impl Drift {
@@ -24,6 +32,14 @@ impl Drift {
         Self {
             constants: (value != 0.0).then_some((value.abs(), value.abs())),
             ..Self::default()
+        }
+    }
+
+    /// A uniform of at most that size, as a term of a tree.
+    pub fn of_uniform(size: f32) -> Self {
+        Self {
+            is_uniform: true,
+            ..Self::of_constant(if size.is_finite() { size } else { 1.0 })
         }
     }
 
@@ -36,6 +52,17 @@ impl Drift {
         other
             .constants
             .is_some_and(|(smallest, _)| smallest < faint)
+    }
+
+    pub const NONE: Self = Self {
+        steps: 0.0,
+        cancelled: 0.0,
+        constants: None,
+        is_uniform: false,
+    };
+
+    pub fn steps(self) -> usize {
+        self.steps as usize
     }
 
     /// Whether fast math leaves the value alone.
@@ -52,7 +79,11 @@ impl Drift {
         is_vague: bool,
         operations: usize,
     ) -> (Self, Range) {
-        let scaled_constants = match (fma.a.constant(), fma.b.constant()) {
+        let scales = [(fma.a, a), (fma.b, b)].map(|(factor, drift)| match drift.is_uniform {
+            true => Some(factor.abs().high),
+            false => factor.constant(),
+        });
+        let scaled_constants = match scales.into() {
             (_, Some(scale)) => a.constants.zip(Some(scale.abs())),
             (Some(scale), _) => b.constants.zip(Some(scale.abs())),
             (None, None) => None,
@@ -61,7 +92,7 @@ impl Drift {
             .into_iter()
             .chain(c.constants)
             .reduce(|left, right| (left.0.min(right.0), left.1.max(right.1)));
-        let (inner_steps, scaled) = match (fma.a.constant(), fma.b.constant()) {
+        let (inner_steps, scaled) = match scales.into() {
             (_, Some(scale)) => (a.steps, scaled(a.cancelled, scale)),
             (Some(scale), _) => (b.steps, scaled(b.cancelled, scale)),
             // Two variable factors are computed first, and can only trade constant factors.
@@ -76,11 +107,14 @@ impl Drift {
                 .min(MOST_STEPS),
             cancelled: scaled as f32 + c.cancelled + opposed,
             constants: constants.filter(|&(least, _)| least > 0.0),
+            is_uniform: false,
         };
-        let is_rescaled = [(a, fma.b), (b, fma.a)].iter().any(|(tree, factor)| {
-            let rounds = |scale: f32| !is_power_of_two(scale) && !is_short(scaled);
-            tree.cancelled > 0.0 && factor.constant().is_some_and(rounds)
-        });
+        let is_rescaled = [(a, b, fma.b), (b, a, fma.a)]
+            .iter()
+            .any(|(tree, by, factor)| {
+                let rounds = |scale: f32| !is_power_of_two(scale) && !is_short(scaled);
+                tree.cancelled > 0.0 && (by.is_uniform || factor.constant().is_some_and(rounds))
+            });
         let range = fma.result();
         let widened = |bound: f32, (a, b): (f32, f32), c: f32, outward: f32| {
             let exact = f64::from(a) * f64::from(b) + f64::from(c);
@@ -116,7 +150,7 @@ const FAINT: f32 = 1.0 / 8192.0;
 const MOST_STEPS: f32 = 1_000_000.0;
 
 fn scaled(cancelled: f32, scale: f32) -> f64 {
-    match scale == 0.0 {
+    match scale == 0.0 || cancelled == 0.0 {
         true => 0.0,
         false => f64::from(cancelled) * f64::from(scale.abs()),
     }

@@ -1,6 +1,7 @@
 //! Range analysis along control flow: each value's interval, narrowed by the conditions that
 //! hold where it is used.
 
+use super::dependence::Dependence;
 use super::drift::Drift;
 use super::equals::{Equals, Key};
 use super::interval::{FmaRanges, Kinship, Range};
@@ -23,9 +24,49 @@ struct Fact {
     earlier: Facts,
 }
 
+/// All that is known of a value, for code that is analysed apart from it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Estimate {
+    pub range: Range,
+    pub dependence: Dependence,
+    drift: Drift,
+    /// Whether fast math may move the value, and a bound rests on a condition.
+    is_vague: bool,
+}
+
+impl Estimate {
+    pub const ANY: Self = Self::within(Range::ANY);
+
+    /// For a value that fast math leaves alone.
+    pub const fn within(range: Range) -> Self {
+        Self {
+            range,
+            dependence: Dependence::NONE,
+            drift: Drift::NONE,
+            is_vague: false,
+        }
+    }
+
+    pub fn depending_on(self, dependence: Dependence) -> Self {
+        Self { dependence, ..self }
+    }
+}
+
+impl std::hash::Hash for Estimate {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        let Range {
+            low, high, least, ..
+        } = self.range;
+        [low, high, least].map(f32::to_bits).hash(state);
+        self.drift.hash(state);
+    }
+}
+
 struct Known {
     /// Valid wherever the value's block runs.
     range: Range,
+    dependence: Dependence,
+    is_vague: bool,
     /// The first value that is sure to equal this one.
     number: Id,
     has_facts: bool,
@@ -46,6 +87,8 @@ pub(crate) struct Analysis {
     known: Vec<Known>,
     equals: Equals,
     facts: Vec<Fact>,
+    /// How many loose operations elsewhere can be in a tree with the ones here.
+    outside: usize,
 }
 
 /// The facts on each side of a guard, or `None` for a side that cannot be taken.
@@ -67,7 +110,7 @@ impl Analysis {
         let number = |id: Id| id.node().map_or(id, |index| self.known[index].number);
         let key = |(op, loose): Key| (canonical(op.map(number)), loose);
         let number = match key(node) {
-            (Op::Given, _) => id,
+            (Op::Given | Op::Variable(_), _) => id,
             (Op::Fma(fma), _) if fma.copied().is_some() && !fma.a.is_constant() => fma.a,
             new => self.equals.first(new, id, |earlier| {
                 key((graph.nodes[earlier].op, graph.nodes[earlier].loose))
@@ -75,15 +118,68 @@ impl Analysis {
         };
         self.known.push(Known {
             range,
+            dependence: self.dependence_of(node.0),
+            is_vague: false,
             number,
             has_facts: false,
             drift,
         });
     }
 
+    /// Records a node whose value is computed elsewhere: an argument, or a routine's result.
+    pub fn push_estimated(&mut self, graph: &Graph, node: Key, estimate: Estimate) {
+        self.push_drifting(graph, node, estimate.range, estimate.drift);
+        let index = self.known.len() - 1;
+        let known = &mut self.known[index];
+        known.is_vague = estimate.is_vague;
+        known.dependence = known.dependence | estimate.dependence;
+        self.outside = self.outside.max(estimate.drift.steps());
+    }
+
+    /// What holds wherever the block of the node with this index runs.
+    pub fn recorded(&self, index: usize) -> Estimate {
+        let known = &self.known[index];
+        Estimate {
+            range: known.range,
+            dependence: known.dependence,
+            drift: known.drift,
+            is_vague: known.is_vague,
+        }
+    }
+
+    pub fn estimate(&self, graph: &Graph, id: Id, facts: Facts) -> Estimate {
+        let range = self.range(graph, id, facts);
+        Estimate {
+            range,
+            dependence: self.dependence(id),
+            drift: self.drift(id),
+            is_vague: self.is_vague(id, range),
+        }
+    }
+
+    pub fn dependence(&self, id: Id) -> Dependence {
+        (id.node()).map_or(Dependence::NONE, |index| self.known[index].dependence)
+    }
+
+    pub fn dependence_of(&self, op: Op) -> Dependence {
+        let own = match op {
+            Op::Variable(_) => Dependence::VARIABLE,
+            _ => Dependence::NONE,
+        };
+        own | Dependence::of_all(op.operands().map(|id| self.dependence(id)))
+    }
+
+    fn is_vague(&self, id: Id, range: Range) -> bool {
+        let known = id.node().map(|index| &self.known[index]);
+        known.is_some_and(|it| !it.drift.is_none() && (it.is_vague || range != it.range))
+    }
+
     /// A copy or a negation may fold away, and then its readers join its operand's tree.
     pub fn inherited_drift(&self, op: Op) -> Drift {
-        let operand = op.as_fma().and_then(|fma| fma.copied().or(fma.negated()));
+        let operand = match op {
+            Op::Variable(operand) => Some(operand),
+            _ => op.as_fma().and_then(|fma| fma.copied().or(fma.negated())),
+        };
         operand.map_or(Drift::default(), |id| self.drift(id))
     }
 
@@ -94,7 +190,13 @@ impl Analysis {
 
     /// As [`Self::drift`], with a constant as a term.
     fn term(&self, graph: &Graph, id: Id) -> Drift {
-        (graph.constant(id)).map_or_else(|| self.drift(id), Drift::of_constant)
+        match graph.constant(id) {
+            Some(number) => Drift::of_constant(number),
+            None if self.dependence(id).is_uniform() => {
+                Drift::of_uniform(self.known[id.index()].range.abs().high)
+            }
+            None => self.drift(id),
+        }
     }
 
     /// Whether `op` is a sum that fast math must leave as written, or a small constant could vanish.
@@ -134,15 +236,14 @@ impl Analysis {
     pub fn apply(&mut self, graph: &Graph, op: Op, loose: bool, facts: Facts) -> Applied {
         if let (Op::Fma(fma), true) = (op, loose) {
             let (ranges, operands) = (self.operands(graph, fma, facts), [fma.a, fma.b, fma.c]);
-            let is_vague = |(&id, range): (&Id, Range)| {
-                !self.drift(id).is_none() && range != self.known[id.index()].range
-            };
+            let is_vague = |(&id, range): (&Id, Range)| self.is_vague(id, range);
             let is_vague = operands
                 .iter()
                 .zip([ranges.a, ranges.b, ranges.c])
                 .any(is_vague);
             let drifts = operands.map(|id| self.term(graph, id));
-            let (drift, range) = Drift::after(ranges, drifts, is_vague, self.known.len() + 1);
+            let operations = self.outside + self.known.len() + 1;
+            let (drift, range) = Drift::after(ranges, drifts, is_vague, operations);
             let holds = None;
             return Applied {
                 range,
@@ -162,7 +263,8 @@ impl Analysis {
     fn apply_as_written(&mut self, graph: &Graph, op: Op, facts: Facts) -> (Range, Option<bool>) {
         let range = |id| self.range(graph, id, facts);
         match op {
-            Op::Given => (Range::ANY, None),
+            Op::Given | Op::Call(_) | Op::Slope(..) => (Range::ANY, None),
+            Op::Variable(a) => (range(a), None),
             Op::Fma(fma) => (self.operands(graph, fma, facts).result(), None),
             Op::Min(a, b) => (range(a).min(range(b)), None),
             Op::Max(a, b) => (range(a).max(range(b)), None),

@@ -62,6 +62,11 @@ impl Range {
         self.low <= value && value <= self.high && (value == 0.0 || value.abs() >= self.least)
     }
 
+    /// Whether every value of `other` is among the possible ones.
+    pub(crate) fn covers(self, other: Self) -> bool {
+        self.union(other) == self
+    }
+
     pub(crate) fn has_numbers(self) -> bool {
         self.low <= self.high
     }

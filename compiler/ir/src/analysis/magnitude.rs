@@ -20,33 +20,16 @@ impl Magnitudes {
     /// Covers the nodes that the graph has gained since the last call.
     pub fn catch_up(&mut self, graph: &Graph) {
         for node in &graph.nodes[self.0.len()..] {
-            let size = |id| self.get(graph, id);
-            let (size_so_far, other) = match node.op {
-                Op::Given => (f32::INFINITY, Id::ZERO),
-                Op::Fma(value) => (self.of_fma(graph, value), Id::ZERO),
-                Op::Fmag {
-                    value, fallback, ..
-                } => (self.of_fma(graph, value), fallback),
-                Op::Min(a, b) | Op::Max(a, b) => (size(a), b),
-                Op::Abs(a) => (size(a), Id::ZERO),
-            };
-            self.0.push(size_so_far.max(size(other)));
-        }
-    }
-
-    #[inline(always)]
-    fn of_fma(&self, graph: &Graph, Fma { a, b, c }: Fma) -> f32 {
-        match self.get(graph, a) {
-            f32::INFINITY => f32::INFINITY,
-            a => or_infinite(a.mul_add(self.get(graph, b), self.get(graph, c))),
+            self.0.push(of_op(node.op, |id| self.get(graph, id)));
         }
     }
 
     #[inline(always)]
     pub fn get(&self, graph: &Graph, id: Id) -> f32 {
-        match graph.constant(id) {
-            Some(value) => or_infinite(value.abs()),
-            None => self.0[id.index()],
+        match id.node() {
+            Some(index) => self.0[index],
+            None if id.is_uniform() => graph.constants.size(id).min(f32::MAX),
+            None => graph.constants.size(id),
         }
     }
 
@@ -55,6 +38,24 @@ impl Magnitudes {
     }
 }
 
-fn or_infinite(size: f32) -> f32 {
+/// The bound for an operation, given those of its operands.
+#[inline(always)]
+pub(crate) fn of_op(op: Op, size: impl Fn(Id) -> f32) -> f32 {
+    let of_fma = |Fma { a, b, c }| match size(a) {
+        f32::INFINITY => f32::INFINITY,
+        a => or_infinite(a.mul_add(size(b), size(c))),
+    };
+    match op {
+        Op::Given | Op::Call(_) | Op::Slope(..) => f32::INFINITY,
+        Op::Fma(value) => of_fma(value),
+        Op::Fmag {
+            value, fallback, ..
+        } => of_fma(value).max(size(fallback)),
+        Op::Min(a, b) | Op::Max(a, b) => size(a).max(size(b)),
+        Op::Abs(a) | Op::Variable(a) => size(a),
+    }
+}
+
+pub(crate) fn or_infinite(size: f32) -> f32 {
     if size.is_nan() { f32::INFINITY } else { size }
 }

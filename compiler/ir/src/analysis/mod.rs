@@ -1,5 +1,6 @@
 //! What passes can know about a program without changing it.
 
+pub(crate) mod dependence;
 pub(crate) mod dominators;
 mod drift;
 pub(crate) mod equals;

@@ -119,6 +119,26 @@ impl FunctionBuilder {
         self.is_positive(distance)
     }
 
+    /// Gives `value` back as something that [`Self::gradient`] can take a derivative by. Only what
+    /// is computed from the result counts as depending on it.
+    pub fn variable(&mut self, value: Value) -> Built {
+        self.exact(Op::Variable(self.id(value)?))
+    }
+
+    /// The derivative of `value` by a [`Self::variable`], along the branches taken. Gradients that
+    /// are built one after the other share their work.
+    pub fn gradient(&mut self, value: Value, variable: Value) -> Built {
+        let (value, variable) = (self.id(value)?, self.id(variable)?);
+        let statements = &self.function.statements;
+        match variable.node().map(|index| &statements[index].kind) {
+            Some(Kind::Op {
+                op: Op::Variable(_),
+                ..
+            }) => self.exact(Op::Slope(value, variable)),
+            _ => Err(BuildError::NotAVariable),
+        }
+    }
+
     /// The subtraction is exact even in fast math, where contraction would undo equality.
     fn distance(&mut self, a: Value, b: Value) -> Built {
         let difference = self.exact(Op::Fma(Fma::difference(self.id(a)?, self.id(b)?)))?;

@@ -1,6 +1,7 @@
 //! The public SSA builder: blocks, calls and the checks on handles.
 
 mod arithmetic;
+mod entry;
 mod handles;
 mod verify;
 
@@ -10,8 +11,10 @@ use fmag_bytecode::{Signature, ValidationError};
 use rustc_hash::FxHashMap;
 
 pub use self::handles::{Block, Value};
+use crate::constants::Constants;
 use crate::function::{Exit, Function, Kind, MathMode, Site, Statement};
-use crate::op::{Constants, Id};
+use crate::op::Id;
+use crate::routine::Routine;
 
 /// The most statements in one function. Inlining has its own, lower limit.
 const MAX_STATEMENTS: usize = 1 << 24;
@@ -41,6 +44,14 @@ pub enum BuildError {
     NotDominated(u32),
     #[error("the function has more than {MAX_STATEMENTS} operations")]
     TooLarge,
+    #[error("a routine takes at most {} numbers", Routine::MOST_ARGUMENTS)]
+    RoutineArguments,
+    #[error("the function has no parameter {0}")]
+    NoParameter(usize),
+    #[error("the leaves do not have the widths and ranges of the function's signature")]
+    DescriptionMismatch,
+    #[error("a gradient is taken by a value that `variable` did not make")]
+    NotAVariable,
 }
 
 /// Builds one [`Function`] as an acyclic graph of blocks in SSA form.
@@ -95,7 +106,12 @@ impl FunctionBuilder {
                 symbol: signature.name.clone(),
                 signature,
                 mode: MathMode::default(),
+                mode_reaches_callees: false,
+                description: None,
+                uniforms: Vec::new(),
                 library: false,
+                routine: None,
+                labels: Vec::new(),
                 constants: Constants::default(),
                 callees: Vec::new(),
                 statements: vec![input; inputs],
@@ -119,9 +135,34 @@ impl FunctionBuilder {
         self.function.mode = mode;
     }
 
+    /// Sets whether the callees that choose no math mode get this function's, and not the build's.
+    pub fn set_mode_reaches_callees(&mut self, reaches: bool) {
+        self.function.mode_reaches_callees = reaches;
+    }
+
     /// Marks a library routine, in which [`Self::is_fast`] tells of the nearest other caller.
     pub fn set_library(&mut self, library: bool) {
         self.function.library = library;
+    }
+
+    /// Makes the function a routine, which stays one node until the compiler expands it.
+    #[doc(hidden)]
+    pub fn set_routine(&mut self, routine: Routine) -> Result<(), BuildError> {
+        if self.function.signature.inputs() > Routine::MOST_ARGUMENTS {
+            return Err(BuildError::RoutineArguments);
+        }
+        self.function.routine = Some(routine);
+        Ok(())
+    }
+
+    /// Says that `value` belongs to the variable that is declared at `site`, for
+    /// [`Compiled::label`](crate::Compiled::label). A value keeps its first label.
+    pub fn label(&mut self, value: Value, site: Site) -> Result<(), BuildError> {
+        let id = self.id(value)?;
+        if !id.is_constant() {
+            self.function.labels.push((id, site));
+        }
+        Ok(())
     }
 
     /// Sets the site of everything that is built from now on.

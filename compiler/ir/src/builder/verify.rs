@@ -82,6 +82,10 @@ pub(super) fn arrange(
             exit_site,
         });
     }
+    function.labels.retain_mut(|(id, _)| {
+        *id = id.through(&map);
+        id.index() < start
+    });
     permute(&mut function.statements, map);
     function.statements.truncate(start);
     function.statements.shrink_to_fit();

@@ -8,12 +8,13 @@
 mod file;
 mod shuffle;
 
-use fmag_bytecode::{Instruction, Operand, Register};
+use fmag_bytecode::{Instruction, Operand, Register, Word};
 
 use self::file::{Content, RegisterFile};
 use crate::Limit;
 use crate::analysis::magnitude::Magnitudes;
 use crate::backend::goal::interpreter_size;
+use crate::constants::Constants;
 use crate::graph::{Graph, Node};
 use crate::op::{Fma, Id, Op};
 use crate::origin::Origin;
@@ -25,6 +26,17 @@ pub(crate) struct Code {
     pub instructions: Vec<Instruction>,
     pub origins: Vec<Origin>,
     pub registers: usize,
+    pub uniforms: Vec<UniformUse>,
+    /// The pool that `uniforms` refer to.
+    pub constants: Constants,
+}
+
+/// A word that binding writes. Until then it holds 0.
+#[derive(Clone, Copy)]
+pub(crate) struct UniformUse {
+    pub instruction: usize,
+    pub word: Word,
+    pub value: Id,
 }
 
 /// The operation at which the machine's registers run out.
@@ -63,6 +75,8 @@ pub(crate) fn run(graph: &Graph, limit: usize) -> Result<Code, Overflow> {
             instructions: Vec::with_capacity(graph.nodes.len()),
             origins: Vec::with_capacity(graph.nodes.len()),
             registers: 0,
+            uniforms: Vec::new(),
+            constants: graph.constants.clone(),
         },
         last_reads,
     };
@@ -207,14 +221,14 @@ impl Allocator<'_> {
                         home
                     }
                 };
-                self.emit(home, value, self.operand(guard));
+                self.emit(home, value, guard);
                 self.release_operands(index, overwritten);
                 home
             }
             Op::Fma(value) => {
                 self.release_operands(index, None);
                 let home = self.file.take(output, now, until);
-                self.emit(home, value, Operand::ALWAYS);
+                self.emit(home, value, Id::ONE);
                 home
             }
             _ => unreachable!("orientation leaves only fma and fmag"),
@@ -237,7 +251,7 @@ impl Allocator<'_> {
     /// Puts a value in a register, unless it is the zero that is there already.
     fn assign(&mut self, register: usize, value: Id) {
         if value != Id::ZERO || self.file.content(register) != Content::Zero {
-            self.emit(register, Fma::copy(value), Operand::ALWAYS);
+            self.emit(register, Fma::copy(value), Id::ONE);
             let content = value
                 .node()
                 .map_or(Content::Finite, |node| self.content(node));
@@ -245,18 +259,14 @@ impl Allocator<'_> {
         }
     }
 
-    fn emit(&mut self, d: usize, Fma { a, b, c }: Fma, guard: Operand) {
+    fn emit(&mut self, d: usize, Fma { a, b, c }: Fma, guard: Id) {
         let (a, b, c) = match a.node() {
-            Some(node) => (self.homes[node], self.operand(b), self.operand(c)),
-            None => {
-                let reads_d = guard != Operand::ALWAYS;
-                (
-                    self.file.finite(d, reads_d),
-                    Operand::Literal(0.0),
-                    self.operand(a),
-                )
-            }
+            Some(node) => (self.homes[node], b, c),
+            None => (self.file.finite(d, guard != Id::ONE), Id::ZERO, a),
         };
+        let b = self.operand(b, Word::B);
+        let c = self.operand(c, Word::C);
+        let guard = self.operand(guard, Word::Guard);
         self.push(d, a, b, c, guard);
     }
 
@@ -268,11 +278,20 @@ impl Allocator<'_> {
         self.code.origins.push(self.origin);
     }
 
-    fn operand(&self, id: Id) -> Operand {
-        match self.graph.constant(id) {
-            Some(value) => Operand::Literal(value),
-            None => Operand::Register(register(self.homes[id.index()])),
+    /// A word of the next instruction.
+    #[inline(always)]
+    fn operand(&mut self, value: Id, word: Word) -> Operand {
+        if let Some(node) = value.node() {
+            return Operand::Register(register(self.homes[node]));
         }
+        Operand::Literal(self.graph.constant(value).unwrap_or_else(|| {
+            self.code.uniforms.push(UniformUse {
+                instruction: self.code.instructions.len(),
+                word,
+                value,
+            });
+            0.0
+        }))
     }
 }
 

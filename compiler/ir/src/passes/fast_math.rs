@@ -2,11 +2,13 @@
 //!
 //! Expects canonical operand order. Changes values by rounding, and only through operations that
 //! are marked loose; no mark is left afterwards. Each tree of loose sums and products is read as
-//! one [`Sum`] and written again with one instruction a term.
+//! one [`Sum`] and written again with one instruction a term. Uniforms merge as numbers do.
 
 mod flatten;
+mod literal;
 
 use self::flatten::{Affine, Plan, Sum, Term};
+use self::literal::Literal;
 use super::fold;
 use crate::graph::Graph;
 use crate::op::{Fma, Id, Op};
@@ -20,7 +22,7 @@ pub(crate) fn run(old: &Graph) -> Graph {
         graph: old.blank(),
         map: old.input_map(),
     };
-    for (index, plan) in flatten::plans(old) {
+    for (index, plan) in flatten::plans(old, &mut writer.graph.constants) {
         let node = old.nodes[index];
         writer.map[index] = match plan {
             Plan::Keep => {
@@ -28,8 +30,7 @@ pub(crate) fn run(old: &Graph) -> Graph {
                 fold::push(&mut writer.graph, op, node.origin)
             }
             Plan::Sum(sum) => writer.sum(sum, node.origin),
-            Plan::Larger { then, otherwise } => writer.larger(then, otherwise, 1.0, node.origin),
-            Plan::Smaller { then, otherwise } => writer.larger(then, otherwise, -1.0, node.origin),
+            Plan::Choice(lines) => writer.choice(lines, node.origin),
         };
     }
     writer.graph.outputs = old
@@ -47,16 +48,20 @@ struct Writer {
 
 impl Writer {
     fn sum(&mut self, Sum { terms, constant }: Sum, origin: Origin) -> Id {
-        let start = self.graph.constants.intern(constant);
+        let start = self.literal(constant);
         if !terms
             .iter()
-            .any(|term| term.scale == -1.0 && term.factor.is_some())
+            .any(|term| term.scale == Literal::MINUS_ONE && term.factor.is_some())
         {
             return self.accumulate(terms, start);
         }
         // A product cannot be negated for free, so all that is subtracted is added up first.
-        let (mut subtracted, added): (Vec<_>, _) = terms.into_iter().partition(|t| t.scale == -1.0);
-        subtracted.iter_mut().for_each(|term| term.scale = 1.0);
+        let (mut subtracted, added): (Vec<_>, _) = terms
+            .into_iter()
+            .partition(|t| t.scale == Literal::MINUS_ONE);
+        subtracted
+            .iter_mut()
+            .for_each(|term| term.scale = Literal::ONE);
         let (added, subtracted) = (
             self.accumulate(added, start),
             self.accumulate(subtracted, Id::ZERO),
@@ -65,7 +70,7 @@ impl Writer {
     }
 
     fn accumulate(&mut self, mut terms: Vec<Term>, start: Id) -> Id {
-        let is_plain = |term: &Term| term.scale == 1.0 && term.factor.is_none();
+        let is_plain = |term: &Term| term.scale == Literal::ONE && term.factor.is_none();
         if start == Id::ZERO
             && let Some(plain) = terms.iter().take(LATEST_START).position(is_plain)
         {
@@ -78,7 +83,7 @@ impl Writer {
 
     fn add(&mut self, sum: Id, term: Term) -> Id {
         let value = term.value.through(&self.map);
-        let scale = self.graph.constants.intern(term.scale);
+        let scale = self.literal(term.scale);
         let Some(factor) = term.factor.map(|factor| factor.through(&self.map)) else {
             return self.push(Fma::new(value, scale, sum), term.origin);
         };
@@ -106,16 +111,10 @@ impl Writer {
         self.push(Fma::new(product, scale, sum), term.origin)
     }
 
-    /// Of two lines in one variable, the one that is larger when multiplied by `sign`. Their
-    /// difference is a line too, so one of them is computed only under the guard.
-    fn larger(&mut self, then: Affine, otherwise: Affine, sign: f32, origin: Origin) -> Id {
-        let difference = Affine {
-            scale: sign * (then.scale - otherwise.scale),
-            offset: sign * (then.offset - otherwise.offset),
-            ..then
-        };
-        let [value, fallback, guard] = [then, otherwise, difference].map(|line| {
-            let [scale, offset] = [line.scale, line.offset].map(|k| self.graph.constants.intern(k));
+    /// The difference of two lines is a line too, so one of them is computed only under the guard.
+    fn choice(&mut self, lines: [Affine; 3], origin: Origin) -> Id {
+        let [value, fallback, guard] = lines.map(|line| {
+            let [scale, offset] = [line.scale, line.offset].map(|k| self.literal(k));
             Fma::new(line.base.through(&self.map), scale, offset)
         });
         let guarded = Op::Fmag {
@@ -124,6 +123,10 @@ impl Writer {
             fallback: self.push(fallback, origin),
         };
         fold::push(&mut self.graph, guarded, origin)
+    }
+
+    fn literal(&mut self, literal: Literal) -> Id {
+        literal::id(&mut self.graph.constants, literal)
     }
 
     fn push(&mut self, fma: Fma, origin: Origin) -> Id {

@@ -35,6 +35,9 @@ pub(crate) fn simplify(graph: &mut Graph, op: Op) -> Op {
     if let Some(value) = op.evaluate(|id| graph.constant(id)) {
         return Op::copy(graph.constants.intern(value));
     }
+    if !graph.constants.uniforms().is_empty() && op.operands().all(Id::is_constant) {
+        return Op::copy(graph.constants.compute(canonical(op), None));
+    }
     match op {
         Op::Fma(fma) => Op::Fma(simplify_fma(graph, fma)),
         Op::Fmag {
@@ -82,6 +85,7 @@ pub(crate) fn simplify_fma(graph: &mut Graph, fma: Fma) -> Fma {
         (Some(a), Some(b), None) if f64::from(a * b) == f64::from(a) * f64::from(b) => {
             Fma::sum(c, graph.constants.intern(a * b))
         }
+        _ if a.is_constant() && b.is_constant() => with_uniform_product(graph, fma),
         (Some(1.0), None, Some(0.0)) => Fma::copy(b),
         (None, Some(-1.0), Some(0.0)) => {
             let twice_negated = graph.op(a).as_fma().and_then(Fma::negated);
@@ -92,5 +96,19 @@ pub(crate) fn simplify_fma(graph: &mut Graph, fma: Fma) -> Fma {
             _ => fma,
         },
         _ => fma,
+    }
+}
+
+/// Leaves to the setup program what it can do of `a * b + c` without rounding once more.
+#[cold]
+fn with_uniform_product(graph: &mut Graph, fma @ Fma { a, b, c }: Fma) -> Fma {
+    let is_sign = |id| matches!(id, Id::ONE | Id::MINUS_ONE);
+    if c.is_constant() {
+        Fma::copy(graph.constants.compute(Op::Fma(fma), None))
+    } else if is_sign(a) || is_sign(b) {
+        let product = Fma::product(a.max(b), a.min(b));
+        Fma::sum(c, graph.constants.compute(Op::Fma(product), None))
+    } else {
+        fma
     }
 }

@@ -136,6 +136,7 @@ impl Converter<'_> {
                 self.values[arm as usize] = argument.through(map);
             }
             map[phi] = self.arriving(top, of_phis.unwrap_or(&nested), None);
+            self.graph.stand_in(map[phi], &self.cfg.graph.nodes[phi]);
         }
         chain.is_some()
     }

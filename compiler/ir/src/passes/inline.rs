@@ -1,33 +1,70 @@
 //! Inlining.
 //!
-//! Expects linked functions, so no recursion. Gives one control flow graph with no calls, and keeps
-//! every value. Library routines choose their code by `range_of`, so ranges, constants and the
-//! branches that they decide are settled during the same walk, at every optimization level.
+//! Expects linked functions, so no recursion. Gives one control flow graph, and keeps every value.
+//! The same walk serves the program, where routines stay calls, and the plan of one routine. It
+//! answers `range_of`, so it knows each value's range and follows only the branches that can be
+//! taken, at every optimization level.
 
 mod calls;
 mod control;
 mod knowledge;
+mod routines;
 
 use rustc_hash::FxHashMap;
 
-use self::control::Edge;
+use self::control::{Edge, Fork, Path};
 use super::ranges::{self, Finding};
-use crate::analysis::facts::{Analysis, Applied, Facts};
+use crate::analysis::dependence::Dependence;
+use crate::analysis::facts::{Analysis, Applied, Estimate, Facts};
+use crate::audit::Breach;
 use crate::cfg::{Block, Cfg, Exit};
+use crate::compiled::Notes;
 use crate::function::{Kind, Statement};
 use crate::graph::{Graph, Node};
-use crate::link::Linked;
 use crate::op::{Id, Op};
-use crate::origin::{Origin, Origins};
+use crate::origin::Origin;
+use crate::plan::{Argument, Mode, Planner, Request};
 use crate::{CompileError, Function, Limit, Range, Site};
 
 const STEPS_BETWEEN_POLLS: usize = 1 << 15;
 
+/// What becomes of calls.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Calls {
+    InlineAll,
+    KeepRoutines,
+    /// As `KeepRoutines`, and looks for arguments that cannot be right.
+    Audit,
+}
+
 pub(crate) struct Inlined {
     pub cfg: Cfg,
+    pub analysis: Analysis,
     pub findings: Vec<Finding>,
-    pub origins: Origins,
-    pub observed: FxHashMap<Site, Vec<Range>>,
+    pub results: Vec<Estimate>,
+    pub notes: Notes,
+    pub breaches: Vec<Breach>,
+}
+
+/// What a statement came to. Most numbers only serve to choose code, and never reach the graph.
+#[derive(Clone, Copy, PartialEq)]
+enum Value {
+    Number(f32),
+    Node(Id),
+}
+
+impl Value {
+    /// The graph has one zero.
+    fn of(number: f32) -> Self {
+        Self::Number(number + 0.0)
+    }
+
+    fn number(self) -> Option<f32> {
+        match self {
+            Self::Number(number) => Some(number),
+            Self::Node(_) => None,
+        }
+    }
 }
 
 /// One call that is being inlined.
@@ -36,16 +73,11 @@ struct Frame<'m> {
     function: &'m Function,
     index: usize,
     call: Origin,
-    /// Whether sums and products may be rearranged.
-    loose: bool,
-    /// The answer to `is_fast`.
-    fast: bool,
+    mode: Mode,
     block: usize,
     statement: usize,
     /// The size of everything when the call began. The frame's own entries start there.
     base: Sizes,
-    /// For a library routine that other code calls: its last argument's number and range.
-    routine_argument: Option<(Id, Range)>,
 }
 
 #[derive(Clone, Copy)]
@@ -54,116 +86,122 @@ struct Sizes {
     arrivals: usize,
     edges: usize,
     origins: usize,
+    /// Grows with everything that has an origin.
     output: usize,
-    range_questions: usize,
 }
 
-struct Inliner<'m> {
-    linked: &'m [Linked<'m>],
-    fast_math: bool,
-    /// Each linked function's constants, as ids of the graph. Empty until it is first called.
-    constants: Vec<Vec<Id>>,
+struct Inliner<'p, 'm> {
+    planner: &'p mut Planner<'m>,
+    calls: Calls,
     graph: Graph,
     blocks: Vec<Block>,
     analysis: Analysis,
     facts: Facts,
+    path: Path,
+    forks: Vec<Fork>,
     findings: Vec<Finding>,
-    origins: Origins,
     observed: FxHashMap<Site, Vec<Range>>,
+    breaches: Vec<Breach>,
     callers: Vec<Frame<'m>>,
     /// The result of each statement of each open frame.
-    values: Vec<Id>,
+    values: Vec<Value>,
     /// The latest edge into each block of each open frame, and then into its return.
     arrivals: Vec<Option<u32>>,
     edges: Vec<Edge>,
     /// The arguments or results in transit.
-    passing: Vec<Id>,
-    /// The range for which a costly routine was already expanded, by routine and argument.
-    expanded: FxHashMap<(usize, Id), Range>,
+    passing: Vec<Value>,
+    /// What a costly routine was planned for, by the routine and its last argument.
+    planned: FxHashMap<(usize, Id), Estimate>,
     /// The inverses that `with_inverse` has offered, by its results.
-    inverses: FxHashMap<Id, Id>,
-    range_questions: usize,
-    steps: usize,
+    inverses: FxHashMap<Id, Value>,
+    /// The operations that the routines will add.
+    deferred: usize,
 }
 
-/// Inlines all calls of the entry function. With `inputs`, it runs on those constants.
 pub(crate) fn run(
-    linked: &[Linked],
-    fast_math: bool,
-    inputs: Option<&[f32]>,
-    poll: &dyn Fn(),
+    planner: &mut Planner,
+    request: &Request,
+    calls: Calls,
 ) -> Result<Inlined, CompileError> {
-    let mut inliner = Inliner::new(linked, fast_math);
-    if let Some(inputs) = inputs {
-        let constants = &mut inliner.graph.constants;
-        inliner.passing = inputs
-            .iter()
-            .map(|&input| constants.intern(input))
-            .collect();
-    }
-    let mut frame = inliner.open(0, Origin::NONE, fast_math, fast_math);
-    let mut next_poll = 0;
+    let mut inliner = Inliner::new(planner, request, calls);
+    let mut frame = inliner.open(request.function, Origin::NONE, request.mode);
+    let mut next_poll = inliner.planner.steps + STEPS_BETWEEN_POLLS;
     loop {
         inliner.check_limits(&frame)?;
-        if inliner.steps >= next_poll {
-            next_poll = inliner.steps + STEPS_BETWEEN_POLLS;
-            poll();
+        if inliner.planner.steps >= next_poll {
+            next_poll = inliner.planner.steps + STEPS_BETWEEN_POLLS;
+            (inliner.planner.poll)();
         }
         if frame.statement < frame.function.blocks[frame.block].statements.end {
-            inliner.execute(&mut frame);
+            inliner.execute(&mut frame)?;
         } else if !inliner.next_block(&mut frame) && !inliner.return_from(&mut frame) {
-            return Ok(inliner.finish());
+            return Ok(inliner.finish(frame.function));
         }
     }
 }
 
-impl<'m> Inliner<'m> {
-    fn new(linked: &'m [Linked<'m>], fast_math: bool) -> Self {
-        let signature = &linked[0].function.signature;
-        let graph = Graph::new(signature);
-        let mut analysis = Analysis::default();
-        for (parameter, _) in signature.components() {
-            let promised = parameter.range.map(|(low, high)| Range::between(low, high));
-            analysis.push(&graph, Op::Given, promised.unwrap_or(Range::ANY));
+impl<'p, 'm> Inliner<'p, 'm> {
+    fn new(planner: &'p mut Planner<'m>, request: &Request, calls: Calls) -> Self {
+        let graph = Graph::new(&planner.linker[request.function].function.signature);
+        let (mut analysis, mut passing) = (Analysis::default(), Vec::new());
+        for (index, &argument) in request.arguments.iter().enumerate() {
+            let (value, estimate) = match argument {
+                Argument::Number(number) => (Value::of(number), Estimate::ANY),
+                Argument::Value(estimate) => (Value::Node(Id::of_node(index)), estimate),
+                Argument::Repeat(earlier) => (passing[earlier], Estimate::ANY),
+            };
+            analysis.push_estimated(&graph, (Op::Given, false), estimate);
+            passing.push(value);
         }
-        let symbols = linked.iter().map(|linked| linked.function.symbol.clone());
         Self {
-            linked,
-            fast_math,
-            constants: vec![Vec::new(); linked.len()],
+            planner,
+            calls,
             blocks: vec![Block {
                 start: graph.inputs() as u32,
                 phis: 0,
                 exit: Exit::Return,
             }],
-            passing: (0..graph.inputs()).map(Id::of_node).collect(),
             graph,
             analysis,
             facts: Facts::default(),
+            path: Path::default(),
+            forks: Vec::new(),
             findings: Vec::new(),
-            origins: Origins::new(symbols.collect()),
             observed: FxHashMap::default(),
+            breaches: Vec::new(),
             callers: Vec::new(),
             values: Vec::new(),
             arrivals: Vec::new(),
             edges: Vec::new(),
-            expanded: FxHashMap::default(),
+            passing,
+            planned: FxHashMap::default(),
             inverses: FxHashMap::default(),
-            range_questions: 0,
-            steps: 0,
+            deferred: 0,
         }
     }
 
-    fn finish(mut self) -> Inlined {
-        self.graph.outputs = self.passing;
+    fn finish(mut self, function: &Function) -> Inlined {
+        let outputs = self.passing_ids();
+        let estimate = |&id: &Id| self.analysis.estimate(&self.graph, id, self.facts);
+        let results = outputs.iter().map(estimate).collect();
+        self.graph.outputs = outputs;
+        let labelled = |&(statement, site): &(Id, Site)| match self.values[statement.index()] {
+            Value::Node(id) => Some((self.graph.source(id), site)),
+            Value::Number(_) => None,
+        };
         Inlined {
+            notes: Notes {
+                labels: function.labels.iter().rev().filter_map(labelled).collect(),
+                observed: self.observed,
+            },
             cfg: Cfg {
                 graph: self.graph,
                 blocks: self.blocks,
             },
+            analysis: self.analysis,
             findings: self.findings,
-            origins: self.origins,
-            observed: self.observed,
+            results,
+            breaches: self.breaches,
         }
     }
 
@@ -172,19 +210,14 @@ impl<'m> Inliner<'m> {
             values: self.values.len(),
             arrivals: self.arrivals.len(),
             edges: self.edges.len(),
-            origins: self.origins.len(),
-            output: self.graph.nodes.len() + self.blocks.len(),
-            range_questions: self.range_questions,
+            origins: self.planner.origins.len(),
+            output: self.graph.nodes.len() + self.blocks.len() + self.planner.plans.len(),
         }
     }
 
     fn check_limits(&mut self, frame: &Frame) -> Result<(), CompileError> {
-        let size = self.sizes().output.max(self.graph.constants.values().len());
-        let limit = if size > Limit::Instructions.value() {
-            Limit::Instructions
-        } else if self.steps > Limit::Steps.value() {
-            Limit::Steps
-        } else {
+        let size = self.graph.nodes.len() + self.blocks.len() + self.deferred;
+        let Some(limit) = Limit::passed(size, self.planner.steps) else {
             return Ok(());
         };
         let latest = frame
@@ -192,8 +225,7 @@ impl<'m> Inliner<'m> {
             .statements
             .get(frame.statement.saturating_sub(1));
         let origin = self.origin(frame, latest.map_or(Site::default(), |latest| latest.site));
-        let at = self.origins.owned_chain(origin);
-        Err(CompileError::TooLarge { limit, at })
+        Err(self.planner.too_large(limit, origin))
     }
 
     /// Takes the values in `passing` as the results of the next statements.
@@ -203,15 +235,20 @@ impl<'m> Inliner<'m> {
         frame.statement += self.passing.len();
     }
 
-    fn execute(&mut self, frame: &mut Frame<'m>) {
+    fn execute(&mut self, frame: &mut Frame<'m>) -> Result<(), CompileError> {
         let slot = frame.base.values + frame.statement;
         let Statement { kind, site } = &frame.function.statements[frame.statement];
         frame.statement += 1;
-        self.steps += 1;
+        self.planner.steps += 1;
         match *kind {
             Kind::Op { op, loose } => {
-                let op = op.map(|id| self.operand(frame, id));
-                self.values[slot] = self.emit(frame, op, loose && frame.loose, *site);
+                self.values[slot] = match op.evaluate(|id| self.operand(frame, id).number()) {
+                    Some(number) => Value::of(number),
+                    None => {
+                        let op = op.map(|id| self.id(self.operand(frame, id)));
+                        self.emit(frame, op, loose && frame.mode.loose, *site)
+                    }
+                };
             }
             Kind::Assume { value, low, high } => {
                 let [value, low, high] = [value, low, high].map(|id| self.operand(frame, id));
@@ -224,9 +261,10 @@ impl<'m> Inliner<'m> {
                 self.values[slot] = self.offer_inverse(frame, value, inverse, *site);
             }
             Kind::KnownInverse(value) => {
-                self.values[slot] = self.known_inverse(self.operand(frame, value));
+                let offered = self.known_inverse(self.operand(frame, value));
+                self.values[slot] = offered.unwrap_or(Value::Number(0.0));
             }
-            Kind::IsFast => self.values[slot] = if frame.fast { Id::ONE } else { Id::ZERO },
+            Kind::IsFast => self.values[slot] = Value::Number(f32::from(frame.mode.fast)),
             Kind::RangeOf(value) => {
                 self.answer_range_of(self.operand(frame, value));
                 self.define_passing(frame);
@@ -236,17 +274,18 @@ impl<'m> Inliner<'m> {
                 ref arguments,
                 ..
             } => {
-                let callee = self.linked[frame.index].callees[callee as usize];
-                self.call(frame, callee, arguments, *site);
+                let callee = self.planner.linker[frame.index].callees[callee as usize];
+                self.call(frame, callee, arguments, *site)?;
             }
             Kind::Observe(ref values) if self.callers.is_empty() => {
                 self.observe(frame, values, *site);
             }
             Kind::Observe(_) | Kind::Phi(_) => {}
         }
+        Ok(())
     }
 
-    fn emit(&mut self, frame: &Frame, mut op: Op, loose: bool, site: Site) -> Id {
+    fn emit(&mut self, frame: &Frame, mut op: Op, loose: bool, site: Site) -> Value {
         if let Op::Fmag {
             value,
             fallback,
@@ -259,25 +298,36 @@ impl<'m> Inliner<'m> {
             } else {
                 Some(fallback)
             } {
-                Some(chosen) => return chosen,
+                Some(chosen) => return self.value(chosen),
                 None => op = Op::Fma(value),
             }
-        }
-        if let Some(value) = op.evaluate(|id| self.graph.constant(id)) {
-            return self.graph.constants.intern(value);
+            if let Some(number) = op.evaluate(|id| self.graph.constant(id)) {
+                return Value::of(number);
+            }
         }
         if frame.function.library {
-            op = ranges::as_maximum(&self.graph, op, |id| self.range(id)).unwrap_or(op);
+            op = ranges::as_maximum(&self.graph, op, |id| self.range(self.value(id))).unwrap_or(op);
         }
-        let loose = loose && !self.analysis.guards_a_cancellation(&self.graph, op);
+        if let Op::Slope(value, _) = op
+            && !self.may_have_slope(self.analysis.dependence(value))
+        {
+            return Value::Number(0.0);
+        }
+        let dependence = self.analysis.dependence_of(op);
+        let loose = loose
+            && !dependence.is_uniform()
+            && !self.analysis.guards_a_cancellation(&self.graph, op);
         let Applied {
             range,
             holds,
             drift,
         } = self.analysis.apply(&self.graph, op, loose, self.facts);
-        let simpler = match range.constant() {
+        let simpler = match range
+            .constant()
+            .filter(|_| !self.may_have_slope(dependence))
+        {
             Some(value) => Some(Op::copy(self.graph.constants.intern(value))),
-            None => ranges::decide(op, holds, |id| self.range(id)),
+            None => ranges::decide(op, holds, |id| self.range(self.value(id))),
         };
         let origin = self.origin(frame, site);
         let drift = match simpler {
@@ -285,23 +335,60 @@ impl<'m> Inliner<'m> {
             _ => drift,
         };
         (self.analysis).push_drifting(&self.graph, (op, loose), range, drift);
-        let node = self.graph.push_node(Node { op, loose, origin });
+        let node = self.push(op, loose, origin);
         self.findings.extend(simpler.map(|op| Finding { node, op }));
-        node
+        Value::Node(node)
     }
 
-    fn operand(&self, frame: &Frame, id: Id) -> Id {
-        match id.node() {
-            Some(statement) => self.values[frame.base.values + statement],
-            None => self.constants[frame.index][id.index()],
+    /// Such a value stays a node even where it has only one possible number.
+    fn may_have_slope(&self, dependence: Dependence) -> bool {
+        self.calls != Calls::InlineAll && dependence.contains(Dependence::VARIABLE)
+    }
+
+    fn passing_dependence(&self) -> Dependence {
+        Dependence::of_all(self.passing.iter().map(|&value| match value {
+            Value::Number(_) => Dependence::NONE,
+            Value::Node(id) => self.analysis.dependence(id),
+        }))
+    }
+
+    /// Appends a node that the analysis has just recorded.
+    fn push(&mut self, op: Op, loose: bool, origin: Origin) -> Id {
+        let origin = origin.computing(Some(Id::of_node(self.graph.nodes.len())));
+        self.graph.push_node(Node { op, loose, origin })
+    }
+
+    fn operand(&self, frame: &Frame, id: Id) -> Value {
+        match frame.function.constants.get(id) {
+            Some(number) => Value::Number(number),
+            None => self.values[frame.base.values + id.index()],
         }
     }
 
-    fn range(&self, id: Id) -> Range {
-        self.analysis.range(&self.graph, id, self.facts)
+    fn id(&mut self, value: Value) -> Id {
+        match value {
+            Value::Number(number) => self.graph.constants.intern(number),
+            Value::Node(id) => id,
+        }
+    }
+
+    fn passing_ids(&mut self) -> Vec<Id> {
+        let ids = (0..self.passing.len()).map(|index| self.id(self.passing[index]));
+        ids.collect()
+    }
+
+    fn value(&self, id: Id) -> Value {
+        (self.graph.constant(id)).map_or(Value::Node(id), Value::Number)
+    }
+
+    fn range(&self, value: Value) -> Range {
+        match value {
+            Value::Number(number) => Range::exactly(number),
+            Value::Node(id) => self.analysis.range(&self.graph, id, self.facts),
+        }
     }
 
     fn origin(&mut self, frame: &Frame, site: Site) -> Origin {
-        self.origins.add(frame.call, frame.index, site)
+        self.planner.origins.add(frame.call, frame.index, site)
     }
 }

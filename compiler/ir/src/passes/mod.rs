@@ -3,10 +3,13 @@
 pub(crate) mod allocate;
 pub(crate) mod cse;
 pub(crate) mod dce;
+pub(crate) mod derive;
+pub(crate) mod expand;
 pub(crate) mod extrema;
 pub(crate) mod fast_math;
 pub(crate) mod fold;
 pub(crate) mod fuse;
+pub(crate) mod hoist;
 pub(crate) mod if_convert;
 pub(crate) mod inline;
 pub(crate) mod legalize;
@@ -14,6 +17,7 @@ pub(crate) mod order;
 pub(crate) mod orient;
 pub(crate) mod peel;
 pub(crate) mod ranges;
+pub(crate) mod reciprocal;
 pub(crate) mod recompute;
 mod rules;
 pub(crate) mod schedule;
@@ -47,10 +51,14 @@ macro_rules! passes {
 }
 
 passes! {
-    Inline "inline" "Replaces calls by their bodies, and works out ranges on the way.",
+    Inline "inline" "Replaces calls by their bodies, but for routines, and works out ranges.",
     Ranges "ranges" "Removes the tests that the ranges decide.",
     Ternary "ternary" "Turns diamonds of blocks into selects.",
     IfConvert "if-convert" "Flattens the control flow that is left.",
+    Derive "derive" "Replaces each `gradient` by the operations that compute it.",
+    Reciprocal "reciprocal" "Divides by a routine in the way that it declares for fast math.",
+    Expand "expand" "Replaces each routine by its code for the ranges of its arguments.",
+    Hoist "hoist" "Moves what depends on uniforms alone to the setup program.",
     Fold "fold" "Folds constants and identities.",
     Order "order" "Puts operands in one canonical order.",
     Cse "cse" "Computes equal values once.",

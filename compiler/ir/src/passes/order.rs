@@ -28,7 +28,7 @@ pub(crate) fn canonical(op: Op) -> Op {
         },
         Op::Min(a, b) => Op::Min(a.min(b), a.max(b)),
         Op::Max(a, b) => Op::Max(a.min(b), a.max(b)),
-        Op::Given | Op::Abs(_) => op,
+        _ => op,
     }
 }
 

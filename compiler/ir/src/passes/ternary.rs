@@ -33,7 +33,10 @@ pub(crate) fn run(cfg: &mut Cfg) {
         });
         let mut top = match joined {
             Some(top) => {
-                map[cfg.phis(index)].copy_from_slice(top.block.exit.operands());
+                for (phi, &value) in cfg.phis(index).zip(top.block.exit.operands()) {
+                    graph.stand_in(value, &cfg.graph.nodes[phi]);
+                    map[phi] = value;
+                }
                 top
             }
             None => {

@@ -13,7 +13,8 @@
 //! }
 //! ```
 //!
-//! A parameter or result is given by its width. The inputs are `%0…`. `loose` marks what fast math
+//! A parameter or result is given by its width. The inputs are `%0…`, and the values of the setup
+//! program `$0…`. `loose` marks what fast math
 //! may rearrange, and `//` starts a comment. A name with unusual characters stands in quotes.
 
 mod parse;
@@ -21,6 +22,7 @@ mod print;
 
 pub use parse::ParseError;
 pub(crate) use parse::parse;
+pub(crate) use print::Listing;
 
 use crate::MathMode;
 

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::{MODES, is_word_character};
 use crate::op::{Fma, Op};
+use crate::routine::{Fact, Routine};
 use crate::{Block, Function, FunctionBuilder, Value};
 
 /// Text that is not a function.
@@ -113,14 +114,23 @@ impl<'t> Line<'t> {
         std::iter::from_fn(|| (!self.eat(")")).then(|| item(self))).collect()
     }
 
-    fn parameter(&mut self) -> Parsed<Parameter> {
+    fn fact(&mut self) -> Parsed<(Fact, String)> {
+        let fact = Fact::named(self.word()?).ok_or_else(|| self.expected("a fact"))?;
+        Ok((fact, self.name()?))
+    }
+
+    /// A parameter, and whether it is uniform.
+    fn parameter(&mut self) -> Parsed<(Parameter, bool)> {
         let name = self.name()?;
         self.expect(":")?;
         let parameter = Parameter::new(name, self.word()?.parse()?);
-        Ok(match self.eat("in ") {
+        let parameter = match self.eat("in ") {
             true => parameter.with_range(self.word()?.parse()?, self.word()?.parse()?),
             false => parameter,
-        })
+        };
+        let is_mark = |rest: &str| rest.starts_with([',', ')']);
+        let is_uniform = self.0.strip_prefix("uniform").is_some_and(is_mark);
+        Ok((parameter, is_uniform && self.eat("uniform")))
     }
 }
 
@@ -135,7 +145,7 @@ impl<'t> Reader<'t> {
     fn new(line: &mut Line<'t>) -> Parsed<Self> {
         line.expect("fn ")?;
         let name = line.name()?;
-        let parameters = line.group(Line::parameter)?;
+        let (parameters, uniforms): (_, Vec<_>) = line.group(Line::parameter)?.into_iter().unzip();
         line.expect("->")?;
         let results = line.group(|line| Ok(line.word()?.parse()?))?;
         let mut builder = FunctionBuilder::new(Signature {
@@ -143,13 +153,24 @@ impl<'t> Reader<'t> {
             parameters,
             results,
         })?;
+        for index in (0..uniforms.len()).filter(|&index| uniforms[index]) {
+            builder.set_uniform(index)?;
+        }
         if line.eat("symbol ") {
             builder.set_symbol(line.name()?);
         }
         if let Some((mode, _)) = MODES.iter().find(|(_, word)| line.eat(word)) {
             builder.set_math_mode(*mode);
         }
+        builder.set_mode_reaches_callees(line.eat("all"));
         builder.set_library(line.eat("library"));
+        if line.eat("routine") {
+            let mut routine = Routine::default();
+            for (fact, value) in line.group(Line::fact)? {
+                routine = routine.with(fact, value);
+            }
+            builder.set_routine(routine)?;
+        }
         line.expect("{")?;
         Ok(Self {
             inputs: builder.inputs(),
@@ -221,6 +242,8 @@ impl<'t> Reader<'t> {
                 return Ok(self.builder.with_inverse(values[0], values[1])?);
             }
             ("known_inverse", [_]) => return Ok(self.builder.known_inverse(values[0])?),
+            ("variable", [_]) => return Ok(self.builder.variable(values[0])?),
+            ("gradient", [_, _]) => return Ok(self.builder.gradient(values[0], values[1])?),
             ("copy", &[a]) => Op::copy(a),
             ("neg", &[a]) => Op::Fma(Fma::negation(a)),
             ("add", &[a, b]) => Op::Fma(Fma::sum(a, b)),

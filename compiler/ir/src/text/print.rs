@@ -4,9 +4,11 @@ use std::fmt::{self, Display, Formatter};
 
 use super::{MODES, is_word_character};
 use crate::cfg::{self, Cfg};
+use crate::constants::Constants;
 use crate::function::{Exit, Function, Kind};
 use crate::graph::Graph;
-use crate::op::{Constants, Fma, Id, Op};
+use crate::op::{Fma, Id, Op};
+use crate::plan::Planner;
 
 fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     Vec::from_iter(items.into_iter().map(|item| item.to_string())).join(", ")
@@ -25,15 +27,20 @@ fn name(name: &str) -> String {
 
 impl Constants {
     fn show(&self, id: Id) -> String {
-        self.get(id)
-            .map_or_else(|| format!("%{}", id.0), |value| format!("{value:?}"))
+        match self.get(id) {
+            Some(value) => format!("{value:?}"),
+            None if id.is_uniform() => format!("${}", id.index()),
+            None => format!("%{}", id.index()),
+        }
     }
 
     fn show_all(&self, ids: &[Id]) -> String {
         list(ids.iter().map(|&id| self.show(id)))
     }
 
-    fn show_op(&self, op: Op, loose: bool) -> String {
+    /// Only the planner knows the routine behind a call.
+    fn show_op(&self, op: Op, loose: bool, planner: Option<&Planner>) -> String {
+        let mark = if loose { " loose" } else { "" };
         let (mnemonic, operands) = match op {
             Op::Given => ("given", vec![]),
             Op::Fma(Fma { a, b, c }) => match (b, c) {
@@ -51,20 +58,35 @@ impl Constants {
             Op::Min(a, b) => ("min", vec![a, b]),
             Op::Max(a, b) => ("max", vec![a, b]),
             Op::Abs(a) => ("abs", vec![a]),
+            Op::Variable(a) => ("variable", vec![a]),
+            Op::Slope(value, variable) => ("gradient", vec![value, variable]),
+            Op::Call(call) => {
+                let symbol = planner.map_or("", |planner| planner.function(call).symbol());
+                let (name, arguments) = (name(symbol), self.show_all(call.arguments()));
+                return match call.result {
+                    0 => format!("call {name}({arguments}){mark}"),
+                    result => format!("call {name}({arguments}).{result}{mark}"),
+                };
+            }
         };
-        let mark = if loose { " loose" } else { "" };
         format!("{mnemonic} {}{mark}", self.show_all(&operands))
     }
 }
 
 impl Function {
     fn write_header(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let parameters = self.signature.parameters.iter().map(|parameter| {
+        let parameters = self.signature.parameters.iter().enumerate();
+        let parameters = parameters.map(|(index, parameter)| {
+            let role = if self.is_uniform(index) {
+                " uniform"
+            } else {
+                ""
+            };
             let range = parameter
                 .range
                 .map(|(low, high)| format!(" in {low:?} {high:?}"));
             format!(
-                "{}: {}{}",
+                "{}: {}{}{role}",
                 name(&parameter.name),
                 parameter.width,
                 range.unwrap_or_default()
@@ -82,14 +104,25 @@ impl Function {
         if let Some((_, mode)) = MODES.iter().find(|(mode, _)| *mode == self.mode) {
             write!(f, " {mode}")?;
         }
-        writeln!(f, "{} {{", if self.library { " library" } else { "" })
+        if self.mode_reaches_callees {
+            write!(f, " all")?;
+        }
+        if self.library {
+            write!(f, " library")?;
+        }
+        if let Some(routine) = &self.routine {
+            let facts = routine.facts();
+            let facts = facts.map(|(fact, value)| format!("{} {}", fact.word(), name(value)));
+            write!(f, " routine({})", list(facts))?;
+        }
+        writeln!(f, " {{")
     }
 
     fn write_statement(&self, f: &mut Formatter<'_>, index: usize) -> fmt::Result {
         let show = |ids: &[Id]| self.constants.show_all(ids);
         let (results, text) = match self.statements[index].kind {
             Kind::Op { op: Op::Given, .. } => return Ok(()),
-            Kind::Op { op, loose } => (index..index + 1, self.constants.show_op(op, loose)),
+            Kind::Op { op, loose } => (index..index + 1, self.constants.show_op(op, loose, None)),
             Kind::Phi(ref incoming) => {
                 let pairs = incoming
                     .iter()
@@ -168,47 +201,56 @@ fn write_return(f: &mut Formatter<'_>, constants: &Constants, values: &[Id]) -> 
     writeln!(f, "    return {}", constants.show_all(values))
 }
 
-impl Graph {
+/// The program between two passes, as text.
+pub(crate) struct Listing<'a, P>(pub &'a P, pub &'a Planner<'a>);
+
+impl Listing<'_, Graph> {
     fn write_nodes(&self, f: &mut Formatter<'_>, mut nodes: std::ops::Range<usize>) -> fmt::Result {
+        let Self(graph, planner) = *self;
         nodes.try_for_each(|index| {
-            let node = &self.nodes[index];
-            writeln!(
-                f,
-                "    %{index} = {}",
-                self.constants.show_op(node.op, node.loose)
-            )
+            let node = &graph.nodes[index];
+            let op = graph.constants.show_op(node.op, node.loose, Some(planner));
+            writeln!(f, "    %{index} = {op}")
         })
     }
 }
 
-impl Display for Graph {
+impl Display for Listing<'_, Graph> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let graph = self.0;
+        for (index, uniform) in graph.constants.uniforms().iter().enumerate() {
+            if uniform.op != Op::Given {
+                let op = graph.constants.show_op(uniform.op, false, None);
+                writeln!(f, "${index} = {op}")?;
+            }
+        }
         writeln!(f, "b0:")?;
-        self.write_nodes(f, self.inputs()..self.nodes.len())?;
-        write_return(f, &self.constants, &self.outputs)
+        self.write_nodes(f, graph.inputs()..graph.nodes.len())?;
+        write_return(f, &graph.constants, &graph.outputs)
     }
 }
 
-impl Display for Cfg {
+impl Display for Listing<'_, Cfg> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let constants = &self.graph.constants;
-        let predecessors = self.predecessors();
-        for (label, block) in self.blocks.iter().enumerate() {
+        let Self(cfg, planner) = *self;
+        let constants = &cfg.graph.constants;
+        let predecessors = cfg.predecessors();
+        for (label, block) in cfg.blocks.iter().enumerate() {
             writeln!(f, "b{label}:")?;
-            for (position, phi) in self.phis(label).enumerate() {
+            for (position, phi) in cfg.phis(label).enumerate() {
                 let pairs = predecessors[label].iter().map(|&from| {
-                    let argument = self.blocks[from as usize].exit.operands()[position];
+                    let argument = cfg.blocks[from as usize].exit.operands()[position];
                     format!("b{from} {}", constants.show(argument))
                 });
                 writeln!(f, "    %{phi} = phi {}", list(pairs))?;
             }
-            self.graph.write_nodes(f, self.body(label))?;
+            Listing(&cfg.graph, planner).write_nodes(f, cfg.body(label))?;
             match block.exit {
                 cfg::Exit::Jump { target, .. } => writeln!(f, "    jump b{target}")?,
                 cfg::Exit::Branch { guard, targets, .. } => {
                     write_branch(f, constants, guard, targets)?;
                 }
-                cfg::Exit::Return => write_return(f, constants, &self.graph.outputs)?,
+                cfg::Exit::Return => write_return(f, constants, &cfg.graph.outputs)?,
             }
         }
         Ok(())

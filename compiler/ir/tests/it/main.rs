@@ -1,9 +1,11 @@
 //! Tests of the builder and the passes, through the public interface.
 
 mod builder;
+mod gradients;
 mod passes;
 mod properties;
 mod random;
+mod uniforms;
 
 use fmag_ir::{Options, Program};
 
@@ -19,6 +21,20 @@ fn run(program: &Program, inputs: &[f32]) -> Vec<f32> {
         .iter()
         .for_each(|step| step.execute(&mut registers));
     registers[..program.outputs()].to_vec()
+}
+
+/// Binds the `arguments` at the indices `uniforms`, and runs the rest as a row. It gives nothing if
+/// binding had to replace a literal.
+fn run_bound(program: &Program, arguments: &[f32], uniforms: &[usize]) -> Option<Vec<f32>> {
+    let part = |is_uniform| {
+        let indices = (0..arguments.len()).filter(|it| uniforms.contains(it) == is_uniform);
+        Vec::from_iter(indices.map(|index| arguments[index]))
+    };
+    let mut binding = fmag_bytecode::Binding::new(program);
+    let report = binding.set_all(&part(true)).ok()?;
+    report
+        .is_exact()
+        .then(|| run(binding.program(), &part(false)))
 }
 
 fn same(left: &[f32], right: &[f32]) -> bool {

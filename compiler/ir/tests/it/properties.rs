@@ -7,9 +7,9 @@ use fmag_ir::{
 };
 
 use crate::random::{Sample, Trace};
-use crate::{FAST, STRICT, UNOPTIMIZED, run, same};
+use crate::{FAST, STRICT, UNOPTIMIZED, run, run_bound, same};
 
-fn seeds() -> u64 {
+pub fn seeds() -> u64 {
     std::env::var("FMAG_SEEDS").map_or(3000, |seeds| seeds.parse().unwrap())
 }
 
@@ -204,6 +204,8 @@ fn rearranged_values_stay_inside_their_ranges() {
             parameter.range = Some(range);
         }
         let mut f = FunctionBuilder::new(signature).unwrap();
+        let uniforms = Vec::from_iter((0..3).filter(|_| seed % 2 == 1 && rng.bool()));
+        uniforms.iter().for_each(|&it| f.set_uniform(it).unwrap());
         let depth = rng.u32(1..7);
         let result = loose_tree(&mut f, rng, depth);
         f.set_site(Site(1));
@@ -216,7 +218,9 @@ fn rearranged_values_stay_inside_their_ranges() {
         let range = compiled.observed(Site(1)).unwrap()[0];
         for _ in 0..24 {
             let inputs = ranges.map(|(low, high)| ENDS[rng.usize(..ENDS.len())].clamp(low, high));
-            let value = run(&compiled.program, &inputs)[0];
+            let Some(&[value]) = run_bound(&compiled.program, &inputs, &uniforms).as_deref() else {
+                continue;
+            };
             assert!(
                 range.low <= value && value <= range.high || value.is_nan() && range.may_be_nan,
                 "seed {seed}: {inputs:?} gives {value:?}, outside {range:?}\n{function}"

@@ -42,6 +42,8 @@ pub struct Sample {
     blocks: Vec<(Vec<Assignment>, Exit)>,
 }
 
+pub type Slopes = [f64; 4];
+
 /// What one run of a sample did.
 pub struct Trace {
     pub outputs: Vec<f32>,
@@ -51,6 +53,10 @@ pub struct Trace {
     pub is_ambiguous: bool,
     /// Whether every value was a small multiple of 1/64, so that any rearrangement is exact.
     pub is_exact: bool,
+    /// The derivative of each output by each input.
+    pub slopes: Vec<Slopes>,
+    /// Whether the path met no kink, and only moderate values and slopes.
+    pub is_smooth: bool,
 }
 
 fn site(block: usize, position: usize) -> Site {
@@ -130,6 +136,14 @@ impl Sample {
             assigned: Vec::new(),
             is_ambiguous: false,
             is_exact: inputs.iter().all(|&input| is_short(input)),
+            slopes: Vec::new(),
+            is_smooth: inputs.iter().all(|input| input.abs() < 1e3),
+        };
+        let mut slopes: [Slopes; VARIABLES] =
+            std::array::from_fn(|i| std::array::from_fn(|by| f64::from(by == i % inputs.len())));
+        let slopes_of = |slopes: &[Slopes], operand| match operand {
+            Operand::Variable(index) => slopes[index],
+            Operand::Constant(_) => [0.0; 4],
         };
         let read = |variables: &[f32], operand| match operand {
             Operand::Variable(index) => variables[index],
@@ -146,6 +160,15 @@ impl Sample {
                 trace.is_exact &= is_short(value) && operands[..2].iter().all(|&v| is_short(v));
                 trace.assigned.push((site(block, position), value));
                 variables[assignment.target] = value;
+
+                let partials = partials(assignment.operation, operands.map(f64::from));
+                let inner = assignment.operands.map(|it| slopes_of(&slopes, it));
+                let chained = |by| (0..5).map(|i| partials[i] * inner[i][by]).sum::<f64>();
+                slopes[assignment.target] = std::array::from_fn(chained);
+                let mut numbers = (partials.into_iter())
+                    .chain(slopes[assignment.target])
+                    .chain([value.into()]);
+                trace.is_smooth &= numbers.all(|it| it.abs() < 1e3);
             }
             block = match *exit {
                 Exit::Jump(target) => target,
@@ -156,6 +179,7 @@ impl Sample {
                         .iter()
                         .map(|&result| read(&variables, result))
                         .collect();
+                    trace.slopes = results.iter().map(|&it| slopes_of(&slopes, it)).collect();
                     return trace;
                 }
             };
@@ -163,7 +187,12 @@ impl Sample {
     }
 
     pub fn build(&self) -> Function {
+        self.build_with_uniforms(&[])
+    }
+
+    pub fn build_with_uniforms(&self, uniforms: &[usize]) -> Function {
         let mut f = FunctionBuilder::new(self.signature.clone()).unwrap();
+        uniforms.iter().for_each(|&it| f.set_uniform(it).unwrap());
         let inputs = f.inputs();
         let mut labels = vec![f.current_block()];
         labels.resize_with(self.blocks.len(), || f.new_block());
@@ -249,6 +278,31 @@ fn apply(operation: &str, [a, b, c, d, e]: [f32; 5]) -> f32 {
         "scale" => a * 2.0 - 1.0,
         "square" => a * a,
         _ => unreachable!("{operation}"),
+    }
+}
+
+/// The derivative of an operation by each operand, which is NaN at a kink.
+fn partials(operation: &str, [a, b, c, _, e]: [f64; 5]) -> [f64; 5] {
+    let of_two = |first, second| [first, second, 0.0, 0.0, 0.0];
+    let either = |is_first: bool| of_two(is_first.into(), (!is_first).into());
+    match operation {
+        "min" | "max" if a == b => of_two(f64::NAN, f64::NAN),
+        "abs" if a == 0.0 => of_two(f64::NAN, 0.0),
+        "add" => of_two(1.0, 1.0),
+        "sub" => of_two(1.0, -1.0),
+        "mul" => of_two(b, a),
+        "neg" => of_two(-1.0, 0.0),
+        "abs" => of_two(a.signum(), 0.0),
+        "min" => either(a < b),
+        "max" => either(a > b),
+        "select" => either(c > 0.0),
+        "fmag" if e > 0.0 => [b, a, 1.0, 0.0, 0.0],
+        "fmag" => [0.0, 0.0, 0.0, 1.0, 0.0],
+        "fma" => [b, a, 1.0, 0.0, 0.0],
+        "copy" => of_two(1.0, 0.0),
+        "scale" => of_two(2.0, 0.0),
+        "square" => of_two(2.0 * a, 0.0),
+        _ => [0.0; 5],
     }
 }
 

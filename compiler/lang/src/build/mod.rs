@@ -3,6 +3,7 @@
 mod entry;
 
 use fmag_bytecode::Program;
+use fmag_ir::internal::Fact;
 use fmag_ir::{CompileError, Compiled, Module, Range};
 
 use crate::lower::{self, Functions, Linked, Unlinked};
@@ -59,8 +60,15 @@ pub(crate) enum Cause<'db> {
     Refused(Box<CompileError>, Functions<'db>),
 }
 
-fn link<'db>(db: &'db dyn Db, root: Item<'db>) -> Result<Linked<'db>, Failure<'db>> {
-    let linked = lower::link(root, |item| lower::lower(db, item).as_ref().ok());
+/// The facts of routines whose functions a compilation can ask for.
+const COMPILING: &[Fact] = &[Fact::Divides];
+
+fn link<'db>(
+    db: &'db dyn Db,
+    root: Item<'db>,
+    facts: &[Fact],
+) -> Result<Linked<'db>, Failure<'db>> {
+    let linked = lower::link(root, facts, |item| lower::lower(db, item).as_ref().ok());
     linked.map_err(|unlinked| match unlinked {
         Unlinked::Broken(item) => Failure {
             item,
@@ -76,7 +84,7 @@ fn link<'db>(db: &'db dyn Db, root: Item<'db>) -> Result<Linked<'db>, Failure<'d
 impl<'db> Item<'db> {
     /// The function as IR, with every function that it calls, and its symbol in that module.
     pub fn module(self, db: &'db dyn Db) -> Result<(Module, &'db str), Failure<'db>> {
-        let linked = link(db, self)?;
+        let linked = link(db, self, Fact::ALL)?;
         Ok((linked.module, lower::symbol(db, self)))
     }
 
@@ -149,7 +157,7 @@ fn compile_once<'db>(
     item: Item<'db>,
     options: Options,
 ) -> Result<Built<'db>, Failure<'db>> {
-    generate(db, item, link(db, item)?, options)
+    generate(db, item, link(db, item, COMPILING)?, options)
 }
 
 /// The same program, with the range of each local. Only an editor pays for those.
@@ -161,7 +169,13 @@ fn compile_observed<'db>(db: &'db dyn Db, request: Request<'db>) -> Option<Built
         true => Some(&observed),
         false => lower::lower(db, other).as_ref().ok(),
     };
-    generate(db, item, lower::link(item, lowered).ok()?, options).ok()
+    generate(
+        db,
+        item,
+        lower::link(item, COMPILING, lowered).ok()?,
+        options,
+    )
+    .ok()
 }
 
 fn generate<'db>(

@@ -21,6 +21,11 @@ impl<'db> Checker<'db> {
 
     /// Without a home, none is allowed.
     pub(super) fn attributes(&mut self, attributes: &'db [Attribute], home: Option<Home>) {
+        let is_library = self.item.file(self.db).is_library(self.db);
+        let home = match home {
+            Some(Home::Function) if is_library => Some(Home::LibraryFunction),
+            _ => home,
+        };
         let mut accepted: Vec<(AttributeKind, &Attribute)> = Vec::new();
         for attribute in attributes {
             let error = match attribute.kind() {
@@ -65,7 +70,10 @@ impl<'db> Checker<'db> {
     }
 
     fn unknown_attribute(&self, attribute: &Attribute) -> Report<'db> {
-        let (name, names) = (&attribute.name.text, DEFINITIONS.iter().map(|it| it.name));
+        let offered = DEFINITIONS
+            .iter()
+            .filter(|it| it.homes != [Home::LibraryFunction]);
+        let (name, names) = (&attribute.name.text, offered.map(|it| it.name));
         let error = self.attribute_error(attribute, format!("there is no attribute `@{name}`"));
         let error = error.label("unknown attribute");
         if let Some(meant) = spelling::closest(name, names.clone()) {

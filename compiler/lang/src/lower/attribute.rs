@@ -1,9 +1,11 @@
 //! The values of attributes.
 
+use fmag_ir::internal::{Fact, Routine};
 use fmag_ir::{MathMode, Parameter, Signature};
 
-use super::{Lowerer, Outcome};
+use super::{Helper, Lowerer, Outcome, Stop, symbol};
 use crate::attributes::AttributeKind;
+use crate::check::Target;
 use crate::parse::{self, Attribute};
 use crate::types::Type;
 use crate::{Code, Db, Diagnostic, Item};
@@ -26,16 +28,37 @@ impl<'db> Item<'db> {
 }
 
 impl<'db> Lowerer<'db> {
-    pub(super) fn math_mode(&self) -> MathMode {
-        if self.tree.attribute(AttributeKind::Fast).is_some() {
-            MathMode::Fast
-        } else if self.tree.attribute(AttributeKind::Precise).is_some() {
-            MathMode::Precise
-        } else if self.item.file(self.db).is_library(self.db) {
-            MathMode::Caller
-        } else {
-            MathMode::Build
+    /// Tells the builder what the function's attributes say of its math.
+    pub(super) fn declare_math(&mut self) -> Outcome<'db> {
+        let is_library = self.item.file(self.db).is_library(self.db);
+        let [fast, precise] =
+            [AttributeKind::Fast, AttributeKind::Precise].map(|it| self.tree.attribute(it));
+        self.builder.set_math_mode(match (fast, precise) {
+            (Some(_), _) => MathMode::Fast,
+            (_, Some(_)) => MathMode::Precise,
+            _ if is_library => MathMode::Caller,
+            _ => MathMode::Build,
+        });
+        let reaches_callees = fast.or(precise).is_some_and(|it| !it.arguments.is_empty());
+        self.builder.set_mode_reaches_callees(reaches_callees);
+        self.builder.set_library(is_library);
+        let Some(attribute) = self.tree.attribute(AttributeKind::Routine) else {
+            return Ok(());
+        };
+        let mut routine = Routine::default();
+        for (slot, value) in attribute.slots() {
+            let fact = Fact::named(slot.name).ok_or(Stop::Unsound)?;
+            let text = match (self.semantics.target(value), &self.tree[value].kind) {
+                (Some(Target::Item(item)), _) => {
+                    self.helpers.push(Helper { fact, item });
+                    symbol(self.db, item)
+                }
+                (_, parse::ExpressionKind::Name(word)) => word.as_str(),
+                _ => return Err(Stop::Unsound),
+            };
+            routine = routine.with(fact, text);
         }
+        self.build(|builder| builder.set_routine(routine))
     }
 
     pub(super) fn signature(&mut self, function: &parse::Function) -> Outcome<'db, Signature> {

@@ -123,7 +123,7 @@ impl<'db> Lowerer<'db> {
         self.visit(STEPS_OF_A_CALL)?;
         let inputs: Option<Vec<_>> = self.stack.drain(start..).map(Scalar::known).collect();
         if !self.calls.modules.contains_key(&callee) {
-            let linked = link(callee, |item| lowered(self.db, item).as_ref().ok());
+            let linked = link(callee, &[], |item| lowered(self.db, item).as_ref().ok());
             let linked = linked.map_err(|unlinked| match unlinked {
                 Unlinked::TooLarge(error) => self.cannot_run(&error),
                 Unlinked::Broken(_) => Stop::Unsound,

@@ -146,6 +146,9 @@ impl<'db> Lowerer<'db> {
         join.add(self.leave_statement(statement, statement)?);
         if let Some(values) = self.merge(join)? {
             self.restore(statement, &values);
+            for &local in &self.semantics.assigned[&statement] {
+                self.label(local, 0..self.semantics.local_type(local).width())?;
+            }
         }
         Ok(())
     }

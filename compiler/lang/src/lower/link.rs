@@ -1,9 +1,10 @@
 //! Gathers the IR of a function and of all that it calls.
 
+use fmag_ir::internal::Fact;
 use fmag_ir::{CompileError, Limit, Module};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Lowered, Tally};
+use super::{Helper, Lowered, Tally};
 use crate::parse::Node;
 use crate::types::Header;
 use crate::{Db, Item, graph};
@@ -47,26 +48,44 @@ pub(crate) enum Unlinked<'db> {
     TooLarge(Box<CompileError>),
 }
 
+/// Of the functions that routines name as facts, it takes those for `facts`, and the derivatives if
+/// anything needs them.
 pub(crate) fn link<'a, 'db: 'a>(
     root: Item<'db>,
+    facts: &[Fact],
     lowered: impl Fn(Item<'db>) -> Option<&'a Lowered<'db>>,
 ) -> Result<Linked<'db>, Unlinked<'db>> {
     let (mut module, mut functions) = (Module::new(), Functions::default());
     let (mut broken, mut tally) = (None, Tally::default());
-    let walk = graph::walk([root], |item| {
-        let mut calls = &[][..];
-        match tally.excess().is_none().then(|| lowered(item)) {
-            Some(Some(lowered)) => {
-                functions.0.insert(lowered.function.symbol().into(), item);
-                module.add(lowered.function.clone());
-                tally.add(lowered.work);
-                calls = &lowered.calls;
+    let (mut roots, mut helpers, mut has_gradient) = (vec![root], Vec::new(), false);
+    let mut seen = FxHashSet::default();
+    // A helper may call its routine, so it starts a walk of its own.
+    while !roots.is_empty() {
+        let walk = graph::walk(roots, |item| {
+            let mut calls = &[][..];
+            match (seen.insert(item) && tally.excess().is_none()).then(|| lowered(item)) {
+                Some(Some(lowered)) => {
+                    functions.0.insert(lowered.function.symbol().into(), item);
+                    module.add(lowered.function.clone());
+                    tally.add(lowered.work);
+                    helpers.extend(&lowered.helpers);
+                    has_gradient |= lowered.has_gradient;
+                    calls = &lowered.calls;
+                }
+                Some(None) => broken = broken.or(Some(item)),
+                None => {}
             }
-            Some(None) => broken = broken.or(Some(item)),
-            None => {}
-        }
-        calls.iter().map(|&(callee, _)| callee)
-    });
+            calls.iter().map(|&(callee, _)| callee)
+        });
+        broken = broken.or(walk.cycles.first().map(|cycle| cycle[0]));
+        let is_needed = |Helper { fact, .. }: &mut Helper| {
+            facts.contains(fact) || has_gradient && *fact == Fact::Derivative
+        };
+        roots = helpers
+            .extract_if(.., is_needed)
+            .map(|it| it.item)
+            .collect();
+    }
     if tally.excess().is_some() {
         let (limit, at) = (Limit::Instructions, Vec::new());
         return Err(Unlinked::TooLarge(Box::new(CompileError::TooLarge {
@@ -74,7 +93,7 @@ pub(crate) fn link<'a, 'db: 'a>(
             at,
         })));
     }
-    match broken.or(walk.cycles.first().map(|cycle| cycle[0])) {
+    match broken {
         Some(item) => Err(Unlinked::Broken(item)),
         None => Ok(Linked { module, functions }),
     }

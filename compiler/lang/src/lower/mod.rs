@@ -17,6 +17,7 @@ mod work;
 
 use std::sync::Arc;
 
+use fmag_ir::internal::Fact;
 use fmag_ir::{BuildError, Function, FunctionBuilder, Signature};
 
 pub use attribute::Budget;
@@ -39,8 +40,17 @@ pub(crate) struct Lowered<'db> {
     pub function: Arc<Function>,
     /// Each function that it calls, and how often.
     pub calls: Vec<(Item<'db>, usize)>,
+    pub helpers: Vec<Helper<'db>>,
+    pub has_gradient: bool,
     pub work: Tally,
     pub warnings: Vec<Diagnostic<Place<'db>>>,
+}
+
+/// A function that a routine names as one of its facts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, salsa::SalsaValue)]
+pub(crate) struct Helper<'db> {
+    pub fact: Fact,
+    pub item: Item<'db>,
 }
 
 /// Why an item could not be lowered.
@@ -122,6 +132,7 @@ struct Lowerer<'db> {
     loops: Vec<control::Loop>,
     exit: Join,
     calls: call::Calls<'db>,
+    helpers: Vec<Helper<'db>>,
     warnings: Vec<Diagnostic<Place<'db>>>,
     iterations: usize,
     work: Tally,
@@ -152,6 +163,7 @@ impl<'db> Lowerer<'db> {
             loops: Vec::new(),
             exit: Join::default(),
             calls: call::Calls::default(),
+            helpers: Vec::new(),
             warnings: Vec::new(),
             iterations: 0,
             work: Tally::default(),
@@ -163,9 +175,7 @@ impl<'db> Lowerer<'db> {
         let signature = self.signature(function)?;
         self.builder = FunctionBuilder::new(signature).map_err(|error| self.refused(&error))?;
         self.builder.set_symbol(symbol(self.db, self.item));
-        self.builder.set_math_mode(self.math_mode());
-        self.builder
-            .set_library(self.item.file(self.db).is_library(self.db));
+        self.declare_math()?;
 
         let mut inputs = self.builder.inputs().into_iter().map(Scalar::Value);
         for parameter in &function.parameters {
@@ -189,12 +199,11 @@ impl<'db> Lowerer<'db> {
         self.build(|builder| builder.ret(&results))?;
         self.db.count_code(self.work.operations);
         let place = self.item.name_place(self.db);
+        let function = (self.builder.finish()).map_err(|error| refusal(place, &error))?;
         Ok(Lowered {
-            function: Arc::new(
-                self.builder
-                    .finish()
-                    .map_err(|error| refusal(place, &error))?,
-            ),
+            has_gradient: function.has_gradient(),
+            function: Arc::new(function),
+            helpers: self.helpers,
             calls: self.calls.counts,
             work: self.work,
             warnings: self.warnings,

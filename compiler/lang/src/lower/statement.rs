@@ -106,7 +106,24 @@ impl<'db> Lowerer<'db> {
         {
             *component = scalar;
         }
+        let width = self.semantics.local_type(local).width();
+        self.label(local, 0..width)?;
         self.observe(Node::Local(local), local)
+    }
+
+    /// Ties the current values of these components to their variable, for reports on registers.
+    pub(super) fn label(
+        &mut self,
+        local: LocalId,
+        components: impl IntoIterator<Item = usize>,
+    ) -> Outcome<'db> {
+        for component in components {
+            if let Scalar::Value(value) = self.locals[local.index()][component] {
+                let labelled = self.builder.label(value, Node::Local(local).site());
+                labelled.map_err(|error| self.refused(&error))?;
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn observe(&mut self, node: Node, local: LocalId) -> Outcome<'db> {
@@ -151,6 +168,7 @@ impl<'db> Lowerer<'db> {
             let (local, components) = self.place(place)?;
             for &component in &components[..self.width(place)] {
                 self.locals[local.index()][component] = self.stack[next];
+                self.label(local, [component])?;
                 next += 1;
             }
             self.observe(Node::Expression(self.tree[place].first), local)?;

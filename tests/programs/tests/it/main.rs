@@ -4,4 +4,5 @@ mod exits;
 mod generated;
 mod idioms;
 mod manual;
+mod modes;
 mod registers;

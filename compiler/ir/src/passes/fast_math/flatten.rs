@@ -1,5 +1,7 @@
 //! Reads trees of loose operations as sums of terms, without ever repeating shared work.
 
+use super::literal::{Literal, Literals};
+use crate::constants::Constants;
 use crate::graph::Graph;
 use crate::op::{Fma, Id, Op, is_power_of_two};
 use crate::origin::Origin;
@@ -9,40 +11,43 @@ use crate::origin::Origin;
 pub(super) struct Term {
     pub value: Id,
     pub factor: Option<Id>,
-    pub scale: f32,
+    pub scale: Literal,
     pub origin: Origin,
 }
 
 /// The terms are in the order in which their operands become available.
 pub(super) struct Sum {
     pub terms: Vec<Term>,
-    pub constant: f32,
+    pub constant: Literal,
 }
 
 /// `base * scale + offset`.
 #[derive(Clone, Copy)]
 pub(super) struct Affine {
     pub base: Id,
-    pub scale: f32,
-    pub offset: f32,
+    pub scale: Literal,
+    pub offset: Literal,
 }
 
 impl Affine {
     /// Whether the line crosses zero at the same place once `factor` is merged into its constants.
     /// Range analysis counts on a factor of a product keeping its sign.
-    fn keeps_its_root(self, factor: f32) -> bool {
+    fn keeps_its_root(self, factor: Literal) -> bool {
+        let [Some(scale), Some(offset), Some(factor)] =
+            [self.scale, self.offset, factor].map(Literal::number)
+        else {
+            return self.offset == Literal::ZERO;
+        };
         let is_exact = |k: f32| f64::from(k * factor) == f64::from(k) * f64::from(factor);
-        self.offset == 0.0
-            || is_power_of_two(self.offset / self.scale)
-            || is_exact(self.scale) && is_exact(self.offset)
+        offset == 0.0 || is_power_of_two(offset / scale) || is_exact(scale) && is_exact(offset)
     }
 }
 
 pub(super) enum Plan {
     Keep,
     Sum(Sum),
-    Larger { then: Affine, otherwise: Affine },
-    Smaller { then: Affine, otherwise: Affine },
+    /// The first line where the third is positive, and the second elsewhere.
+    Choice([Affine; 3]),
 }
 
 /// How a node's readers use it.
@@ -56,17 +61,21 @@ struct Usage {
 
 struct Flattener<'g> {
     graph: &'g Graph,
+    literals: Literals<'g>,
     readers: Vec<u32>,
     usage: Vec<Usage>,
     lines: Vec<Option<Affine>>,
     /// A constant factor that a node's only reader has handed to it.
-    scales: Vec<f32>,
-    pending: Vec<(Id, f32, Origin)>,
+    scales: Vec<Literal>,
+    pending: Vec<(Id, Literal, Origin)>,
 }
 
 /// What to write for each node that is still needed, in order.
-pub(super) fn plans(graph: &Graph) -> impl Iterator<Item = (usize, Plan)> {
-    let mut flattener = Flattener::new(graph);
+pub(super) fn plans(
+    graph: &Graph,
+    constants: &mut Constants,
+) -> impl Iterator<Item = (usize, Plan)> + use<> {
+    let mut flattener = Flattener::new(graph, Literals(constants.into()));
     let mut needed = vec![false; graph.nodes.len()];
     for output in graph.outputs.iter().filter_map(|id| id.node()) {
         needed[output] = true;
@@ -84,21 +93,15 @@ pub(super) fn plans(graph: &Graph) -> impl Iterator<Item = (usize, Plan)> {
                 let operands = |term: &Term| std::iter::once(term.value).chain(term.factor);
                 sum.terms.iter().flat_map(operands).for_each(need);
             }
-            Plan::Larger { then, .. } | Plan::Smaller { then, .. } => need(then.base),
+            Plan::Choice([then, ..]) => need(then.base),
         }
         plans.push((index, plan));
     }
     plans.into_iter().rev()
 }
 
-/// The product of two constants, unless it overflows or underflows.
-fn merged(left: f32, right: f32) -> Option<f32> {
-    let product = left * right;
-    (product.is_normal() || left == 0.0 || right == 0.0).then_some(product)
-}
-
 impl<'g> Flattener<'g> {
-    fn new(graph: &'g Graph) -> Self {
+    fn new(graph: &'g Graph, literals: Literals<'g>) -> Self {
         let count = graph.nodes.len();
         let unread = Usage {
             affine: true,
@@ -106,10 +109,11 @@ impl<'g> Flattener<'g> {
         };
         let mut flattener = Self {
             graph,
+            literals,
             readers: graph.readers(),
             usage: vec![unread; count],
             lines: vec![None; count],
-            scales: vec![1.0; count],
+            scales: vec![Literal::ONE; count],
             pending: Vec::new(),
         };
         flattener.classify_usage();
@@ -155,12 +159,16 @@ impl<'g> Flattener<'g> {
     /// `id` as a line in a value that is computed in any case.
     fn line(&self, id: Id) -> Option<Affine> {
         let Fma { a, b, c } = self.loose(id)?;
-        let (scale, offset) = (self.graph.constant(b)?, self.graph.constant(c)?);
+        let (scale, offset) = (self.literals.get(b)?, self.literals.get(c)?);
         match self.lines[a.index()].filter(|_| self.usage[a.index()].affine) {
             Some(inner) => Some(Affine {
                 base: inner.base,
-                scale: merged(inner.scale, scale)?,
-                offset: Some(merged(inner.offset, scale)? + offset).filter(|k| k.is_finite())?,
+                scale: self.literals.merged(inner.scale, scale)?,
+                offset: Some(
+                    self.literals
+                        .sum(self.literals.merged(inner.offset, scale)?, offset),
+                )
+                .filter(|k| k.is_finite())?,
             }),
             None if self.is_lone(a) && self.loose(a).is_some() => None,
             None => Some(Affine {
@@ -184,21 +192,32 @@ impl<'g> Flattener<'g> {
             && let (Some(then), Some(otherwise)) = (self.lone_line(a), self.lone_line(b))
             && node.loose
             && then.base == otherwise.base
-            && (then.scale - otherwise.scale).is_normal()
-            && (then.offset - otherwise.offset).is_finite()
+            && let Some(excess) = match node.op {
+                Op::Max(..) => self.difference(then, otherwise),
+                _ => self.difference(otherwise, then),
+            }
         {
-            return match node.op {
-                Op::Max(..) => Plan::Larger { then, otherwise },
-                _ => Plan::Smaller { then, otherwise },
-            };
+            return Plan::Choice([then, otherwise, excess]);
         }
         Plan::Keep
+    }
+
+    /// Of two lines in one variable, unless it is flat.
+    fn difference(&self, left: Affine, right: Affine) -> Option<Affine> {
+        let [scale, offset] = [(left.scale, right.scale), (left.offset, right.offset)]
+            .map(|(left, right)| self.literals.fma(right, Literal::MINUS_ONE, left));
+        let is_sloped = scale.number().is_none_or(f32::is_normal);
+        (is_sloped && offset.is_finite()).then_some(Affine {
+            scale,
+            offset,
+            ..left
+        })
     }
 
     fn flatten(&mut self, root: Id, fma: Fma) -> Sum {
         let mut sum = Sum {
             terms: Vec::new(),
-            constant: 0.0,
+            constant: Literal::ZERO,
         };
         let (scale, origin) = (
             self.scales[root.index()],
@@ -217,21 +236,23 @@ impl<'g> Flattener<'g> {
             )
         });
         sum.terms.dedup_by(|later, earlier| {
-            let is_alike = (later.value, later.factor) == (earlier.value, earlier.factor)
-                && (later.scale + earlier.scale).is_finite();
-            earlier.scale += if is_alike { later.scale } else { 0.0 };
-            is_alike
+            let is_alike = (later.value, later.factor) == (earlier.value, earlier.factor);
+            let both = is_alike.then(|| self.literals.sum(later.scale, earlier.scale));
+            let both = both.filter(|scale| scale.is_finite());
+            earlier.scale = both.unwrap_or(earlier.scale);
+            both.is_some()
         });
-        sum.terms.retain(|term| term.scale != 0.0);
+        sum.terms.retain(|term| term.scale != Literal::ZERO);
         sum
     }
 
     /// Adds `scale * id`, which the operation at `origin` reads.
-    fn add(&mut self, sum: &mut Sum, id: Id, scale: f32, origin: Origin) {
-        let Some(index) = id.node() else {
-            sum.constant += scale * self.graph.constants.values()[id.index()];
+    fn add(&mut self, sum: &mut Sum, id: Id, scale: Literal, origin: Origin) {
+        if let Some(literal) = self.literals.get(id) {
+            sum.constant = self.literals.fma(scale, literal, sum.constant);
             return;
-        };
+        }
+        let index = id.index();
         let dissolves = self.is_lone(id) || self.usage[index].affine;
         if dissolves && self.add_line(sum, id, scale, origin) {
             return;
@@ -240,45 +261,52 @@ impl<'g> Flattener<'g> {
             Some(fma) if self.is_lone(id) && self.distributes(fma, scale) => {
                 self.open(sum, fma, scale, self.graph.nodes[index].origin);
             }
-            Some(Fma { a, b, c: Id::ZERO }) if self.usage[index].additive && scale == 1.0 => {
-                let factor = self.graph.constant(b);
-                let scale = factor.unwrap_or(1.0);
+            Some(Fma { a, b, c: Id::ZERO })
+                if self.usage[index].additive && scale == Literal::ONE =>
+            {
+                let factor = self.literals.get(b);
+                let scale = factor.unwrap_or(Literal::ONE);
                 sum.push(a, factor.is_none().then_some(b), scale, origin);
             }
             _ => sum.push(id, None, scale, origin),
         }
     }
 
-    fn add_line(&self, sum: &mut Sum, id: Id, scale: f32, origin: Origin) -> bool {
+    fn add_line(&self, sum: &mut Sum, id: Id, scale: Literal, origin: Origin) -> bool {
         let Some(line) = self.scaled_line(id, scale) else {
             return false;
         };
-        sum.constant += line.offset;
+        sum.constant = self.literals.sum(sum.constant, line.offset);
         sum.push(line.base, None, line.scale, origin);
         true
     }
 
-    fn scaled_line(&self, id: Id, scale: f32) -> Option<Affine> {
+    fn scaled_line(&self, id: Id, scale: Literal) -> Option<Affine> {
         let line = self.lines[id.index()]?;
         Some(Affine {
             base: line.base,
-            scale: merged(line.scale, scale)?,
-            offset: merged(line.offset, scale)?,
+            scale: self.literals.merged(line.scale, scale)?,
+            offset: self.literals.merged(line.offset, scale)?,
         })
     }
 
     /// Spreading a factor over a sum would cost instructions, and accuracy where terms cancel.
-    fn distributes(&self, fma: Fma, scale: f32) -> bool {
-        let factor = self.graph.constant(fma.b).unwrap_or(1.0);
-        scale.abs() == 1.0 || fma.c == Id::ZERO && merged(factor, scale).is_some()
+    fn distributes(&self, fma: Fma, scale: Literal) -> bool {
+        let factor = self.literals.get(fma.b).unwrap_or(Literal::ONE);
+        matches!(scale, Literal::ONE | Literal::MINUS_ONE)
+            || fma.c == Id::ZERO && self.literals.merged(factor, scale).is_some()
     }
 
-    fn open(&mut self, sum: &mut Sum, Fma { a, b, c }: Fma, scale: f32, origin: Origin) {
-        match self.graph.constant(b) {
-            Some(factor) if a == c => self.pending.push((a, scale * (factor + 1.0), origin)),
-            Some(factor) => self
-                .pending
-                .extend([(c, scale, origin), (a, scale * factor, origin)]),
+    fn open(&mut self, sum: &mut Sum, Fma { a, b, c }: Fma, scale: Literal, origin: Origin) {
+        let scaled = |factor| self.literals.product(scale, factor);
+        match self.literals.get(b) {
+            Some(factor) if a == c => {
+                let factor = self.literals.sum(factor, Literal::ONE);
+                self.pending.push((a, scaled(factor), origin));
+            }
+            Some(factor) => {
+                (self.pending).extend([(c, scale, origin), (a, scaled(factor), origin)])
+            }
             None => {
                 self.pending.push((c, scale, origin));
                 let (a, b, scale) = self.hand_down_scale(a, b, scale);
@@ -288,20 +316,23 @@ impl<'g> Flattener<'g> {
     }
 
     /// Moves a product's constant factors into one of its operands, where they cost nothing.
-    fn hand_down_scale(&mut self, a: Id, b: Id, scale: f32) -> (Id, Id, f32) {
+    fn hand_down_scale(&mut self, a: Id, b: Id, scale: Literal) -> (Id, Id, Literal) {
         for (taker, other) in [(a, b), (b, a)] {
             if a == b || !self.is_lone(taker) {
                 continue;
             }
-            let bare = self.lone_line(other).filter(|line| line.offset == 0.0);
-            let bare = bare.and_then(|line| Some((line.base, merged(line.scale, scale)?)));
+            let bare = self
+                .lone_line(other)
+                .filter(|line| line.offset == Literal::ZERO);
+            let bare =
+                bare.and_then(|line| Some((line.base, self.literals.merged(line.scale, scale)?)));
             let (other, scale) = bare.unwrap_or((other, scale));
             let is_difference = self.loose(taker).is_some_and(|fma| fma.b == Id::MINUS_ONE);
             let line = self.lines[taker.index()].filter(|line| line.keeps_its_root(scale));
             let takes = line.is_some() && self.scaled_line(taker, scale).is_some();
-            if takes || is_difference && scale == -1.0 {
+            if takes || is_difference && scale == Literal::MINUS_ONE {
                 self.scales[taker.index()] = scale;
-                return (taker, other, 1.0);
+                return (taker, other, Literal::ONE);
             }
         }
         (a, b, scale)
@@ -309,7 +340,7 @@ impl<'g> Flattener<'g> {
 }
 
 impl Sum {
-    fn push(&mut self, value: Id, factor: Option<Id>, scale: f32, origin: Origin) {
+    fn push(&mut self, value: Id, factor: Option<Id>, scale: Literal, origin: Origin) {
         self.terms.push(Term {
             value,
             factor,

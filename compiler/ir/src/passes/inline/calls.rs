@@ -1,43 +1,23 @@
 //! Enters and leaves the functions that are inlined.
 
-use super::{Frame, Inliner, Sizes};
-use crate::op::{Id, Op};
+use super::{Calls, Frame, Inliner, Sizes, Value};
+use crate::op::Id;
 use crate::origin::Origin;
-use crate::{MathMode, Range, Site};
+use crate::plan::Mode;
+use crate::{CompileError, Range, Site, audit};
 
-/// A routine of at least this many operations is worth sharing instead of specializing.
-const COSTLY_ROUTINE: usize = 10;
-
-impl<'m> Inliner<'m> {
-    /// Begins a call with the arguments in `passing`. `loose` and `fast` are the caller's.
-    pub(super) fn open(
-        &mut self,
-        index: usize,
-        call: Origin,
-        loose: bool,
-        fast: bool,
-    ) -> Frame<'m> {
-        let function = self.linked[index].function;
-        if self.constants[index].is_empty() {
-            let own = function.constants.values().iter();
-            self.constants[index] = own.map(|&k| self.graph.constants.intern(k)).collect();
-        }
-        let loose = match function.mode {
-            MathMode::Build => self.fast_math,
-            MathMode::Caller => loose,
-            MathMode::Fast => true,
-            MathMode::Precise => false,
-        };
+impl<'m> Inliner<'_, 'm> {
+    /// Begins a call with the arguments in `passing`. `mode` is the caller's.
+    pub(super) fn open(&mut self, index: usize, call: Origin, mode: Mode) -> Frame<'m> {
+        let function = self.planner.linker[index].function;
         let frame = Frame {
             function,
             index,
             call,
-            loose,
-            fast: if function.library { fast } else { loose },
+            mode: mode.inside(function),
             block: 0,
             statement: self.passing.len(),
             base: self.sizes(),
-            routine_argument: None,
         };
         for (position, (parameter, _)) in function.signature.components().enumerate() {
             let mut argument = self.passing[position];
@@ -46,11 +26,11 @@ impl<'m> Inliner<'m> {
             }
             self.values.push(argument);
         }
-        self.values
-            .resize(frame.base.values + function.statements.len(), Id::ZERO);
+        let end = frame.base.values + function.statements.len();
+        self.values.resize(end, Value::Number(0.0));
         self.arrivals
             .resize(frame.base.arrivals + function.blocks.len() + 1, None);
-        self.steps += function.statements.len() / 16;
+        self.planner.steps += function.statements.len() / 16;
         frame
     }
 
@@ -60,7 +40,7 @@ impl<'m> Inliner<'m> {
         callee: usize,
         arguments: &[Id],
         site: Site,
-    ) {
+    ) -> Result<(), CompileError> {
         self.passing.clear();
         for &argument in arguments {
             self.passing.push(self.operand(frame, argument));
@@ -69,29 +49,26 @@ impl<'m> Inliner<'m> {
             origins, output, ..
         } = self.sizes();
         let call = self.origin(frame, site);
-        let enters_library = self.linked[callee].function.library && !frame.function.library;
-        let routine_argument = enters_library.then(|| self.share(callee, call)).flatten();
-        let caller = *frame;
-        self.callers.push(caller);
-        *frame = self.open(callee, call, caller.loose, caller.fast);
-        frame.routine_argument = routine_argument;
-        (frame.base.origins, frame.base.output) = (origins, output);
-    }
-
-    /// Hides what a branch has added to the last argument's range, if the routine was already
-    /// expanded for that value. Both expansions are then the same, and one inverse of a divisor
-    /// is cheaper than a general one beside a special one.
-    fn share(&mut self, routine: usize, call: Origin) -> Option<(Id, Range)> {
-        let argument = *self.passing.last().filter(|id| !id.is_constant())?;
-        let (number, range) = (self.analysis.number(argument), self.range(argument));
-        match self.expanded.get(&(routine, number)) {
-            Some(&wider) if wider != range && wider.union(range) == wider => {
-                self.analysis.push(&self.graph, Op::Given, wider);
-                *self.passing.last_mut()? = self.graph.push(Op::copy(argument), call);
-                None
-            }
-            _ => Some((number, range)),
+        if self.calls == Calls::Audit && !frame.function.library {
+            let ranges = Vec::from_iter(self.passing.iter().map(|&value| self.range(value)));
+            let breach = audit::check(self.planner, callee, &ranges, call)?;
+            self.breaches.extend(breach);
         }
+        let stays = self.calls != Calls::InlineAll
+            && self.planner.linker[callee].function.routine.is_some()
+            && self.passing.iter().any(|value| value.number().is_none());
+        // The setup program is in strict math. The library's own helpers count on their caller's.
+        let is_setup = (stays || !frame.function.library) && self.passing_dependence().is_uniform();
+        let mode = if is_setup { Mode::STRICT } else { frame.mode };
+        if stays {
+            self.call_routine(&Frame { mode, ..*frame }, callee, site)?;
+            self.define_passing(frame);
+        } else {
+            self.callers.push(*frame);
+            *frame = self.open(callee, call, mode);
+            (frame.base.origins, frame.base.output) = (origins, output);
+        }
+        Ok(())
     }
 
     /// Hands the results in `passing` to the caller, if there is one.
@@ -100,15 +77,8 @@ impl<'m> Inliner<'m> {
             return false;
         };
         let Frame { base, .. } = *frame;
-        let emitted = self.sizes().output - base.output;
-        if let Some((number, range)) = frame.routine_argument
-            && emitted >= COSTLY_ROUTINE
-            && self.range_questions > base.range_questions
-        {
-            self.expanded.insert((frame.index, number), range);
-        }
-        if emitted == 0 {
-            self.origins.truncate(base.origins);
+        if self.sizes().output == base.output {
+            self.planner.origins.truncate(base.origins);
         }
         self.values.truncate(base.values);
         self.arrivals.truncate(base.arrivals);

@@ -1,11 +1,22 @@
 //! Follows a function's blocks, and makes output blocks only where control can really part.
 
-use super::{Frame, Inliner};
+use super::{Frame, Inliner, Value};
 use crate::Range;
-use crate::analysis::facts::{Facts, Outcomes};
+use crate::analysis::dependence::Dependence;
+use crate::analysis::facts::{Estimate, Facts, Outcomes};
 use crate::cfg::{self, Block};
 use crate::function::{Exit, Kind};
-use crate::op::{Id, Op};
+use crate::op::Op;
+
+/// The open branches that lead to a point: the number of the latest [`Fork`], or 0.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Path(u32);
+
+/// One side of a branch that can go either way.
+pub(super) struct Fork {
+    earlier: Path,
+    guard: Dependence,
+}
 
 /// A way into a block that has not been visited yet.
 #[derive(Clone, Copy)]
@@ -17,18 +28,19 @@ pub(super) struct Edge {
     /// Which target of that block's branch it is, if the block ends in one.
     side: Option<usize>,
     facts: Facts,
+    path: Path,
     /// The previous edge to the same place.
     earlier: Option<u32>,
 }
 
-impl Inliner<'_> {
+impl Inliner<'_, '_> {
     /// Ends the frame's block and enters the next that can be reached. After the last one, it
     /// leaves the function's results in `passing` and gives `false`.
     pub(super) fn next_block(&mut self, frame: &mut Frame) -> bool {
         self.leave(frame);
         let blocks = &frame.function.blocks;
         for target in frame.block + 1..=blocks.len() {
-            self.steps += 1;
+            self.planner.steps += 1;
             let Some(latest) = self.arrivals[frame.base.arrivals + target] else {
                 continue;
             };
@@ -54,7 +66,13 @@ impl Inliner<'_> {
                 guard,
                 then,
                 otherwise,
-            } => (self.operand(frame, guard), [then, otherwise]),
+            } => match self.operand(frame, guard) {
+                Value::Node(guard) => (guard, [then, otherwise]),
+                Value::Number(guard) => {
+                    let target = if guard > 0.0 { then } else { otherwise };
+                    return self.add_edge(frame, target, None, self.facts);
+                }
+            },
         };
         let Outcomes { taken, not_taken } = self.analysis.outcomes(&self.graph, guard, self.facts);
         let is_open = taken.is_some() && not_taken.is_some();
@@ -67,7 +85,12 @@ impl Inliner<'_> {
                 origin,
             };
         }
+        let (earlier, guard) = (self.path, self.analysis.dependence(guard));
         for (side, facts) in [taken, not_taken].into_iter().enumerate() {
+            if is_open {
+                self.forks.push(Fork { earlier, guard });
+                self.path = Path(self.forks.len() as u32);
+            }
             if let Some(facts) = facts {
                 self.add_edge(frame, targets[side], is_open.then_some(side), facts);
             }
@@ -82,6 +105,7 @@ impl Inliner<'_> {
             block: self.blocks.len() - 1,
             side,
             facts,
+            path: self.path,
             earlier,
         });
     }
@@ -89,7 +113,7 @@ impl Inliner<'_> {
     /// Leaves the values of the target's phis in `passing`.
     fn enter(&mut self, frame: &Frame, target: usize, latest: Edge) {
         self.passing.clear();
-        self.facts = latest.facts;
+        (self.facts, self.path) = (latest.facts, latest.path);
         if latest.earlier.is_some() {
             return self.merge(frame, target, latest);
         }
@@ -106,7 +130,9 @@ impl Inliner<'_> {
     fn merge(&mut self, frame: &Frame, target: usize, latest: Edge) {
         let earlier = |edge: &Edge| edge.earlier.map(|index| self.edges[index as usize]);
         let mut edges: Vec<_> = std::iter::successors(Some(latest), earlier).collect();
+        let mut choice = Dependence::NONE;
         for edge in &mut edges {
+            choice = choice | self.rejoin(edge.path);
             self.facts = self.analysis.common(self.facts, edge.facts);
             // Only jumps carry arguments, so a branch gets a block in between.
             if edge.side.is_some() {
@@ -119,31 +145,46 @@ impl Inliner<'_> {
         }
         let block = self.start_block();
         for phi in 0..phi_count(frame, target) {
-            self.steps += edges.len();
+            self.planner.steps += edges.len();
             let first = self.incoming(frame, target, phi, &edges[0]);
-            if edges
-                .iter()
-                .all(|edge| self.incoming(frame, target, phi, edge) == first)
+            let others = edges[1..].iter();
+            if others
+                .map(|edge| self.incoming(frame, target, phi, edge))
+                .all(|other| other == first)
             {
                 self.passing.push(first);
                 continue;
             }
-            let mut range = Range::EMPTY;
+            let (mut range, mut dependence) = (Range::EMPTY, choice);
             for edge in &edges {
-                let value = self.incoming(frame, target, phi, edge);
+                let value = self.id(self.incoming(frame, target, phi, edge));
                 range = range.union(self.analysis.range(&self.graph, value, edge.facts));
+                dependence = dependence | self.analysis.dependence(value);
                 if let cfg::Exit::Jump { arguments, .. } = &mut self.blocks[edge.block].exit {
                     arguments.push(value);
                 }
             }
-            self.analysis.push(&self.graph, Op::Given, range);
-            self.passing.push(self.graph.push(Op::Given, frame.call));
+            let estimate = Estimate::within(range).depending_on(dependence);
+            (self.analysis).push_estimated(&self.graph, (Op::Given, false), estimate);
+            let phi = self.push(Op::Given, false, frame.call);
+            self.passing.push(Value::Node(phi));
             self.blocks[block].phis += 1;
         }
     }
 
+    /// Goes back to where `other` parted from the current path, and tells what decides between them.
+    fn rejoin(&mut self, mut other: Path) -> Dependence {
+        let mut choice = Dependence::NONE;
+        while self.path != other {
+            let later = std::cmp::max(&mut self.path, &mut other);
+            let fork = &self.forks[later.0 as usize - 1];
+            (*later, choice) = (fork.earlier, choice | fork.guard);
+        }
+        choice
+    }
+
     /// The value that an edge gives to one phi of the target, or to one result of the function.
-    fn incoming(&self, frame: &Frame, target: usize, phi: usize, edge: &Edge) -> Id {
+    fn incoming(&self, frame: &Frame, target: usize, phi: usize, edge: &Edge) -> Value {
         let function = frame.function;
         let id = match (
             &function.blocks[edge.from as usize].exit,

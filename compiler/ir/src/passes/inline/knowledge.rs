@@ -1,43 +1,43 @@
 //! What a function can tell the compiler about a value, and ask it.
 
-use super::{Frame, Inliner};
+use super::{Frame, Inliner, Value};
 use crate::op::{Id, Op};
 use crate::origin::Origin;
-use crate::passes::fold;
 use crate::{Range, Site};
 
-/// How many promises about a value may hide the offer of its inverse.
-const MOST_COPIES: usize = 8;
-
-impl Inliner<'_> {
+impl Inliner<'_, '_> {
     /// The narrower range belongs to a copy, so that a promise reaches no other use of the value.
     pub(super) fn assume(
         &mut self,
         frame: &Frame,
-        value: Id,
+        value: Value,
         promise: Range,
         origin: Origin,
-    ) -> Id {
+    ) -> Value {
         let known = self.range(value);
         // A routine's promise about its result does not cover a NaN argument.
         let range = known.intersection(promise.or_nan(frame.function.library));
-        if range == known || !range.has_numbers() || value.is_constant() {
-            return value;
+        match value {
+            Value::Node(id) if range != known && range.has_numbers() => {
+                Value::Node(self.copy(id, range, origin))
+            }
+            _ => value,
         }
-        self.analysis.push(&self.graph, Op::copy(value), range);
-        self.graph.push(Op::copy(value), origin)
     }
 
-    pub(super) fn answer_range_of(&mut self, value: Id) {
+    fn copy(&mut self, id: Id, range: Range, origin: Origin) -> Id {
+        self.analysis.push(&self.graph, Op::copy(id), range);
+        self.push(Op::copy(id), false, origin)
+    }
+
+    pub(super) fn answer_range_of(&mut self, value: Value) {
         let known = self.range(value);
         // Equal bounds are read as "is this constant".
         let is_usable = known.low < known.high || known.constant().is_some();
         let range = if is_usable { known } else { Range::ANY };
         let answer = [range.low, range.high, range.least.min(f32::MAX)];
         self.passing.clear();
-        self.passing
-            .extend(answer.map(|bound| self.graph.constants.intern(bound)));
-        self.range_questions += 1;
+        self.passing.extend(answer.map(Value::of));
     }
 
     pub(super) fn observe(&mut self, frame: &Frame, values: &[Id], site: Site) {
@@ -53,25 +53,24 @@ impl Inliner<'_> {
     pub(super) fn offer_inverse(
         &mut self,
         frame: &Frame,
-        value: Id,
-        inverse: Id,
+        value: Value,
+        inverse: Value,
         site: Site,
-    ) -> Id {
-        if value.is_constant() {
+    ) -> Value {
+        let Value::Node(id) = value else {
             return value;
-        }
+        };
         let origin = self.origin(frame, site);
-        (self.analysis).push(&self.graph, Op::copy(value), self.range(value));
-        let copy = self.graph.push(Op::copy(value), origin);
+        let copy = self.copy(id, self.range(value), origin);
         self.inverses.insert(copy, inverse);
-        copy
+        Value::Node(copy)
     }
 
-    pub(super) fn known_inverse(&self, value: Id) -> Id {
-        let copies = std::iter::successors(Some(value), |&id| fold::copied(self.graph.op(id)));
-        let offered = copies
-            .take(MOST_COPIES)
-            .find_map(|id| self.inverses.get(&id));
-        offered.copied().unwrap_or(Id::ZERO)
+    pub(super) fn known_inverse(&self, value: Value) -> Option<Value> {
+        let Value::Node(id) = value else {
+            return None;
+        };
+        let mut copies = self.graph.copies(id);
+        copies.find_map(|id| self.inverses.get(&id).copied())
     }
 }

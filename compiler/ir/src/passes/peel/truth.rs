@@ -63,7 +63,7 @@ impl Choice {
             return None;
         };
         let inner = Self::plain(r, Id::of_node(only))?;
-        let at = |value| op.evaluate(|id| Some(r.number(id).unwrap_or(value)));
+        let at = |value| op.evaluate(|id| id.node().map_or(r.number(id), |_| Some(value)));
         Some(Self {
             guard: inner.guard,
             then: at(inner.then)?,
