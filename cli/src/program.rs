@@ -3,39 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use clap::value_parser;
-use fmag_bytecode::{MAX_REGISTERS, Program};
-use fmag_lang::internal::{Header, Options};
+use fmag_bytecode::Program;
+use fmag_lang::internal::Header;
 
 use crate::failure::Reported;
 use crate::form::{self, Form};
-use crate::messages::MessageOptions;
+pub use crate::options::CompileOptions;
 use crate::source::Source;
 use crate::{describe, input};
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Compile options")]
-pub struct CompileOptions {
-    /// The function to compile [default: main, or the only function]
-    #[arg(long, value_name = "NAME")]
-    pub entry: Option<String>,
-
-    /// Allow contraction, reassociation and the shortest library routines
-    #[arg(long)]
-    fast_math: bool,
-
-    /// 0 turns the optimizer off
-    #[arg(short = 'O', value_name = "LEVEL", default_value_t = 1,
-        value_parser = value_parser!(u8).range(0..=1))]
-    level: u8,
-
-    /// Recompute values until the program fits in N registers
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_REGISTERS as i64))]
-    max_registers: Option<u32>,
-
-    #[command(flatten)]
-    pub messages: MessageOptions,
-}
 
 /// A file that has been read.
 pub enum Opened<'a> {
@@ -53,13 +28,6 @@ pub struct Loaded {
 }
 
 impl CompileOptions {
-    pub fn options(&self) -> Options {
-        Options::default()
-            .with_fast_math(self.fast_math)
-            .with_optimize(self.level > 0)
-            .with_max_registers(self.max_registers.map(|count| count as usize))
-    }
-
     /// Reads a program, compiling it if it is source, and prints its diagnostics.
     pub fn load(&self, path: &Path) -> Result<Loaded> {
         Ok(match self.open(path)? {
@@ -97,7 +65,7 @@ impl CompileOptions {
             }
             (Form::Source, bytes) => {
                 let text = form::decode(path, &bytes)?;
-                return Ok(Opened::Source(Source::new(path, text, self)));
+                return Ok(Opened::Source(Source::new(path, text, self)?));
             }
         };
         self.check_compiled(&program).with_context(in_file)?;
@@ -134,10 +102,13 @@ impl CompileOptions {
                 "it holds the program `{held}`, not `{entry}`"
             );
         }
+        ensure!(
+            self.constants.is_empty(),
+            "`-D` needs source, but this is already compiled"
+        );
         let registers = program.registers();
         ensure!(
-            self.max_registers
-                .is_none_or(|most| registers <= most as usize),
+            self.max_registers().is_none_or(|most| registers <= most),
             "it has {registers} registers, more than `--max-registers` allows; \
              only source can be made to fit"
         );

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use fmag_bytecode::Program;
-use fmag_lang::{Built, Code, Database, Diagnostic, File, Item};
+use fmag_lang::{Built, Code, Database, Diagnostic, File, Item, Options};
 
 use crate::failure::Reported;
 use crate::input;
@@ -15,34 +15,37 @@ use crate::terminal::Progress;
 pub struct Source<'a> {
     pub db: Database,
     pub file: File,
+    pub options: Options,
     path: &'a Path,
     compile: &'a CompileOptions,
 }
 
 impl<'a> Source<'a> {
-    pub fn new(path: &'a Path, text: String, compile: &'a CompileOptions) -> Self {
+    pub fn new(path: &'a Path, text: String, compile: &'a CompileOptions) -> Result<Self> {
         let mut db = Database::new();
         let file = db.set_text(input::name(path), text);
-        Self {
+        let options = compile.configure(&mut db, file)?;
+        Ok(Self {
             db,
             file,
+            options,
             path,
             compile,
-        }
+        })
     }
 
     /// Prints the diagnostics, and gives the compiled entry function unless one is fatal.
     pub fn build(&self) -> Result<&Built<'_>> {
         let entry = self.compile.entry.as_deref();
-        let (built, diagnostics) = self.file.build(&self.db, entry, self.compile.options());
-        self.compile.messages.report(&diagnostics)?;
+        let (built, diagnostics) = self.file.build(&self.db, entry, self.options);
+        self.compile.report(&diagnostics)?;
         Ok(built.ok_or(Reported)?)
     }
 
     /// What a build would report. A library, with no entry function, is no fault here, but each
     /// of its functions is held to `--max-registers`.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        let (entry, options) = (self.compile.entry.as_deref(), self.compile.options());
+        let (entry, options) = (self.compile.entry.as_deref(), self.options);
         if entry.is_some() || self.file.entry(&self.db, None).is_ok() {
             return self.file.build(&self.db, entry, options).1;
         }
@@ -68,7 +71,7 @@ impl<'a> Source<'a> {
     ) {
         let mut progress = Progress::start();
         for (done, &function) in (1..).zip(functions) {
-            match function.compile_once(&self.db, self.compile.options()) {
+            match function.compile_once(&self.db, self.options) {
                 Ok(built) => read(function, built.program()),
                 Err(failure) => {
                     let error = failure.diagnostic(&self.db);
@@ -79,7 +82,7 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// The file that was named, and then those that it imports from the disk.
+    /// The file that was named, and then its project and those that it imports from the disk.
     pub fn files(&self) -> Vec<PathBuf> {
         let imports = self
             .db

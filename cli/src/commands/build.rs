@@ -1,5 +1,7 @@
 //! `fmagc build`
 
+mod programs;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -28,12 +30,13 @@ enum Emit {
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The program, or `-` for standard input
-    #[arg(value_hint = ValueHint::FilePath)]
-    file: PathBuf,
+    /// The program, `-` for standard input, or a project's folder [default: the `programs` of the
+    /// nearest fmag.toml]
+    #[arg(value_hint = ValueHint::AnyPath)]
+    file: Option<PathBuf>,
 
     /// Where to write, or `-` for standard output [default: FILE, ending in .fmag; for text,
-    /// standard output]
+    /// standard output]. For a project it is a folder
     #[arg(short, long, value_name = "OUT", value_hint = ValueHint::FilePath)]
     output: Option<PathBuf>,
 
@@ -74,11 +77,11 @@ impl Arguments {
         }
     }
 
-    fn depfile(&self, target: &Path) -> Result<Option<PathBuf>> {
+    fn depfile(&self, file: &Path, target: &Path) -> Result<Option<PathBuf>> {
         let Some(path) = self.depfile.clone() else {
             return Ok(None);
         };
-        if is_standard(&self.file) || is_standard(target) {
+        if is_standard(file) || is_standard(target) {
             return usage("`--depfile` needs both FILE and OUT to be files");
         }
         let path = path.unwrap_or_else(|| target.with_added_extension("d"));
@@ -91,25 +94,32 @@ impl Arguments {
 
 pub fn run(arguments: Arguments) -> Result<()> {
     let emit = arguments.emit()?;
+    let file = match arguments.file.as_deref() {
+        Some(file) if is_standard(file) || !file.is_dir() => file,
+        folder => return programs::build_all(&arguments, emit, folder),
+    };
     let target = arguments.output.clone().unwrap_or_else(|| match emit {
-        Emit::Fmag => output::beside(&arguments.file),
+        Emit::Fmag => output::beside(file),
         Emit::Asm | Emit::Ir => "-".into(),
     });
-    let depfile = arguments.depfile(&target)?;
-    let (bytes, files, cost) = translate(&arguments, emit)?;
+    build(&arguments, emit, file, &target)
+}
+
+fn build(arguments: &Arguments, emit: Emit, file: &Path, target: &Path) -> Result<()> {
+    let depfile = arguments.depfile(file, target)?;
+    let (bytes, files, cost) = translate(arguments, emit, file)?;
     let contents = match emit {
         Emit::Fmag => Contents::Program(Form::Bytecode),
         Emit::Asm => Contents::Program(Form::Assembly),
         Emit::Ir => Contents::Text,
     };
-    let output = Output::create(&target, contents, &files)?;
+    let output = Output::create(target, contents, &files)?;
     // A new output beside an old depfile would look up to date when it is not.
     if let Some(depfile) = depfile {
-        Output::create(&depfile, Contents::Text, &files)?
-            .save(&depfile::rules(&target, &files)?)?;
+        Output::create(&depfile, Contents::Text, &files)?.save(&depfile::rules(target, &files)?)?;
     }
     output.save(&bytes)?;
-    if !is_standard(&target) && (arguments.verbose || terminal::is_watched()) {
+    if !is_standard(target) && (arguments.verbose || terminal::is_watched()) {
         let cost = cost.map(|it| format!(": {it}")).unwrap_or_default();
         let messages = &arguments.compile.messages;
         messages.note(format_args!("wrote {}{cost}", target.display()));
@@ -118,8 +128,8 @@ pub fn run(arguments: Arguments) -> Result<()> {
 }
 
 /// The bytes to write, the files that they came from, and the cost of a program.
-fn translate(arguments: &Arguments, emit: Emit) -> Result<(Vec<u8>, Vec<PathBuf>, Option<String>)> {
-    let Arguments { file, compile, .. } = arguments;
+fn translate(arguments: &Arguments, emit: Emit, file: &Path) -> Result<(Vec<u8>, Vec<PathBuf>, Option<String>)> {
+    let compile = &arguments.compile;
     if emit != Emit::Ir {
         let loaded = compile.load(file)?;
         let bytes = match emit {
@@ -138,6 +148,6 @@ fn translate(arguments: &Arguments, emit: Emit) -> Result<(Vec<u8>, Vec<PathBuf>
     let item = source.build()?.item();
     let (module, symbol) = item.module(&source.db).map_err(|_| Reported)?;
     let pass = arguments.after.unwrap_or(Pass::Orient);
-    let text = fmag_ir::dump(&module, symbol, &compile.options(), pass)?;
+    let text = fmag_ir::dump(&module, symbol, &source.options, pass)?;
     Ok((text.into_bytes(), source.files(), None))
 }

@@ -34,7 +34,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let Arguments { file, compile, .. } = &arguments;
     let (text, files) = if arguments.annotate {
         let source = compile.open_source(file, "--annotate")?;
-        let cost = Cost::of(&source.db, source.build()?.item(), compile.options());
+        let cost = Cost::of(&source.db, source.build()?.item(), source.options);
         (
             cost.map_err(|_| Reported)?.listing(usize::MAX).text,
             source.files(),

@@ -10,14 +10,14 @@ use fmag_lang::limits::MAX_SOURCE_BYTES;
 use fmag_lang::{Compiler, Diagnostic};
 
 use crate::failure::Reported;
-use crate::input;
 use crate::messages::MessageOptions;
 use crate::rewrite::rewrite;
+use crate::{folders, input};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The source files to rewrite, or `-` to go from standard input to standard output
-    #[arg(value_name = "FILE", required = true, value_hint = ValueHint::FilePath)]
+    /// The source files or folders to rewrite, or `-` to go from standard input to standard output
+    #[arg(value_name = "PATH", required = true, value_hint = ValueHint::AnyPath)]
     files: Vec<PathBuf>,
 
     /// Change nothing; list the files that would change, and fail if there are any
@@ -35,7 +35,7 @@ pub fn run(
         messages,
     }: Arguments,
 ) -> Result<()> {
-    messages.for_each(&files, |path| {
+    messages.for_each(&folders::expand(&files)?, |path| {
         rewrite(path, check, |text| {
             format(text).ok_or_else(|| refusal(&messages, input::name(path), text))
         })

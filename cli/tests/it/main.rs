@@ -5,6 +5,7 @@ mod cost;
 mod gpu;
 mod limits;
 mod lsp;
+mod project;
 mod render;
 #[cfg(unix)]
 mod safety;

@@ -1,4 +1,4 @@
-//! The database: the only inputs of the compiler are the texts of files, and where paths lead.
+//! The database: the only inputs of the compiler are the texts and settings of files, and where paths lead.
 //!
 //! | Query | One for each | Why that size |
 //! | --- | --- | --- |
@@ -239,6 +239,8 @@ impl Database {
         let file = File::builder(path, folder, Origin::User, prefix, contents)
             .durability(Durability::HIGH)
             .contents_durability(Durability::LOW)
+            .search_paths_durability(Durability::LOW)
+            .definitions_durability(Durability::LOW)
             .new(self);
         let is_in_memory = false;
         registry

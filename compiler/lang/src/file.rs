@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use crate::Source;
+use crate::definition::Definition;
 use crate::host::Unreadable;
 use crate::limits::MAX_ITEMS;
 use crate::parse::{Piece, split_again};
@@ -29,7 +30,7 @@ pub trait Db: salsa::Database {
 
 #[allow(missing_docs, reason = "salsa generates undocumented methods")]
 mod input {
-    use super::{Contents, LastSplit, Origin, PathBuf};
+    use super::{Contents, Definition, LastSplit, Origin, PathBuf};
 
     /// A source file in a [`Database`](crate::Database). The handle outlives every edit.
     #[salsa::input(debug)]
@@ -45,6 +46,14 @@ mod input {
         #[returns(deref)]
         pub(crate) symbol_prefix: String,
         pub(crate) contents: Contents,
+        /// Where else its imports are looked for.
+        #[default]
+        #[returns(deref)]
+        pub search_paths: Vec<PathBuf>,
+        /// New values for its constants.
+        #[default]
+        #[returns(deref)]
+        pub(crate) definitions: Vec<Definition>,
         #[default]
         pub(crate) last_split: LastSplit,
     }

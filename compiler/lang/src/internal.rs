@@ -27,6 +27,11 @@ pub mod preamble {
     pub use crate::preamble::*;
 }
 
+/// `fmag.toml`, and the settings that it gives.
+pub mod project {
+    pub use crate::project::*;
+}
+
 /// Tokens and syntax trees.
 pub mod syntax {
     pub use crate::parse::*;

@@ -32,6 +32,7 @@ mod preamble;
 
 // Files and items.
 mod database;
+mod definition;
 mod disk;
 mod file;
 mod host;
@@ -54,6 +55,7 @@ pub mod cost;
 mod live;
 
 // Reports.
+mod project;
 mod report;
 
 // The interfaces.

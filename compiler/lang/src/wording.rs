@@ -1,10 +1,6 @@
 //! Counts and lists in messages.
 
-/// "1 argument", "2 arguments".
-pub fn count(number: usize, noun: &str) -> String {
-    let plural = if number == 1 { "" } else { "s" };
-    format!("{number} {noun}{plural}")
-}
+pub use fmag_bytecode::text::counted as count;
 
 /// The values with commas between them.
 pub(crate) fn list(values: impl IntoIterator<Item = impl ToString>) -> String {

@@ -82,7 +82,7 @@ impl Costs {
     /// needs the table most, so those still give costs.
     pub fn of_source(source: &Source<'_>, compile: &CompileOptions) -> Result<Self> {
         let Source { db, file, .. } = source;
-        let mut diagnostics = file.diagnostics_with_imports(db, compile.options());
+        let mut diagnostics = file.diagnostics_with_imports(db, source.options);
         let mut items = source.functions();
         let declared = items.iter().map(|&it| Identity::of_item(db, it)).collect();
         if let Some(name) = &compile.entry {

@@ -206,7 +206,7 @@ impl Arguments {
                 Search::Evolution => Strategy::Evolution,
             },
             constants: self.constants.clone(),
-            max_registers: self.compile.options().max_registers,
+            max_registers: self.compile.max_registers(),
             seed: self.seed,
             rounds: self.rounds,
             time_limit: time_limit.unwrap_or(defaults.time_limit),

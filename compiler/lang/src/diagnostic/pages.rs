@@ -623,6 +623,14 @@ codes! {
     /// the guard. `a` is a register, and the others are registers or finite numbers.
     Assembly = "E0401",
 
+    /// A mistake in a project
+    ///
+    /// `fmag.toml` is not valid TOML, has a key or a value that it cannot have, or names something
+    /// that is not there. Or a new value for a constant, from the project or from `-D`, does not
+    /// have the constant's type. The keys are `fast-math`, `max-registers`, `import-paths`,
+    /// `programs`, `output` and `constants`.
+    Project = "E0501",
+
     /// An unused variable or parameter
     ///
     /// Nothing reads the value. Remove it, or start its name with `_`. Loop indices and the

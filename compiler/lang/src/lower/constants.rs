@@ -7,8 +7,10 @@
 use rustc_hash::FxHashSet;
 
 use super::{Lowerer, Outcome, Stop};
+use crate::definition::Definition;
 use crate::names::Import;
 use crate::parse::{Declaration, ItemKind};
+use crate::types::Type;
 use crate::{Db, File, Item, graph};
 
 /// The components of a constant, compared by their bits.
@@ -63,7 +65,24 @@ pub(super) fn computed<'db>(db: &'db dyn Db, item: Item<'db>) -> Outcome<'db, Nu
     let Declaration::Constant { value, .. } = item.syntax(db).declaration else {
         return Err(Stop::Unsound);
     };
-    Lowerer::new(db, item)?.numbers(value).map(Numbers)
+    match new_value(db, item) {
+        Some((_, Ok(numbers))) => Ok(Numbers(numbers)),
+        _ => Lowerer::new(db, item)?.numbers(value).map(Numbers),
+    }
+}
+
+/// What `-D` or a project gives a constant, with its components or why they do not fit.
+pub(crate) fn new_value<'db>(
+    db: &'db dyn Db,
+    item: Item<'db>,
+) -> Option<(&'db Definition, Result<Vec<f32>, String>)> {
+    let definitions = item.file(db).definitions(db).iter();
+    let definition = definitions.rev().find(|it| it.name == item.name(db))?;
+    let wanted = item.value_type(db);
+    Some((
+        definition,
+        definition.fit(wanted.width(), *wanted == Type::Bool),
+    ))
 }
 
 /// Whether the item is the one at which a recursion through constants is cut.

@@ -21,7 +21,7 @@ use fmag_ir::internal::Fact;
 use fmag_ir::{BuildError, Function, FunctionBuilder, Signature};
 
 pub use attribute::Budget;
-pub(crate) use constants::constant;
+pub(crate) use constants::{constant, new_value};
 pub(crate) use link::{Functions, Linked, Unlinked, link, symbol};
 pub(crate) use work::Tally;
 

@@ -1,7 +1,7 @@
 //! Imports. One that closes a cycle or leads too deep is refused, so the rest form a shallow
 //! acyclic graph, and a query on one file can safely ask about the files that it imports.
 
-use std::path::PathBuf;
+use std::path::{Component, Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -76,7 +76,7 @@ pub(crate) fn import_paths(db: &dyn Db, root: File) -> Vec<PathBuf> {
             let written = import.path(db);
             let guess = extended(written).filter(|_| import.error.is_some());
             let tried = guess.as_deref().into_iter().chain([written]);
-            paths.extend(tried.map(|path| file.folder(db).join(path)));
+            paths.extend(tried.flat_map(|path| places(db, file, path)));
         }
         on_disk.filter_map(Import::target)
     });
@@ -119,7 +119,37 @@ fn find(db: &dyn Db, importer: File, path: &str) -> Option<File> {
         let is_module = fmag_stdlib::MODULES.iter().any(|it| it.name == path);
         return db.library_file(path).filter(|_| is_module);
     }
-    Some(db.imported_file(&importer.folder(db).join(path)))
+    let mut files = places(db, importer, path).map(|it| db.imported_file(&it));
+    let nearest = files.next()?;
+    let exists = |&file: &File| *read_error(db, file) != Some(Unreadable::Missing);
+    Some(
+        [nearest]
+            .into_iter()
+            .chain(files)
+            .find(exists)
+            .unwrap_or(nearest),
+    )
+}
+
+/// Where an import is looked for, in order.
+fn places<'a>(db: &'a dyn Db, importer: File, path: &'a str) -> impl Iterator<Item = PathBuf> {
+    let is_bare = matches!(
+        Path::new(path).components().next(),
+        Some(Component::Normal(_))
+    );
+    let others = importer.search_paths(db).iter().filter(move |_| is_bare);
+    let folders = [importer.folder(db)]
+        .into_iter()
+        .chain(others.map(PathBuf::as_path));
+    folders.map(move |folder| folder.join(path))
+}
+
+/// The files that a file's imports name, whether or not they can be imported.
+pub(crate) fn import_targets(db: &dyn Db, file: File) -> Vec<File> {
+    written_imports(db, file)
+        .iter()
+        .filter_map(Import::target)
+        .collect()
 }
 
 #[salsa::tracked]

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use rustc_hash::FxHashMap;
 
 pub use import::Import;
+pub(crate) use import::import_targets;
 use import::imports;
 
 use crate::file::Origin;

@@ -6,10 +6,7 @@ use crate::Span;
 use crate::source::mark_length;
 
 /// The words that cannot be names.
-pub const KEYWORDS: &[&str] = &[
-    "break", "const", "continue", "else", "false", "fn", "for", "if", "import", "in", "let",
-    "return", "true", "var",
-];
+pub const KEYWORDS: &[&str] = fmag_bytecode::text::KEYWORDS;
 
 /// The names of the built-in types.
 pub const TYPE_NAMES: &[&str] = &["f32", "f32x2", "f32x3", "f32x4", "bool"];

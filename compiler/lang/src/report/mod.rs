@@ -11,7 +11,7 @@ use crate::item::{Place, parse};
 use crate::limits::{MAX_DIAGNOSTICS, MAX_ITEMS};
 use crate::lower::{self, Stop, Tally};
 use crate::parse::ItemKind;
-use crate::{Code, Db, Diagnostic, File, Item, Options, Span};
+use crate::{Code, Db, Diagnostic, File, Item, Options, Span, project};
 
 type Report<'db> = Diagnostic<Place<'db>>;
 
@@ -79,6 +79,7 @@ fn file_diagnostics(db: &dyn Db, file: File, options: Option<Options>) -> Vec<Di
         }
     }
     if !is_full {
+        all.extend(project::misfits(db, file));
         reports.extend_from_slice(items::across_items(db, file));
         if let Some(options) = options {
             code_errors(db, file, options, &mut reports);

@@ -42,8 +42,8 @@ fn diagnostics(path: &Path) -> Vec<Diagnostic> {
 #[test]
 fn snapshots_match_and_cover_every_code() {
     let mut missing = Code::ALL.to_vec();
-    // No source is known to raise it.
-    missing.retain(|&code| code != Code::Internal);
+    // No source is known to raise the first, and the command line's tests have the second.
+    missing.retain(|code| ![Code::Internal, Code::Project].contains(code));
     for path in cases() {
         let diagnostics = diagnostics(&path);
         missing.retain(|&code| diagnostics.iter().all(|it| it.code != code));
