@@ -12,6 +12,7 @@ use fmag_lang::{Database, Diagnostic, File, Options};
 
 use crate::failure::unless_fine;
 use crate::messages::MessageOptions;
+use crate::source::Source;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Compile options")]
@@ -42,7 +43,7 @@ pub struct CompileOptions {
     import_paths: Vec<PathBuf>,
 
     /// Give a top-level constant of the file a new value, such as 2, true or 1,0.5,0
-    #[arg(short = 'D', value_name = "NAME=VALUE")]
+    #[arg(id = "definitions", short = 'D', value_name = "NAME=VALUE")]
     pub constants: Vec<Definition>,
 
     #[command(flatten)]
@@ -102,6 +103,26 @@ impl CompileOptions {
             bail!("{path} has no top-level constant `{name}` for `-D` to set{hint}");
         }
         Ok(())
+    }
+
+    /// The flags that make another command compile `source` to the same values.
+    pub fn flags_for(&self, source: &Source) -> Vec<String> {
+        let switches = [
+            (self.fast_math, "--fast-math"),
+            (self.no_fast_math, "--no-fast-math"),
+            (self.level == 0, "-O0"),
+        ];
+        let switches = switches.iter().filter(|it| it.0).map(|it| it.1.to_owned());
+        let folders = self
+            .import_paths
+            .iter()
+            .map(|it| format!("-I{}", it.display()));
+        let constants = self.constants.iter();
+        let constants = constants.filter(|it| it.applies_to(&source.db, source.file));
+        switches
+            .chain(folders)
+            .chain(constants.map(|it| format!("-D{it}")))
+            .collect()
     }
 
     /// Whether any file so far has the constant.

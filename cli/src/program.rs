@@ -30,7 +30,20 @@ pub struct Loaded {
 impl CompileOptions {
     /// Reads a program, compiling it if it is source, and prints its diagnostics.
     pub fn load(&self, path: &Path) -> Result<Loaded> {
-        Ok(match self.open(path)? {
+        self.finish(self.open(path)?, path)
+    }
+
+    /// The same, for a command that writes the program out.
+    pub fn load_to_ship(&self, path: &Path) -> Result<Loaded> {
+        let opened = self.open(path)?;
+        if let Opened::Source(source) = &opened {
+            source.refuse_test()?;
+        }
+        self.finish(opened, path)
+    }
+
+    fn finish(&self, opened: Opened, path: &Path) -> Result<Loaded> {
+        Ok(match opened {
             Opened::Source(source) => {
                 let built = source.build()?;
                 Loaded {

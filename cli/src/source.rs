@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use fmag_bytecode::Program;
 use fmag_lang::{Built, Code, Database, Diagnostic, File, Item, Options};
 
@@ -42,6 +42,18 @@ impl<'a> Source<'a> {
         Ok(built.ok_or(Reported)?)
     }
 
+    /// Refuses an `--entry` that names a test, for a command that writes a program to ship.
+    pub fn refuse_test(&self) -> Result<()> {
+        let entry = self.file.entry(&self.db, self.compile.entry.as_deref());
+        match entry.ok().filter(|it| it.is_test(&self.db)) {
+            Some(test) => bail!(
+                "`{}` is a test, which can be run but not built",
+                test.name(&self.db)
+            ),
+            None => Ok(()),
+        }
+    }
+
     /// What a build would report. A library, with no entry function, is no fault here, but each
     /// of its functions is held to `--max-registers`.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
@@ -56,9 +68,12 @@ impl<'a> Source<'a> {
         diagnostics
     }
 
+    /// The functions that can be programs, which tests cannot.
     pub fn functions(&self) -> Vec<Item<'_>> {
         let items = self.file.items(&self.db).iter().copied();
-        items.filter(|item| item.is_function(&self.db)).collect()
+        items
+            .filter(|item| item.is_function(&self.db) && !item.is_test(&self.db))
+            .collect()
     }
 
     /// Hands each function's program to `read`, or adds why it has none to the diagnostics. Only

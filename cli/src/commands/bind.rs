@@ -29,7 +29,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let loaded = arguments.compile.load(&arguments.file)?;
+    let loaded = arguments.compile.load_to_ship(&arguments.file)?;
     let messages = &arguments.compile.messages;
     let settled = arguments.settings.apply(&loaded.program, messages)?;
     let program = fix_inputs(settled.binding.program(), &settled.given)?;

@@ -128,10 +128,14 @@ fn build(arguments: &Arguments, emit: Emit, file: &Path, target: &Path) -> Resul
 }
 
 /// The bytes to write, the files that they came from, and the cost of a program.
-fn translate(arguments: &Arguments, emit: Emit, file: &Path) -> Result<(Vec<u8>, Vec<PathBuf>, Option<String>)> {
+fn translate(
+    arguments: &Arguments,
+    emit: Emit,
+    file: &Path,
+) -> Result<(Vec<u8>, Vec<PathBuf>, Option<String>)> {
     let compile = &arguments.compile;
     if emit != Emit::Ir {
-        let loaded = compile.load(file)?;
+        let loaded = compile.load_to_ship(file)?;
         let bytes = match emit {
             Emit::Asm => disassemble(&loaded.program).into_bytes(),
             _ => loaded.program.to_bytes(),

@@ -16,6 +16,7 @@ mod render;
 mod run;
 mod shader;
 mod superopt;
+mod test;
 
 use anyhow::Result;
 
@@ -52,6 +53,8 @@ pub enum Command {
     Superopt(superopt::Arguments),
     /// Try this machine's GPU: fusion, subnormals, agreement with the reference
     Probe,
+    /// Run the functions that have `@test`
+    Test(test::Arguments),
     /// Format source files
     Fmt(fmt::Arguments),
     /// Explain a diagnostic's code
@@ -76,6 +79,7 @@ impl Command {
             Self::Inspect(arguments) => arguments.compile.messages,
             Self::Cost(arguments) => arguments.compile.messages,
             Self::Superopt(arguments) => arguments.compile.messages,
+            Self::Test(arguments) => arguments.compile.messages,
             Self::Fmt(arguments) => arguments.messages,
             Self::Shader(_)
             | Self::Probe
@@ -99,6 +103,7 @@ impl Command {
             Self::Shader(arguments) => shader::run(arguments),
             Self::Superopt(arguments) => superopt::run(arguments),
             Self::Probe => probe::run(),
+            Self::Test(arguments) => test::run(arguments),
             Self::Fmt(arguments) => fmt::run(arguments),
             Self::Explain(arguments) => explain::run(arguments),
             Self::Completions(arguments) => completions::run(arguments),

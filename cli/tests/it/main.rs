@@ -14,6 +14,7 @@ mod saved;
 mod source;
 mod superopt;
 mod tables;
+mod testing;
 mod uniforms;
 
 /// `(uv.x * gain, uv.y + 1)`, for `uv` in [0, 1].

@@ -12,6 +12,7 @@ pub enum AttributeKind {
     Fast,
     Precise,
     Routine,
+    Test,
 }
 
 /// What an attribute stands before.
@@ -161,6 +162,16 @@ pub const DEFINITIONS: &[Definition] = &[
         ],
         fewest: 1,
         takes: "its facts, by name",
+    },
+    Definition {
+        kind: AttributeKind::Test,
+        name: "test",
+        example: "@test",
+        docs: "Makes a function that returns `bool` a test, which `fmagc test` runs.",
+        homes: &[Home::Function],
+        slots: &[],
+        fewest: 0,
+        takes: "no arguments",
     },
 ];
 

@@ -1,5 +1,6 @@
 //! New values for constants, from `-D` or from a project.
 
+use std::fmt;
 use std::str::FromStr;
 
 use crate::Location;
@@ -50,6 +51,17 @@ impl FromStr for Definition {
             components: components.collect::<Result<_, _>>()?,
             place: None,
         })
+    }
+}
+
+/// As `-D` takes it.
+impl fmt::Display for Definition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let texts = self.components.iter().map(|component| match component {
+            Component::Number(number) => number.to_string(),
+            Component::Bool(flag) => flag.to_string(),
+        });
+        write!(f, "{}={}", self.name, Vec::from_iter(texts).join(","))
     }
 }
 

@@ -36,3 +36,8 @@ pub mod project {
 pub mod syntax {
     pub use crate::parse::*;
 }
+
+/// Running `@test` functions.
+pub mod testing {
+    pub use crate::testing::*;
+}

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use crate::attributes::AttributeKind;
+use crate::definition::Definition;
 use crate::limits::MAX_ITEMS;
 use crate::parse::{ItemKind, Parsed, Piece, TokenKind, Tokens, Tree, parse_item, tokenize};
 use crate::source::mark_length;
@@ -49,6 +51,13 @@ impl File {
         outline(db, self).as_deref().unwrap_or_default()
     }
 
+    /// The functions with `@test`, in source order.
+    #[doc(hidden)]
+    pub fn tests(self, db: &dyn Db) -> Vec<Item<'_>> {
+        let items = self.items(db).iter().copied();
+        items.filter(|item| item.is_test(db)).collect()
+    }
+
     /// The first item past the limit. A file that has one counts as having no items.
     pub(crate) fn excess_item(self, db: &dyn Db) -> Option<Span> {
         outline(db, self).as_ref().err().copied()
@@ -66,6 +75,18 @@ impl<'db> Item<'db> {
     /// Whether it is a function.
     pub fn is_function(self, db: &dyn Db) -> bool {
         self.declares(db) == ItemKind::Function
+    }
+
+    /// Whether it is a function with `@test`.
+    #[doc(hidden)]
+    pub fn is_test(self, db: &dyn Db) -> bool {
+        self.is_function(db) && self.syntax(db).attribute(AttributeKind::Test).is_some()
+    }
+
+    /// What `-D` or a project gives a constant in place of its own value.
+    pub(crate) fn definition(self, db: &'db dyn Db) -> Option<&'db Definition> {
+        let mut definitions = self.file(db).definitions(db).iter().rev();
+        definitions.find(|it| it.name == self.name(db))
     }
 
     /// The syntax tree.

@@ -57,6 +57,7 @@ mod live;
 // Reports.
 mod project;
 mod report;
+mod testing;
 
 // The interfaces.
 mod assembly;

@@ -31,7 +31,9 @@ pub fn build_all(arguments: &Arguments, emit: Emit, folder: Option<&Path>) -> Re
             folder.display()
         ),
         (None, None) => {
-            return usage("name a FILE, or list `programs` in an fmag.toml in or above this folder");
+            return usage(
+                "name a FILE, or list `programs` in an fmag.toml in or above this folder",
+            );
         }
     };
     let listed = project::programs(&project, &compile.messages)?;

@@ -7,7 +7,8 @@ use crate::{Code, Db, Diagnostic, File, Item, spelling};
 const MOST_LISTED: usize = 12;
 
 impl File {
-    /// The function with this name, or else `main`, or else the only function.
+    /// The function with this name, or else `main`, or else the only function. A test is only
+    /// found by its name.
     ///
     /// A name chooses among overloads with its parameter types, as in `shade(f32x2, f32)`.
     pub fn entry<'db>(
@@ -25,7 +26,8 @@ fn find<'db>(
     name: Option<&str>,
 ) -> Result<Item<'db>, Box<Diagnostic>> {
     let items = file.items(db).iter().copied();
-    let functions: Vec<_> = items.filter(|item| item.is_function(db)).collect();
+    let is_offered = |item: &Item| item.is_function(db) && (name.is_some() || !item.is_test(db));
+    let functions: Vec<_> = items.filter(is_offered).collect();
     let wanted = name.unwrap_or("main").replace(' ', "");
     let is_wanted = |item: &Item| {
         let name = item.name(db);

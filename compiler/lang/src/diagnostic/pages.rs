@@ -631,6 +631,24 @@ codes! {
     /// `programs`, `output` and `constants`.
     Project = "E0501",
 
+    /// A test that is not used as one
+    ///
+    /// A function with `@test` returns `bool`, and only other tests can call it. That keeps tests
+    /// out of every program.
+    ///
+    /// ```sl
+    /// @test
+    /// fn squares(x: f32) -> f32 { return x * x; }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// @test
+    /// fn squares(x: f32) -> bool { return x * x >= 0; }
+    /// ```
+    Test = "E0502",
+
     /// An unused variable or parameter
     ///
     /// Nothing reads the value. Remove it, or start its name with `_`. Loop indices and the

@@ -76,8 +76,7 @@ pub(crate) fn new_value<'db>(
     db: &'db dyn Db,
     item: Item<'db>,
 ) -> Option<(&'db Definition, Result<Vec<f32>, String>)> {
-    let definitions = item.file(db).definitions(db).iter();
-    let definition = definitions.rev().find(|it| it.name == item.name(db))?;
+    let definition = item.definition(db)?;
     let wanted = item.value_type(db);
     Some((
         definition,

@@ -13,6 +13,7 @@ use crate::{Code, Db, Diagnostic, File, Item, graph};
 pub(super) fn across_items<'db>(db: &'db dyn Db, file: File) -> Vec<Report<'db>> {
     let mut reports = duplicates(db, file);
     reports.extend(recursion(db, file));
+    reports.extend(super::test_functions::misuses(db, file));
     reports.extend(unused(db, file));
     reports
 }

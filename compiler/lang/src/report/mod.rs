@@ -4,6 +4,7 @@ mod cost;
 mod fixes;
 mod items;
 mod size;
+mod test_functions;
 
 use crate::attributes::AttributeKind;
 use crate::build::Built;
