@@ -12,7 +12,7 @@
 //
 // Ownership. The library keeps no pointer that it is given. An object or a buffer that it hands
 // out is yours until you pass it to its `_free` function, once and in any order; those accept
-// null. A call that fails hands out null, apart from the diagnostics of `fmag_compile`. Strings
+// null. A call that fails hands out null, apart from the diagnostics of source. Strings
 // inside a struct belong to the object that filled it, and last as long.
 //
 // Threads. There is nothing to initialize, and objects may move between threads. Any number of
@@ -398,6 +398,20 @@ FmagStatus fmag_builder_set_symbol(FmagBuilder *builder, const char *symbol);
 // Sets the math mode of the whole function.
 FmagStatus fmag_builder_set_math_mode(FmagBuilder *builder, FmagMathMode mode);
 
+// Makes a parameter, counted from 0, the same for all elements where this function is the entry.
+// It then takes no register, and what depends only on uniforms moves to the setup program.
+FmagStatus fmag_builder_set_uniform(FmagBuilder *builder, size_t parameter);
+
+// Gives the defaults, doc comments, truth values and names of results that the program will list.
+// There is a leaf for each parameter, uniform or not, and each result, with its width and range.
+// `doc` may be null, and `start` is read only under `has_default`.
+FmagStatus fmag_builder_describe(
+    FmagBuilder *builder,
+    const FmagLeaf *parameters,
+    size_t parameter_count,
+    const FmagLeaf *results,
+    size_t result_count);
+
 // Gives one input. The components of all parameters are counted in order, from 0.
 FmagStatus fmag_builder_input(FmagBuilder *builder, size_t index, FmagValue *result);
 
@@ -459,6 +473,10 @@ enum {
     FMAG_OP_OR = 19,
     // `a`, with the promise that it lies between the constants b and c.
     FMAG_OP_ASSUME = 20,
+    // `a`, as something to take a gradient by. Only what is computed from the result depends on it.
+    FMAG_OP_VARIABLE = 21,
+    // The derivative of a by the variable b. Gradients that follow each other share their work.
+    FMAG_OP_GRADIENT = 22,
 };
 
 // Adds an operation to the current block. `result` may be one of the operands.
@@ -523,6 +541,42 @@ FmagStatus fmag_builder_branch(
 
 // Ends the current block by returning one value for each output.
 FmagStatus fmag_builder_return(FmagBuilder *builder, const FmagValue *outputs, size_t output_count);
+
+// ---- Exporting to other languages
+
+// A language that a function can be exported in.
+typedef uint32_t FmagLanguage;
+enum {
+    // C99.
+    FMAG_LANGUAGE_C = 0,
+    // GLSL 4.00 or later.
+    FMAG_LANGUAGE_GLSL = 1,
+    // HLSL for shader model 5 or later.
+    FMAG_LANGUAGE_HLSL = 2,
+    // The Metal Shading Language.
+    FMAG_LANGUAGE_MSL = 3,
+    // The WebGPU Shading Language.
+    FMAG_LANGUAGE_WGSL = 4,
+};
+
+// Gives the text of one native function, as `fmagc export` prints it. A null `name` means "fmag_"
+// and the entry's name. The other arguments are as for `fmag_compile`.
+FmagStatus fmag_export(
+    const FmagSource *source,
+    const FmagOptions *options,
+    FmagLanguage language,
+    const char *name,
+    FmagBuffer *buffer,
+    FmagDiagnostics **diagnostics);
+
+// As `fmag_export`, for the function of a module that has this symbol.
+FmagStatus fmag_module_export(
+    const FmagModule *module,
+    const char *symbol,
+    const FmagOptions *options,
+    FmagLanguage language,
+    const char *name,
+    FmagBuffer *buffer);
 
 #ifdef __cplusplus
 }

@@ -6,7 +6,7 @@ use fmag_ir::{BuildError, FunctionBuilder, MathMode, Parameter, Signature, Value
 
 use crate::pointers::{self, Object, array, item, object_mut, place, slot, text};
 use crate::status::{Failure, FmagStatus, Result, edge};
-use crate::{FmagModule, FmagParameter};
+use crate::{FmagLeaf, FmagModule, FmagParameter};
 
 /// One function in the making: an acyclic graph of blocks in SSA form.
 pub struct FmagBuilder {
@@ -59,7 +59,9 @@ impl From<BuildError> for Failure {
         let status = match error {
             BuildError::ForeignValue | BuildError::ForeignBlock => FmagStatus::FOREIGN_HANDLE,
             BuildError::ReturnCount { .. } => FmagStatus::WRONG_SIZE,
-            BuildError::Signature(_) => FmagStatus::INVALID_ARGUMENT,
+            BuildError::Signature(_)
+            | BuildError::NoParameter(_)
+            | BuildError::DescriptionMismatch => FmagStatus::INVALID_ARGUMENT,
             _ => FmagStatus::BUILD_ERROR,
         };
         status.because(error)
@@ -152,6 +154,37 @@ pub unsafe extern "C" fn fmag_builder_set_math_mode(
             }
         });
         Ok(())
+    })
+}
+
+/// Makes a parameter, counted from 0, the same for all elements where this function is the entry.
+/// It then takes no register, and what depends only on uniforms moves to the setup program.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fmag_builder_set_uniform(
+    builder: *mut FmagBuilder,
+    parameter: usize,
+) -> FmagStatus {
+    // SAFETY: the caller keeps the header's rules.
+    edge(|| Ok(unsafe { open(builder) }?.set_uniform(parameter)?))
+}
+
+/// Gives the defaults, doc comments, truth values and names of results that the program will list.
+/// There is a leaf for each parameter, uniform or not, and each result, with its width and range.
+/// `doc` may be null, and `start` is read only under `has_default`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fmag_builder_describe(
+    builder: *mut FmagBuilder,
+    parameters: *const FmagLeaf,
+    parameter_count: usize,
+    results: *const FmagLeaf,
+    result_count: usize,
+) -> FmagStatus {
+    // SAFETY: the caller keeps the header's rules.
+    edge(|| unsafe {
+        let read = |leaves: &[FmagLeaf]| leaves.iter().map(|it| it.read()).collect::<Result<_>>();
+        let parameters = read(array(parameters, parameter_count, "parameters")?)?;
+        let results = read(array(results, result_count, "results")?)?;
+        Ok(open(builder)?.describe(parameters, results)?)
     })
 }
 

@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use fmag_lang::{Compilation, Compiler, Options};
+use fmag_lang::{Compiler, Diagnostic, Options};
 
 use crate::diagnostics::compile_error;
 use crate::pointers::{Object, array, optional_text, slot, text, value};
@@ -11,7 +11,7 @@ use crate::{FmagDiagnostics, FmagProgram};
 
 /// The front end gets a stack of its own. A job's may be too small, and on a fiber the parser cannot
 /// tell how much is left.
-const STACK_BYTES: usize = 4 << 20;
+pub(crate) const STACK_BYTES: usize = 4 << 20;
 
 /// How code is generated. All zeros means strict math, optimized.
 #[repr(C)]
@@ -67,7 +67,8 @@ pub struct FmagSource {
 }
 
 impl FmagSource {
-    unsafe fn compile(&self, options: Options) -> Result<Compilation> {
+    /// A compiler, with the path and the text to give it.
+    pub(crate) unsafe fn read(&self, options: Options) -> Result<(Compiler, &str, &str)> {
         let mut compiler = Compiler::new().options(options);
         if self.allow_files == 0 {
             compiler = compiler.forbid_files();
@@ -82,9 +83,22 @@ impl FmagSource {
                 compiler = compiler.import(path, text(import.text, "imports[].text")?);
             }
             let path = optional_text(self.path, "path")?.unwrap_or("main.sl");
-            Ok(compiler.compile(path, text(self.text, "text")?))
+            Ok((compiler, path, text(self.text, "text")?))
         }
     }
+}
+
+/// Hands out the diagnostics if they are wanted, and fails with them if nothing was made.
+pub(crate) fn outcome<T>(
+    made: Option<T>,
+    diagnostics: Vec<Diagnostic>,
+    wanted: Option<&mut *mut FmagDiagnostics>,
+) -> Result<T> {
+    let made = made.ok_or_else(|| compile_error(&diagnostics));
+    if let Some(wanted) = wanted {
+        *wanted = FmagDiagnostics::from(diagnostics).hand_out();
+    }
+    made
 }
 
 /// Compiles source text. `options` may be null. So may `diagnostics`; otherwise it gets the errors
@@ -101,15 +115,16 @@ pub unsafe extern "C" fn fmag_compile(
         let (diagnostics, program, compilation) = unsafe {
             let diagnostics = (!diagnostics.is_null()).then(|| slot(diagnostics, "diagnostics"));
             let program = slot(program, "program")?;
-            let compilation = value(source, "source")?.compile(FmagOptions::read(options)?)?;
-            (diagnostics.transpose()?, program, compilation)
+            let (compiler, path, text) =
+                value(source, "source")?.read(FmagOptions::read(options)?)?;
+            (
+                diagnostics.transpose()?,
+                program,
+                compiler.compile(path, text),
+            )
         };
-        let compiled = compilation.program;
-        let compiled = compiled.ok_or_else(|| compile_error(&compilation.diagnostics));
-        if let Some(diagnostics) = diagnostics {
-            *diagnostics = FmagDiagnostics::from(compilation.diagnostics).hand_out();
-        }
-        *program = FmagProgram::from(compiled?).hand_out();
+        let compiled = outcome(compilation.program, compilation.diagnostics, diagnostics)?;
+        *program = FmagProgram::from(compiled).hand_out();
         Ok(())
     };
     edge(|| stacker::grow(STACK_BYTES, compile))

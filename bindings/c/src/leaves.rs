@@ -4,7 +4,7 @@ use std::ffi::{CString, c_char};
 
 use fmag_bytecode::{Interface, Leaf};
 
-use crate::pointers::{c_string, item, object, place};
+use crate::pointers::{array, c_string, item, object, optional_text, place, text};
 use crate::status::{FmagStatus, Result, edge};
 use crate::{FmagParameter, FmagProgram};
 
@@ -38,6 +38,29 @@ pub struct FmagLeaf {
     pub start: *const f32,
     /// The number of those, which is its width.
     pub start_count: usize,
+}
+
+impl FmagLeaf {
+    pub(crate) unsafe fn read(&self) -> Result<Leaf> {
+        let FmagParameter {
+            name,
+            width,
+            has_range,
+            low,
+            high,
+        } = self.parameter;
+        // SAFETY: the caller keeps the header's rules.
+        unsafe {
+            let mut leaf = Leaf::new(text(name, "name")?, width);
+            leaf.range = (has_range != 0).then_some((low, high));
+            leaf.is_bool = self.is_bool != 0;
+            leaf.doc = optional_text(self.doc, "doc")?.unwrap_or_default().into();
+            if self.has_default != 0 {
+                leaf.default = Some(array(self.start, self.start_count, "start")?.into());
+            }
+            Ok(leaf)
+        }
+    }
 }
 
 /// A leaf, and what the pointers of its description point at.

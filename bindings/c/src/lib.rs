@@ -10,7 +10,7 @@
 //!
 //! Ownership. The library keeps no pointer that it is given. An object or a buffer that it hands
 //! out is yours until you pass it to its `_free` function, once and in any order; those accept
-//! null. A call that fails hands out null, apart from the diagnostics of `fmag_compile`. Strings
+//! null. A call that fails hands out null, apart from the diagnostics of source. Strings
 //! inside a struct belong to the object that filled it, and last as long.
 //!
 //! Threads. There is nothing to initialize, and objects may move between threads. Any number of
@@ -34,6 +34,7 @@ mod buffer;
 mod builder;
 mod compile;
 mod diagnostics;
+mod export;
 mod leaves;
 mod module;
 mod operations;
@@ -50,6 +51,7 @@ pub use buffer::*;
 pub use builder::*;
 pub use compile::*;
 pub use diagnostics::*;
+pub use export::*;
 pub use leaves::*;
 pub use module::*;
 pub use operations::*;

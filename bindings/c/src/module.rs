@@ -5,7 +5,7 @@ use std::ffi::c_char;
 use fmag_ir::{CompileError, Module, compile};
 
 use crate::pointers::{self, Object, object, slot, text};
-use crate::status::{FmagStatus, edge};
+use crate::status::{Failure, FmagStatus, edge};
 use crate::{FmagOptions, FmagProgram};
 
 /// Functions that call each other by symbol.
@@ -13,6 +13,15 @@ pub struct FmagModule(pub(crate) Module);
 
 impl Object for FmagModule {
     const TAG: [u8; 8] = *b"FMAGmodu";
+}
+
+impl From<CompileError> for Failure {
+    fn from(error: CompileError) -> Self {
+        match error {
+            CompileError::Internal(_) => FmagStatus::INTERNAL_ERROR.because(error),
+            _ => FmagStatus::COMPILE_ERROR.because(error),
+        }
+    }
 }
 
 /// Makes a module that holds the scalar math routines of the language: `div`, `sqrt`, `sin`,
@@ -46,10 +55,7 @@ pub unsafe extern "C" fn fmag_module_compile(
                 FmagOptions::read(options)?,
             )
         };
-        let compiled = compile(&module.0, symbol, &options).map_err(|error| match error {
-            CompileError::Internal(_) => FmagStatus::INTERNAL_ERROR.because(error),
-            _ => FmagStatus::COMPILE_ERROR.because(error),
-        })?;
+        let compiled = compile(&module.0, symbol, &options)?;
         *program = FmagProgram::from(compiled.program).hand_out();
         Ok(())
     })

@@ -58,6 +58,10 @@ impl FmagOp {
     pub const OR: Self = Self(19);
     /// `a`, with the promise that it lies between the constants b and c.
     pub const ASSUME: Self = Self(20);
+    /// `a`, as something to take a gradient by. Only what is computed from the result depends on it.
+    pub const VARIABLE: Self = Self(21);
+    /// The derivative of a by the variable b. Gradients that follow each other share their work.
+    pub const GRADIENT: Self = Self(22);
 
     fn build(self, f: &mut FunctionBuilder, operands: &[Value]) -> Result<Value> {
         let built =
@@ -83,6 +87,8 @@ impl FmagOp {
                 Self::AND => exactly(operands).map(|[a, b]| f.and(a, b)),
                 Self::OR => exactly(operands).map(|[a, b]| f.or(a, b)),
                 Self::ASSUME => exactly(operands).map(|[a, b, c]| f.assume(a, b, c)),
+                Self::VARIABLE => exactly(operands).map(|[a]| f.variable(a)),
+                Self::GRADIENT => exactly(operands).map(|[a, b]| f.gradient(a, b)),
                 Self(other) => Err(FmagStatus::INVALID_ARGUMENT
                     .because(format_args!("there is no operation {other}"))),
             };

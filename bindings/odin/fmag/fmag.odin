@@ -13,7 +13,7 @@
 //
 // Ownership. The library keeps no pointer that it is given. An object or a buffer that it hands
 // out is yours until you pass it to its `_free` function, once and in any order; those accept
-// null. A call that fails hands out null, apart from the diagnostics of `fmag_compile`. Strings
+// null. A call that fails hands out null, apart from the diagnostics of source. Strings
 // inside a struct belong to the object that filled it, and last as long.
 //
 // Threads. There is nothing to initialize, and objects may move between threads. Any number of
@@ -370,6 +370,15 @@ foreign lib {
 	// Sets the math mode of the whole function.
 	builder_set_math_mode :: proc(builder: ^Builder, mode: Math_Mode) -> Status ---
 
+	// Makes a parameter, counted from 0, the same for all elements where this function is the entry.
+	// It then takes no register, and what depends only on uniforms moves to the setup program.
+	builder_set_uniform :: proc(builder: ^Builder, parameter: uint) -> Status ---
+
+	// Gives the defaults, doc comments, truth values and names of results that the program will list.
+	// There is a leaf for each parameter, uniform or not, and each result, with its width and range.
+	// `doc` may be null, and `start` is read only under `has_default`.
+	builder_describe :: proc(builder: ^Builder, parameters: [^]Leaf, parameter_count: uint, results: [^]Leaf, result_count: uint) -> Status ---
+
 	// Gives one input. The components of all parameters are counted in order, from 0.
 	builder_input :: proc(builder: ^Builder, index: uint, result: ^Value) -> Status ---
 
@@ -431,6 +440,10 @@ Op :: enum u32 {
 	Or = 19,
 	// `a`, with the promise that it lies between the constants b and c.
 	Assume = 20,
+	// `a`, as something to take a gradient by. Only what is computed from the result depends on it.
+	Variable = 21,
+	// The derivative of a by the variable b. Gradients that follow each other share their work.
+	Gradient = 22,
 }
 
 @(default_calling_convention = "c", link_prefix = "fmag_")
@@ -481,4 +494,30 @@ foreign lib {
 
 	// Ends the current block by returning one value for each output.
 	builder_return :: proc(builder: ^Builder, outputs: [^]Value, output_count: uint) -> Status ---
+}
+
+// ---- Exporting to other languages
+
+// A language that a function can be exported in.
+Language :: enum u32 {
+	// C99.
+	C = 0,
+	// GLSL 4.00 or later.
+	Glsl = 1,
+	// HLSL for shader model 5 or later.
+	Hlsl = 2,
+	// The Metal Shading Language.
+	Msl = 3,
+	// The WebGPU Shading Language.
+	Wgsl = 4,
+}
+
+@(default_calling_convention = "c", link_prefix = "fmag_")
+foreign lib {
+	// Gives the text of one native function, as `fmagc export` prints it. A null `name` means "fmag_"
+	// and the entry's name. The other arguments are as for `fmag_compile`.
+	export :: proc(source: ^Source, options: ^Options, language: Language, name: cstring, buffer: ^Buffer, diagnostics: ^^Diagnostics) -> Status ---
+
+	// As `fmag_export`, for the function of a module that has this symbol.
+	module_export :: proc(module: ^Module, symbol: cstring, options: ^Options, language: Language, name: cstring, buffer: ^Buffer) -> Status ---
 }

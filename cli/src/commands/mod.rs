@@ -8,6 +8,7 @@ mod completions;
 mod cost;
 mod disasm;
 mod explain;
+mod export;
 mod fmt;
 mod inspect;
 mod lsp;
@@ -36,6 +37,8 @@ pub enum Command {
     Render(render::Arguments),
     /// Write a plain version 1 program with the uniforms fixed
     Bind(bind::Arguments),
+    /// Print the entry function in C, GLSL, HLSL, MSL or WGSL
+    Export(export::Arguments),
     /// Assemble text to bytecode
     #[command(short_flag = 'a')]
     Asm(asm::Arguments),
@@ -74,6 +77,7 @@ impl Command {
             Self::Run(arguments) => arguments.compile.messages,
             Self::Render(arguments) => arguments.compile.messages,
             Self::Bind(arguments) => arguments.compile.messages,
+            Self::Export(arguments) => arguments.compile.messages,
             Self::Asm(arguments) => arguments.compile.messages,
             Self::Disasm(arguments) => arguments.compile.messages,
             Self::Inspect(arguments) => arguments.compile.messages,
@@ -96,6 +100,7 @@ impl Command {
             Self::Run(arguments) => run::run(arguments),
             Self::Render(arguments) => render::run(arguments),
             Self::Bind(arguments) => bind::run(arguments),
+            Self::Export(arguments) => export::run(arguments),
             Self::Asm(arguments) => asm::run(arguments),
             Self::Disasm(arguments) => disasm::run(arguments),
             Self::Inspect(arguments) => inspect::run(arguments),

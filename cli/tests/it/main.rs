@@ -2,6 +2,7 @@
 
 mod bytecode;
 mod cost;
+mod export;
 mod gpu;
 mod limits;
 mod lsp;

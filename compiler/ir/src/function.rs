@@ -40,7 +40,7 @@ pub struct Function {
     pub(crate) library: bool,
     pub(crate) routine: Option<Routine>,
     /// The variables that statements are the values of.
-    pub(crate) labels: Vec<(Id, Site)>,
+    pub(crate) labels: Vec<(Id, Label)>,
     pub(crate) constants: Constants,
     pub(crate) callees: Vec<String>,
     /// The inputs, and then block after block, each with its phis first.
@@ -115,6 +115,13 @@ impl Function {
     pub fn routine(&self) -> Option<&Routine> {
         self.routine.as_ref()
     }
+}
+
+/// One number of the variable that is declared at a site.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Label {
+    pub site: Site,
+    pub component: u32,
 }
 
 #[derive(Clone, Debug, PartialEq)]

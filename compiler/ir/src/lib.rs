@@ -1,7 +1,8 @@
 //! The SSA builder, optimizer and register allocator for the FMAG machine.
 //!
 //! Build functions with a [`FunctionBuilder`], put them in a [`Module`], and [`compile`] one of
-//! them to bytecode. [`Module::with_math`] brings division and the math routines.
+//! them to bytecode, or [`export`] it as native code. [`Module::with_math`] brings division and the
+//! math routines.
 //!
 //! ```
 //! use fmag_ir::{FunctionBuilder, Module, Options, Signature, compile};
@@ -30,6 +31,7 @@ mod checker;
 mod compiled;
 mod constants;
 mod error;
+mod export;
 mod function;
 mod graph;
 mod link;
@@ -48,6 +50,7 @@ pub use analysis::interval::Range;
 pub use builder::{Block, BuildError, FunctionBuilder, Value};
 pub use compiled::{Compiled, Held, Peak};
 pub use error::{CompileError, Limit};
+pub use export::{Export, ExportError, Language, export};
 pub use fmag_bytecode::{Interface, Leaf, Parameter, Program, Signature};
 pub use function::{Function, MathMode, Site};
 pub use module::Module;
@@ -61,5 +64,6 @@ pub use text::ParseError;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::audit::{Breach, breaches};
+    pub use crate::export::{Namer, export_named, native};
     pub use crate::routine::{Fact, Meaning, Routine, Shape, Trend};
 }

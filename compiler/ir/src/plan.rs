@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::analysis::dependence::Dependence;
 use crate::analysis::facts::{Analysis, Estimate, Facts};
+use crate::function::Label;
 use crate::graph::{Graph, Node};
 use crate::link::Linker;
 use crate::op::{Call, Id};
@@ -131,6 +132,8 @@ pub(crate) struct Planner<'m> {
     optimize: bool,
     pub plans: Vec<Plan>,
     indices: FxHashMap<Request, u32>,
+    /// If present, inlining notes here the user's variable for a node, with its function's index.
+    pub variables: Option<FxHashMap<Id, (usize, Label)>>,
 }
 
 impl std::ops::Index<Call> for Planner<'_> {
@@ -160,6 +163,7 @@ impl<'m> Planner<'m> {
             optimize: options.optimize,
             plans: Vec::new(),
             indices: FxHashMap::default(),
+            variables: None,
         })
     }
 

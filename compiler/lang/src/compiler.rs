@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use fmag_bytecode::Program;
 
-use crate::{Database, Db, Diagnostic, File, Options};
+use crate::{Database, Db, Diagnostic, Export, File, Options};
 
 /// Compiles source that imports only the standard library. No file is read.
 ///
@@ -57,6 +57,18 @@ pub struct Compilation {
     pub files: Vec<PathBuf>,
 }
 
+/// What came of exporting.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Exported {
+    /// The native function. It is `None` if and only if there is an error.
+    pub text: Option<String>,
+    /// The errors and warnings that compiling gives.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The files that were read from the disk, for a build system to watch.
+    pub files: Vec<PathBuf>,
+}
+
 impl Compiler {
     /// Strict math, optimized, with imports read from the disk.
     pub fn new() -> Self {
@@ -102,6 +114,36 @@ impl Compiler {
         self.compile_in(&db, db.file(path.as_ref()))
     }
 
+    /// As [`Self::compile`], but gives the entry function in another language.
+    ///
+    /// ```
+    /// use fmag_lang::{Compiler, Export, Language};
+    ///
+    /// let source = "fn main(p: f32x2) -> f32 { return max(p.x, 0) * p.y; }";
+    /// let text = Compiler::new().export("main.sl", source, &Export::new(Language::Glsl)).text;
+    /// assert!(text.unwrap().contains("float fmag_main(vec2 p) {"));
+    /// ```
+    pub fn export(
+        &self,
+        path: impl AsRef<Path>,
+        text: impl Into<String>,
+        export: &Export,
+    ) -> Exported {
+        let mut db = self.database();
+        let (file, db) = (db.set_text(path, text), &db);
+        let (built, mut diagnostics) = file.build(db, self.entry.as_deref(), self.options);
+        let text = built.and_then(|built| {
+            let text = built.item().export(db, self.options, export);
+            text.map_err(|failure| diagnostics.extend(failure.diagnostic(db)))
+                .ok()
+        });
+        Exported {
+            text,
+            diagnostics,
+            files: files_read(db),
+        }
+    }
+
     /// The diagnostics of text and of all that it imports. It needs no entry function.
     pub fn check(&self, path: impl AsRef<Path>, text: impl Into<String>) -> Vec<Diagnostic> {
         let mut db = self.database();
@@ -123,11 +165,15 @@ impl Compiler {
 
     fn compile_in(&self, db: &Database, file: File) -> Compilation {
         let (built, diagnostics) = file.build(db, self.entry.as_deref(), self.options);
-        let read = db.disk_files().into_iter().filter(|it| it.is_readable(db));
         Compilation {
             program: built.map(|built| built.program().clone()),
             diagnostics,
-            files: read.map(|file| file.path(db).to_owned()).collect(),
+            files: files_read(db),
         }
     }
+}
+
+fn files_read(db: &Database) -> Vec<PathBuf> {
+    let read = db.disk_files().into_iter().filter(|it| it.is_readable(db));
+    read.map(|file| file.path(db).to_owned()).collect()
 }

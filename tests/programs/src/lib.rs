@@ -84,10 +84,19 @@ impl Sample {
         Ok(())
     }
 
+    /// The rows whose outputs the direct evaluation pins down exactly. Unless `may_round`, only
+    /// those on which no order of the arithmetic changes them.
+    pub fn pinned_rows(&self, may_round: bool) -> Vec<Vec<f32>> {
+        let is_pinned = |row: &&Vec<f32>| match evaluate::program(&self.functions, row).certainty {
+            evaluate::Certainty::Unrounded => true,
+            evaluate::Certainty::Exact => may_round,
+            _ => false,
+        };
+        self.rows.iter().filter(is_pinned).cloned().collect()
+    }
+
     /// How many rows have outputs that the direct evaluation pins down exactly.
     pub fn exact_rows(&self) -> usize {
-        let certainty = |row: &Vec<f32>| evaluate::program(&self.functions, row).certainty;
-        let is_exact = |row: &&Vec<f32>| certainty(row) <= evaluate::Certainty::Exact;
-        self.rows.iter().filter(is_exact).count()
+        self.pinned_rows(true).len()
     }
 }

@@ -7,6 +7,7 @@
 )]
 
 mod examples;
+mod export;
 mod generate;
 mod misuse;
 mod odin;

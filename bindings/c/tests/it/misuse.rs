@@ -35,7 +35,7 @@ fn double() -> *mut FmagProgram {
 }
 
 /// A builder of `f`, with one result and these inputs.
-fn builder(inputs: usize) -> (*mut FmagBuilder, Vec<FmagValue>) {
+pub fn builder(inputs: usize) -> (*mut FmagBuilder, Vec<FmagValue>) {
     let scalar = |_| FmagParameter {
         name: c"x".as_ptr(),
         width: 1,
@@ -51,7 +51,7 @@ fn builder(inputs: usize) -> (*mut FmagBuilder, Vec<FmagValue>) {
     (builder, (0..inputs).map(input).collect())
 }
 
-fn source(text: *const c_char) -> FmagSource {
+pub fn source(text: *const c_char) -> FmagSource {
     FmagSource {
         text,
         path: null(),
@@ -83,6 +83,7 @@ fn every_pointer_is_checked_for_null() {
     let block = made(|it| unsafe { fmag_builder_current_block(b, it) });
     let (x, name) = (inputs.as_ptr(), c"f".as_ptr());
     let parameter = made(|it| unsafe { fmag_program_parameter(program, 0, it) });
+    let leaf = made(|it| unsafe { fmag_program_leaf(program, FmagLeafKind::INPUT, 0, it) });
     let arm = FmagIncoming {
         block,
         value: inputs[0],
@@ -117,7 +118,11 @@ fn every_pointer_is_checked_for_null() {
         fmag_module_new(out.cast::<*mut FmagModule>());
         fmag_module_compile(module.cast_const(), name, null::<FmagOptions>(), out.cast::<*mut FmagProgram>());
         fmag_builder_new(name, &raw const parameter, 1, ones, 1, out.cast::<*mut FmagBuilder>());
+        fmag_export(&raw const text, null::<FmagOptions>(), FmagLanguage::C, null::<c_char>(), out.cast::<FmagBuffer>(), null_mut::<*mut FmagDiagnostics>());
+        fmag_module_export(module.cast_const(), name, null::<FmagOptions>(), FmagLanguage::C, null::<c_char>(), out.cast::<FmagBuffer>());
         fmag_builder_set_symbol(b, name);
+        fmag_builder_set_uniform(b, 0);
+        fmag_builder_describe(b, &raw const leaf, 1, &raw const leaf, 1);
         fmag_builder_set_math_mode(b, FmagMathMode::FAST);
         fmag_builder_input(b, 0, out.cast::<FmagValue>());
         fmag_builder_constant(b, 1.0, out.cast::<FmagValue>());
@@ -173,6 +178,7 @@ impl Pass<usize> for Nulls {}
 impl Pass<u32> for Nulls {}
 impl Pass<f32> for Nulls {}
 impl Pass<FmagOp> for Nulls {}
+impl Pass<FmagLanguage> for Nulls {}
 impl Pass<FmagLeafKind> for Nulls {}
 impl Pass<FmagMathMode> for Nulls {}
 impl Pass<FmagValue> for Nulls {}

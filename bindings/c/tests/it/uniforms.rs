@@ -6,7 +6,7 @@ use std::ptr::{null, null_mut};
 use fmag::*;
 use fmag_bytecode::Program;
 
-use crate::misuse::{fails, made, ok};
+use crate::misuse::{builder, fails, made, ok};
 
 /// `uv * light.tint * light.power + floor`, and then `on[0] ? 1 : time`.
 fn glow() -> *mut FmagProgram {
@@ -124,5 +124,66 @@ fn each_binding_keeps_its_own_values() {
         assert_eq!(run(first, 1), [f32::MAX, 2.0, 0.0]);
         fmag_binding_free(first);
         fmag_binding_free(second);
+    }
+}
+
+#[test]
+fn the_builder_declares_a_uniform_and_takes_a_gradient() {
+    let leaf = |name: &CStr, start: &'static [f32]| FmagLeaf {
+        parameter: FmagParameter {
+            name: name.as_ptr(),
+            width: 1,
+            has_range: 0,
+            low: 0.0,
+            high: 0.0,
+        },
+        doc: null(),
+        is_bool: 0,
+        has_default: start.len() as u32,
+        start: start.as_ptr(),
+        start_count: start.len(),
+    };
+    unsafe {
+        // The slope of k * x * x, which is 2 * k * x.
+        let (b, inputs) = builder(2);
+        let op =
+            |op, of: &[FmagValue]| made(|it| fmag_builder_op(b, op, of.as_ptr(), of.len(), it));
+        let (k, x) = (inputs[0], op(FmagOp::VARIABLE, &inputs[1..]));
+        let value = op(FmagOp::MUL, &[op(FmagOp::MUL, &[x, x]), k]);
+        ok(fmag_builder_return(
+            b,
+            &op(FmagOp::GRADIENT, &[value, x]),
+            1,
+        ));
+
+        let (parameters, result) = ([leaf(c"k", &[3.0]), leaf(c"x", &[])], leaf(c"slope", &[]));
+        let describe = |count| fmag_builder_describe(b, parameters.as_ptr(), count, &result, 1);
+        fails(describe(1), FmagStatus::INVALID_ARGUMENT, "");
+        fails(
+            fmag_builder_set_uniform(b, 2),
+            FmagStatus::INVALID_ARGUMENT,
+            "2",
+        );
+        ok(describe(2));
+        ok(fmag_builder_set_uniform(b, 0));
+        let module = made(|it| fmag_module_new(it));
+        ok(fmag_builder_finish(b, module));
+        let program = made(|it| fmag_module_compile(module, c"f".as_ptr(), null(), it));
+
+        let binding = made(|it| fmag_binding_new(program, it));
+        let at_five = || made(|it| fmag_binding_run_batch(binding, 1, &5.0, 1, it, 1, 1));
+        assert_eq!(at_five(), 30.0);
+        ok(fmag_binding_set(
+            binding,
+            c"k".as_ptr(),
+            &-0.5,
+            1,
+            null_mut(),
+        ));
+        assert_eq!(at_five(), -5.0);
+        fmag_binding_free(binding);
+        fmag_program_free(program);
+        fmag_module_free(module);
+        fmag_builder_free(b);
     }
 }

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::handles::{Block, Value};
 use crate::constants::Constants;
-use crate::function::{Exit, Function, Kind, MathMode, Site, Statement};
+use crate::function::{Exit, Function, Kind, Label, MathMode, Site, Statement};
 use crate::op::Id;
 use crate::routine::Routine;
 
@@ -155,12 +155,12 @@ impl FunctionBuilder {
         Ok(())
     }
 
-    /// Says that `value` belongs to the variable that is declared at `site`, for
+    /// Says that `value` is a component of the variable that is declared at `site`, for
     /// [`Compiled::label`](crate::Compiled::label). A value keeps its first label.
-    pub fn label(&mut self, value: Value, site: Site) -> Result<(), BuildError> {
-        let id = self.id(value)?;
+    pub fn label(&mut self, value: Value, site: Site, component: usize) -> Result<(), BuildError> {
+        let (id, component) = (self.id(value)?, component as u32);
         if !id.is_constant() {
-            self.function.labels.push((id, site));
+            self.function.labels.push((id, Label { site, component }));
         }
         Ok(())
     }

@@ -19,7 +19,7 @@ use crate::analysis::facts::{Analysis, Applied, Estimate, Facts};
 use crate::audit::Breach;
 use crate::cfg::{Block, Cfg, Exit};
 use crate::compiled::Notes;
-use crate::function::{Kind, Statement};
+use crate::function::{Kind, Label, Statement};
 use crate::graph::{Graph, Node};
 use crate::op::{Id, Op};
 use crate::origin::Origin;
@@ -185,10 +185,11 @@ impl<'p, 'm> Inliner<'p, 'm> {
         let estimate = |&id: &Id| self.analysis.estimate(&self.graph, id, self.facts);
         let results = outputs.iter().map(estimate).collect();
         self.graph.outputs = outputs;
-        let labelled = |&(statement, site): &(Id, Site)| match self.values[statement.index()] {
-            Value::Node(id) => Some((self.graph.source(id), site)),
-            Value::Number(_) => None,
-        };
+        let labelled =
+            |&(statement, Label { site, .. }): &(Id, Label)| match self.values[statement.index()] {
+                Value::Node(id) => Some((self.graph.source(id), site)),
+                Value::Number(_) => None,
+            };
         Inlined {
             notes: Notes {
                 labels: function.labels.iter().rev().filter_map(labelled).collect(),

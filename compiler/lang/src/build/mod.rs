@@ -1,6 +1,7 @@
 //! From a function to a program.
 
 mod entry;
+mod export;
 
 use fmag_bytecode::Program;
 use fmag_ir::internal::Fact;

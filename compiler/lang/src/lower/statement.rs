@@ -119,7 +119,9 @@ impl<'db> Lowerer<'db> {
     ) -> Outcome<'db> {
         for component in components {
             if let Scalar::Value(value) = self.locals[local.index()][component] {
-                let labelled = self.builder.label(value, Node::Local(local).site());
+                let labelled = self
+                    .builder
+                    .label(value, Node::Local(local).site(), component);
                 labelled.map_err(|error| self.refused(&error))?;
             }
         }

@@ -1,6 +1,8 @@
 //! Whole programs, from source to every engine.
 
 mod exits;
+#[cfg(feature = "gpu")]
+mod export;
 mod generated;
 mod idioms;
 mod manual;

@@ -9,7 +9,7 @@ use expect_test::expect_file;
 pub use read::declarations;
 
 /// The modules with declarations, in an order in which C meets each type before its use.
-const MODULES: [&str; 12] = [
+const MODULES: [&str; 13] = [
     "status",
     "buffer",
     "program",
@@ -22,6 +22,7 @@ const MODULES: [&str; 12] = [
     "builder",
     "operations",
     "blocks",
+    "export",
 ];
 
 const NOTICE: &str = "Generated from bindings/c/src by `UPDATE_EXPECT=1 cargo test -p fmag-c`.";

@@ -73,6 +73,19 @@ impl<'m> Inliner<'_, 'm> {
 
     /// Hands the results in `passing` to the caller, if there is one.
     pub(super) fn return_from(&mut self, frame: &mut Frame<'m>) -> bool {
+        if let Some(variables) = self
+            .planner
+            .variables
+            .as_mut()
+            .filter(|_| !frame.function.library)
+        {
+            // A value keeps its first label in the outermost function that gives it one.
+            for &(statement, label) in frame.function.labels.iter().rev() {
+                if let Value::Node(id) = self.values[frame.base.values + statement.index()] {
+                    variables.insert(self.graph.source(id), (frame.index, label));
+                }
+            }
+        }
         let Some(caller) = self.callers.pop() else {
             return false;
         };
