@@ -23,8 +23,12 @@ pub fn name(path: &Path) -> &Path {
 }
 
 /// Refuses a command line that would read standard input twice.
-pub fn check_one_stdin<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
-    match paths.into_iter().filter(|path| is_standard(path)).count() {
+pub fn check_one_stdin(paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<()> {
+    match paths
+        .into_iter()
+        .filter(|path| is_standard(path.as_ref()))
+        .count()
+    {
         0 | 1 => Ok(()),
         _ => usage("standard input (`-`) can be read only once"),
     }

@@ -16,6 +16,7 @@ mod failure;
 mod folders;
 mod form;
 mod input;
+mod inspection;
 mod messages;
 mod options;
 mod output;

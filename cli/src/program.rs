@@ -27,6 +27,17 @@ pub struct Loaded {
     pub files: Vec<PathBuf>,
 }
 
+impl Loaded {
+    fn of(source: &Source) -> Result<Self> {
+        let built = source.build()?;
+        Ok(Self {
+            program: built.program().clone(),
+            header: built.item().function_header(&source.db).cloned(),
+            files: source.files(),
+        })
+    }
+}
+
 impl CompileOptions {
     /// Reads a program, compiling it if it is source, and prints its diagnostics.
     pub fn load(&self, path: &Path) -> Result<Loaded> {
@@ -42,22 +53,28 @@ impl CompileOptions {
         self.finish(opened, path)
     }
 
+    /// The same, and keeps the source if a `flag` needs it.
+    pub fn load_for<'a>(
+        &'a self,
+        path: &'a Path,
+        flag: Option<&str>,
+    ) -> Result<(Loaded, Option<Source<'a>>)> {
+        let Some(flag) = flag else {
+            return Ok((self.load(path)?, None));
+        };
+        let source = self.open_source(path, flag)?;
+        Ok((Loaded::of(&source)?, Some(source)))
+    }
+
     fn finish(&self, opened: Opened, path: &Path) -> Result<Loaded> {
-        Ok(match opened {
-            Opened::Source(source) => {
-                let built = source.build()?;
-                Loaded {
-                    program: built.program().clone(),
-                    header: built.item().function_header(&source.db).cloned(),
-                    files: source.files(),
-                }
-            }
-            Opened::Program(program) => Loaded {
+        match opened {
+            Opened::Source(source) => Loaded::of(&source),
+            Opened::Program(program) => Ok(Loaded {
                 program,
                 header: None,
                 files: vec![path.to_owned()],
-            },
-        })
+            }),
+        }
     }
 
     /// Reads a file, but leaves source uncompiled.

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use fmag_bytecode::Program;
+use fmag_lang::internal::values::Tracer;
 use fmag_lang::{Built, Code, Database, Diagnostic, File, Item, Options};
 
 use crate::failure::Reported;
@@ -52,6 +53,19 @@ impl<'a> Source<'a> {
             ),
             None => Ok(()),
         }
+    }
+
+    /// The entry function, ready to be run with its values.
+    pub fn tracer(&self) -> Result<&Tracer<'_>> {
+        let entry = self.file.entry(&self.db, self.compile.entry.as_deref());
+        let tracer = entry.map_err(Some).and_then(|entry| {
+            let tracer = entry.tracer(&self.db, self.options);
+            tracer.map_err(|failure| failure.diagnostic(&self.db).map(Box::new))
+        });
+        tracer.map_err(|error| {
+            self.compile.messages.print(error.map(|it| *it).as_slice());
+            Reported.into()
+        })
     }
 
     /// What a build would report. A library, with no entry function, is no fault here, but each

@@ -2,11 +2,13 @@
 
 use std::collections::HashSet;
 
-use fmag_bytecode::{Interface, Leaf, Parameter};
+use fmag_bytecode::{Interface, Leaf, Parameter, Program};
 use fmag_lang::cost::{self, Cost};
+use fmag_lang::internal::values::Tracer;
 use fmag_lang::internal::{Item, Location, Span, Type};
 use fmag_vm::image::Kind;
 
+use crate::names::{Definition, mention_at};
 use crate::obstacle::Obstacle;
 use crate::{Context, report};
 
@@ -108,6 +110,36 @@ impl<'db> Function<'db> {
     pub fn cost(self) -> Result<Cost<'db>, Obstacle> {
         Cost::of(self.context.db, self.item, self.context.options())
             .map_err(|failure| Obstacle::of(self.context, self.item, failure))
+    }
+
+    /// The function, ready to be run with its values.
+    pub fn tracer(self) -> Result<&'db Tracer<'db>, Obstacle> {
+        (self.item.tracer(self.context.db, self.context.options()))
+            .map_err(|failure| Obstacle::of(self.context, self.item, failure))
+    }
+
+    /// The variables that can be drawn in place of its results.
+    pub fn variables(self) -> Vec<String> {
+        self.tracer()
+            .map_or_else(|_| Vec::new(), |it| it.variables(self.context.db))
+    }
+
+    /// The one of them that is named at an offset of some file.
+    pub fn variable_at(self, context: Context<'db>, offset: usize) -> Option<String> {
+        let Definition::Local(item, local) = mention_at(context, offset)?.definition else {
+            return None;
+        };
+        let name = self.tracer().ok()?.variable(context.db, item, local);
+        let is_part = |path: &String| {
+            let rest = path.strip_prefix(&name);
+            rest.is_some_and(|it| it.is_empty() || it.starts_with(['.', '[']))
+        };
+        self.variables().into_iter().find(is_part)
+    }
+
+    /// The program that gives a variable in place of the results.
+    pub fn showing(self, variable: &str) -> Result<&'db Program, Obstacle> {
+        Ok(self.tracer()?.showing(self.context.db, variable)?)
     }
 
     /// The same, where the reason would be wasted.

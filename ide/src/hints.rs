@@ -10,6 +10,7 @@ use crate::function::Function;
 pub enum HintKind {
     Type,
     Cost,
+    Value,
 }
 
 pub struct Hint {
@@ -97,7 +98,7 @@ fn costs(function: Function) -> Option<Vec<Hint>> {
 }
 
 /// A long comment should not push the hint out of sight.
-fn end_of_code(context: Context, line: Span) -> usize {
+pub(crate) fn end_of_code(context: Context, line: Span) -> usize {
     let code = tokenize(context.text(line))
         .filter(|token| !token.kind.is_trivia() && token.kind != TokenKind::UnclosedComment);
     code.last()

@@ -8,7 +8,7 @@ use fmag_lang::internal::{Item, Node, Span, Target, Type, attributes};
 use crate::function::Function;
 use crate::markup::Markup;
 use crate::names::{Definition, Mention, mention_at};
-use crate::{Context, Description, report, values};
+use crate::{Context, Description, ranges, report};
 
 const LONGEST_QUOTE: usize = 60;
 const SHOWN_NAMES: usize = 24;
@@ -87,7 +87,7 @@ impl<'db> Hover<'db> {
         markup.code("sl", format!("{keyword}{}: {its_type}", declared.name.text));
         let node = expression.map_or(Node::Local(local), Node::Expression);
         if let Some(ranges) = self.item.ranges_at(db, node, self.context.options()) {
-            markup.text(values::ranges(its_type, ranges));
+            markup.text(ranges::ranges(its_type, ranges));
         }
         markup
     }
@@ -268,7 +268,7 @@ fn introduce(Description { header, docs, .. }: Description) -> Markup {
 fn constant<'db>(Context { db, .. }: Context<'db>, item: Item<'db>) -> Markup {
     let mut description = Description::of_item(db, item);
     if let Some(components) = item.constant_value(db) {
-        description.header += &format!(" = {}", values::value(item.value_type(db), components));
+        description.header += &format!(" = {}", ranges::value(item.value_type(db), components));
     }
     introduce(description)
 }

@@ -22,12 +22,13 @@ pub mod names;
 pub mod navigation;
 pub mod obstacle;
 pub mod preview;
+mod ranges;
 pub mod rename;
 mod report;
 mod settings;
 pub mod signature_help;
 pub mod symbols;
-mod values;
+pub mod values;
 
 use fmag_lang::internal::syntax::{Token, tokenize};
 use fmag_lang::{Database, File, Item, Options, Source, Span};

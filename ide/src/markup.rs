@@ -62,6 +62,14 @@ impl Markup {
         self
     }
 
+    /// Puts these blocks before all others, with a rule between them.
+    pub fn lead_with(&mut self, mut first: Self) {
+        if !self.0.is_empty() {
+            first.rule();
+        }
+        self.0.splice(..0, first.0);
+    }
+
     pub fn to_plain_text(&self) -> String {
         let blocks = self.0.iter().filter_map(|block| match block {
             Block::Text(text)

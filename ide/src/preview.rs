@@ -2,7 +2,6 @@
 //!
 //! The other side of the JSON is `editors/vscode/preview/messages.ts`.
 
-use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
@@ -15,6 +14,7 @@ use serde_json::{Value, json};
 use crate::function::Function;
 use crate::obstacle::Obstacle;
 use crate::report;
+use crate::values::inputs::{self, Inputs};
 
 const MOST_PIXELS: usize = 4096 * 4096;
 
@@ -24,9 +24,6 @@ const FRAME_WORK: u64 = 1 << 34;
 /// About how often a solid's program runs for each pixel.
 const SAMPLES_PER_RAY: usize = 16;
 
-/// The components of each parameter, by its path.
-pub type Values = BTreeMap<String, Vec<f32>>;
-
 /// What a page wants to see.
 #[derive(Deserialize)]
 pub struct Wish {
@@ -35,13 +32,15 @@ pub struct Wish {
     height: Option<u32>,
     /// They may predate an edit, so any that no longer fit are clamped or dropped.
     #[serde(default)]
-    values: Values,
+    values: Inputs,
     centre: Option<[f64; 2]>,
     zoom: Option<f64>,
     turn: Option<[f64; 2]>,
     paper: Option<[u8; 3]>,
     #[serde(default)]
     marks: bool,
+    /// The variable that is drawn in place of the results.
+    show: Option<String>,
     /// Asks for the values at this pixel in place of the picture.
     probe: Option<(u32, u32)>,
 }
@@ -55,6 +54,7 @@ pub struct Scene {
     position: String,
     /// The other inputs and the uniforms, with their values.
     controls: Vec<(Leaf, Vec<f32>)>,
+    variables: Vec<String>,
     probe: Option<(u32, u32)>,
     summary: String,
 }
@@ -62,9 +62,15 @@ pub struct Scene {
 impl Scene {
     /// Only an edit makes this compile: values are inputs, or go through the setup program.
     pub fn new(function: Function, wish: &Wish) -> Result<Self, Obstacle> {
-        let program = function.cost()?.program();
+        let own = function.cost()?.program();
+        let program = (wish.show.as_ref()).map_or(Ok(own), |it| function.showing(it))?;
         let refusal = |error| format!("cannot draw `{}`: {error}", function.name());
-        let kind = Kind::of(program.signature()).map_err(refusal)?;
+        let kind_of = if wish.show.is_some() {
+            Kind::of_variable
+        } else {
+            Kind::of
+        };
+        let kind = kind_of(program.signature()).map_err(refusal)?;
         let (width, height) = wish.affordable_size(kind, program.code().len());
         let mut canvas =
             Canvas::with_kind(kind, program.signature(), width, height).map_err(refusal)?;
@@ -78,7 +84,7 @@ impl Scene {
         let mut binding = Binding::new(program);
         let bound = binding.set_all(&row(&interface.uniforms));
         let setup = bound.map_err(|error| error.to_string())?;
-        let mut summary = report::caption(program);
+        let mut summary = report::caption(own);
         if !setup.is_exact() {
             summary += &format!(" · {setup}");
         }
@@ -89,6 +95,9 @@ impl Scene {
             binding,
             position: interface.inputs[0].name.clone(),
             controls: controls.map(|it| (it.clone(), wish.value(it))).collect(),
+            variables: wish
+                .probe
+                .map_or_else(|| function.variables(), |_| Vec::new()),
             probe: wish.probe,
             summary,
         })
@@ -138,6 +147,7 @@ impl Scene {
             "firstNonFinite": image.first_non_finite,
             "controls": Vec::from_iter(controls),
             "values": self.values(),
+            "variables": self.variables,
             "summary": self.summary,
         }))
     }
@@ -155,7 +165,7 @@ impl Scene {
         Ok(json!({ "inputs": inputs, "text": text }))
     }
 
-    fn values(&self) -> Values {
+    fn values(&self) -> Inputs {
         let controls = self.controls.iter();
         let named = controls.map(|(leaf, values)| (leaf.name.clone(), values.clone()));
         named.collect()
@@ -186,12 +196,7 @@ impl Wish {
     }
 
     fn value(&self, leaf: &Leaf) -> Vec<f32> {
-        let width = leaf.width as usize;
-        let values = match self.values.get(&leaf.name).map(Vec::as_slice) {
-            Some(&[all]) => vec![all; width],
-            Some(each) if each.len() == width => each.to_vec(),
-            _ => leaf.start(),
-        };
+        let values = inputs::components(std::slice::from_ref(leaf), &self.values);
         finite(leaf, values)
     }
 }

@@ -45,6 +45,11 @@ assert(hover:find('%d+ instructions') and hover:find('%d+ registers') and hover:
 eventually('the hints', function() return #vim.lsp.inlay_hint.get({ bufnr = 0 }) == 3 end)
 eventually('the lens', function() return is_drawn('%d+ instructions') end)
 
+vim.cmd('FmagValues phase=3')
+eventually('the values', function() return is_drawn('square = 9') and is_drawn('returns 6') end)
+vim.cmd('FmagValues!')
+eventually('the values to go', function() return not is_drawn('square = 9') end)
+
 put_cursor_on('abs')
 vim.lsp.buf.definition()
 eventually('the library', function() return vim.api.nvim_get_current_line():find('fn abs') end)

@@ -15,6 +15,9 @@ const VISIBLE: usize = 6;
 /// The most that a keystroke may take, as a share of the same work from cold.
 const TARGET: f64 = 0.2;
 
+/// The most that fresh values may take, in multiples of fresh costs.
+const VALUES_TARGET: f64 = 2.0;
+
 /// A file, and the place in it where the user works.
 struct Scene {
     name: String,
@@ -55,7 +58,46 @@ pub fn run(settings: &Settings) -> Result<()> {
             .map_or(times(ratio), |target| at_most(ratio, target));
         row!(scene.name, cold[0], cold[1], warm[0], warm[1], ratio);
     }
+    values(settings.size(200, 2));
     Ok(())
+}
+
+/// Two servers take turns at the same edits. The one with values also shows the costs.
+fn values(edits: usize) {
+    const MARBLE: &str = include_str!("../../../examples/marble.sl");
+    heading(
+        "Editor: the hints of a whole file after an edit",
+        &["File", "Costs", "Costs and values", "Ratio"],
+    );
+    let digit = MARBLE.find("31.7").expect("a test runs this") + "31.".len();
+    let mut editors = [false, true].map(|has_values| {
+        let mut editor = Editor::new(Connection::in_process(), json!({ "capabilities": {} }));
+        editor.open(FILE, MARBLE);
+        if has_values {
+            let mut inputs = editor.document(FILE);
+            inputs["inputs"] = json!("uv=0.3,0.6");
+            let command = json!({ "command": "fmag.setInputs", "arguments": [inputs] });
+            editor.server.request("workspace/executeCommand", command);
+        }
+        (editor, has_values, Vec::new())
+    });
+    for edit in 0..edits {
+        for (editor, has_values, samples) in &mut editors {
+            let mut params = editor.document(FILE);
+            params["range"] = editor.range(FILE, 0..MARBLE.len());
+            let mut hints = Value::Null;
+            samples.push(once(|| {
+                editor.edit(FILE, digit..digit + 1, &(edit % 10).to_string());
+                hints = editor.server.request("textDocument/inlayHint", params);
+            }));
+            let hints = hints.to_string();
+            assert!(hints.contains(" instr") && hints.contains("grain = ") == *has_values);
+            editor.diagnostics(FILE);
+        }
+    }
+    let [costs, values] = editors.map(|(_, _, samples)| percentile(&samples, 50));
+    let ratio = at_most(values / costs, VALUES_TARGET);
+    row!("marble.sl", duration(costs), duration(values), ratio);
 }
 
 /// Each round starts a server, so cold and warm samples take turns. The start is not timed.

@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Error, Result, ensure};
 use clap::ValueHint;
 use fmag_bytecode::Leaf;
 use fmag_table::number;
@@ -13,6 +13,7 @@ use fmag_vm::image::{Canvas, Image, Kind, View};
 use crate::engine::EngineOptions;
 use crate::failure::usage;
 use crate::input;
+use crate::inspection::{CheckedEngine, Checker, Finding};
 use crate::output::{Contents, Output};
 use crate::program::CompileOptions;
 use crate::settings::{Settings, Settled};
@@ -40,6 +41,15 @@ pub struct Arguments {
     /// From where a distance field is seen, in degrees [default: 34,23]
     #[arg(long, value_name = "AROUND,UP", value_parser = turn, allow_hyphen_values = true)]
     turn: Option<[f64; 2]>,
+
+    /// Draw this variable in place of the results
+    #[arg(long, value_name = "NAME")]
+    show: Option<String>,
+
+    /// Fail at the first operation that makes a NaN or an infinity, leaves its domain, or breaks a
+    /// `@range` or an `assume`
+    #[arg(long)]
+    checked: bool,
 
     #[command(flatten)]
     settings: Settings,
@@ -74,10 +84,20 @@ fn turn(text: &str) -> Result<[f64; 2], &'static str> {
 pub fn run(arguments: Arguments) -> Result<()> {
     check_extension(&arguments.output)?;
     let messages = &arguments.compile.messages;
-    let loaded = arguments.compile.load(&arguments.file)?;
+    let flag =
+        (arguments.checked.then_some("--checked")).or(arguments.show.as_ref().map(|_| "--show"));
+    let (loaded, source) = arguments.compile.load_for(&arguments.file, flag)?;
     let cannot_render = || format!("cannot render {}", input::name(&arguments.file).display());
-    let kind = Kind::of(loaded.program.signature()).with_context(cannot_render)?;
-    let settled = arguments.settings.apply(&loaded.program, messages);
+    let (program, kind) = match source.as_ref().zip(arguments.show.as_ref()) {
+        Some((source, variable)) => {
+            let program = source.tracer()?.showing(&source.db, variable);
+            let program = program.map_err(Error::msg).with_context(cannot_render)?;
+            (program, Kind::of_variable(program.signature()))
+        }
+        None => (&loaded.program, Kind::of(loaded.program.signature())),
+    };
+    let kind = kind.with_context(cannot_render)?;
+    let settled = arguments.settings.apply(program, messages);
     let settled = settled.with_context(cannot_render)?;
     let canvas = arguments.canvas(kind, &settled);
     let canvas = canvas.with_context(cannot_render)?;
@@ -87,12 +107,23 @@ pub fn run(arguments: Arguments) -> Result<()> {
     }
     let program = std::slice::from_ref(settled.binding.program());
     let engine = arguments.engine.start(program)?;
+    let checker = source.as_ref().filter(|_| arguments.checked);
+    let checker = checker.map(|it| Checker::new(it, &settled)).transpose()?;
+    let checked = checker.map(|checker| CheckedEngine::new(&*engine, checker));
     let mut progress = Progress::start();
-    let image = canvas.render_with(&*engine, |done, total| {
+    let image = canvas.render_with(checked.as_ref().map_or(&*engine, |it| it), |done, total| {
         progress.count(done, Some(total), "pixels");
-        ControlFlow::Continue(())
-    })?;
+        match checked.as_ref().is_some_and(CheckedEngine::has_finding) {
+            true => ControlFlow::Break(()),
+            false => ControlFlow::Continue(()),
+        }
+    });
     drop(progress);
+    if let Some(finding) = checked.and_then(CheckedEngine::finding) {
+        let place = place_of(kind, arguments.size.0 as usize, &finding);
+        return messages.report(&[finding.at(place)]);
+    }
+    let image = image?;
     if let Some((x, y)) = image.first_non_finite {
         let (count, total) = (image.non_finite, image.pixels.len() / image.channels);
         messages.warn(format_args!(
@@ -126,6 +157,18 @@ impl Arguments {
         (view.marks, view.turn) = (self.mark, self.turn.unwrap_or(view.turn));
         canvas.set_view(view);
         Ok(canvas)
+    }
+}
+
+/// A flat picture runs its pixels in order. The others sample where they need to.
+fn place_of(kind: Kind, width: usize, Finding { row, inputs, .. }: &Finding) -> String {
+    let position = inputs[..kind.dimensions()].iter();
+    match kind {
+        Kind::Image | Kind::Strip => format!("pixel ({}, {})", row % width, row / width),
+        _ => format!(
+            "at ({})",
+            Vec::from_iter(position.map(|&it| number::show(it))).join(", ")
+        ),
     }
 }
 

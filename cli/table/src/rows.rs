@@ -28,6 +28,13 @@ pub struct Place {
     pub(crate) column: usize,
 }
 
+impl Place {
+    /// The row alone.
+    pub fn row(self) -> u64 {
+        self.row
+    }
+}
+
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "row {}, column {}", self.row, self.column)

@@ -17,6 +17,7 @@ mod superopt;
 mod tables;
 mod testing;
 mod uniforms;
+mod values;
 
 /// `(uv.x * gain, uv.y + 1)`, for `uv` in [0, 1].
 const SCALE: &str = "\

@@ -6,7 +6,7 @@ use png::ColorType;
 use crate::sandbox::Sandbox;
 
 /// The width, height, colour type and pixels of a PNG file.
-fn decode(bytes: Vec<u8>) -> (u32, u32, ColorType, Vec<u8>) {
+pub fn decode(bytes: Vec<u8>) -> (u32, u32, ColorType, Vec<u8>) {
     let mut reader = png::Decoder::new(Cursor::new(bytes)).read_info().unwrap();
     let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
     let frame = reader.next_frame(&mut pixels).unwrap();

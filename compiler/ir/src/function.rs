@@ -78,7 +78,8 @@ impl Function {
     }
 
     /// [`Self::is_uniform`] for each component of each parameter.
-    pub(crate) fn uniform_components(&self) -> impl Iterator<Item = bool> {
+    #[doc(hidden)]
+    pub fn uniform_components(&self) -> impl Iterator<Item = bool> {
         let parameters = self.signature.parameters.iter().enumerate();
         parameters.flat_map(|(index, parameter)| {
             std::iter::repeat_n(self.is_uniform(index), parameter.width as usize)

@@ -45,6 +45,7 @@ mod pipeline;
 mod plan;
 mod routine;
 mod text;
+mod trace;
 
 pub use analysis::interval::Range;
 pub use builder::{Block, BuildError, FunctionBuilder, Value};
@@ -66,4 +67,5 @@ pub mod internal {
     pub use crate::audit::{Breach, breaches};
     pub use crate::export::{Namer, export_named, native};
     pub use crate::routine::{Fact, Meaning, Routine, Shape, Trend};
+    pub use crate::trace::{Event, Mark, Run, Trace};
 }

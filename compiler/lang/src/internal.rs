@@ -41,3 +41,8 @@ pub mod syntax {
 pub mod testing {
     pub use crate::testing::*;
 }
+
+/// Runs with every value in view.
+pub mod values {
+    pub use crate::values::*;
+}

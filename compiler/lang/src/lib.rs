@@ -58,6 +58,7 @@ mod live;
 mod project;
 mod report;
 mod testing;
+mod values;
 
 // The interfaces.
 mod assembly;

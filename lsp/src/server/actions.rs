@@ -1,12 +1,13 @@
 //! Quick fixes in the protocol's form.
 
 use fmag_ide::diagnostics::{Depth, capitalized};
+use fmag_ide::function::Function;
 use fmag_ide::imports;
 use fmag_lang::{Code, Edit};
 use serde_json::json;
 use tower_lsp::lsp_types::*;
 
-use super::commands::APPLY_EDIT;
+use super::commands::{APPLY_EDIT, SET_INPUTS, hide_values};
 use super::convert::Page;
 use super::diagnostics::{diagnostic, found_in};
 
@@ -14,6 +15,9 @@ pub fn actions(page: &Page, params: &CodeActionParams) -> Option<CodeActionRespo
     let mut actions = Vec::new();
     if is_asked(params, &CodeActionKind::QUICKFIX) {
         actions.extend(quick_fixes(page, params));
+    }
+    if params.context.only.is_none() {
+        actions.extend(toggle_values(page, params.range));
     }
     Some(
         actions
@@ -53,12 +57,35 @@ fn fitted(page: &Page, mut action: CodeAction) -> Option<CodeActionOrCommand> {
             .take_if(|_| !abilities.preferred_actions);
         return Some(action.into());
     }
+    if action.edit.is_none() {
+        return action.command.map(Into::into);
+    }
     let command = Command::new(
         action.title,
         APPLY_EDIT.into(),
         Some(vec![json!(action.edit)]),
     );
     abilities.applies_edits.then(|| command.into())
+}
+
+/// On the name of a function.
+fn toggle_values(page: &Page, range: Range) -> Option<CodeAction> {
+    let (context, offset) = (page.context?, page.offset(range.start));
+    let function = Function::at(context, offset).filter(|it| it.name_span().touches(offset))?;
+    let subject = json!({ "textDocument": { "uri": page.uri }, "id": function.id() });
+    let command = match page
+        .snapshot
+        .chosen()
+        .is_some_and(|it| it.item == function.item)
+    {
+        true => hide_values(),
+        false => Command::new("Show values".into(), SET_INPUTS.into(), Some(vec![subject])),
+    };
+    (!context.file.is_library(context.db)).then(|| CodeAction {
+        title: command.title.clone(),
+        command: Some(command),
+        ..Default::default()
+    })
 }
 
 fn quick_fixes(page: &Page, params: &CodeActionParams) -> Vec<CodeAction> {

@@ -9,17 +9,23 @@ use fmag_lang::{Item, Span};
 use serde_json::json;
 use tower_lsp::lsp_types::*;
 
-use super::commands::{DISASSEMBLE, PREVIEW, SHOW_ERROR};
+use super::commands::{DISASSEMBLE, PREVIEW, SHOW_ERROR, hide_values};
 use super::convert::{Page, location, markup};
 
 /// Up to this many functions, lenses come complete, for clients that never resolve one.
 const EAGER_LENSES: usize = 50;
 
 pub fn hover(page: &Page, offset: usize) -> Option<Hover> {
-    let (span, text) = match page.context {
+    let (span, mut text) = match page.context {
         Some(context) => hover::hover(context, offset)?,
         None => assembly::hover(&page.source, offset)?,
     };
+    if let Some(values) = page
+        .run()
+        .and_then(|(run, context)| run.hover(context, span.start))
+    {
+        text.lead_with(values);
+    }
     let text = markup(
         page.snapshot,
         &text,
@@ -40,6 +46,7 @@ pub fn lenses(page: &Page) -> Option<Vec<CodeLens>> {
     let functions = Function::all(context);
     let is_eager = functions.len() <= EAGER_LENSES;
     let affordable = is_eager.then(|| Function::affordable(context, &functions));
+    let chosen = page.snapshot.chosen().map(|function| function.item);
     for function in functions {
         let range = page.range(function.name_span());
         let (command, data) = match &affordable {
@@ -51,6 +58,13 @@ pub fn lenses(page: &Page) -> Option<Vec<CodeLens>> {
             command,
             data,
         });
+        if chosen == Some(function.item) {
+            lenses.push(CodeLens {
+                range,
+                command: Some(hide_values()),
+                data: None,
+            });
+        }
         if page.snapshot.abilities.live_views && function.is_renderable() {
             let command = Some(function_command(
                 page,
@@ -106,14 +120,18 @@ fn function_command(page: &Page, function: Function, title: String, command: &st
 }
 
 pub fn hints(page: &Page, range: &Range) -> Option<Vec<InlayHint>> {
-    let hints = hints::hints(page.context?, page.span(*range));
+    let asked = page.span(*range);
+    let values = page.run().map(|(run, context)| run.hints(context, asked));
+    let mut hints = values.unwrap_or_default();
+    hints.extend(hints::hints(page.context?, asked));
+    hints.sort_by_key(|hint| hint.offset);
     let convert = |hint: hints::Hint| InlayHint {
         position: page.range(Span::at(hint.offset)).start,
         label: hint.label.into(),
         kind: (hint.kind == HintKind::Type).then_some(InlayHintKind::TYPE),
         text_edits: None,
         tooltip: None,
-        padding_left: Some(hint.kind == HintKind::Cost),
+        padding_left: Some(hint.kind != HintKind::Type),
         padding_right: None,
         data: None,
     };

@@ -29,15 +29,15 @@ impl Backend {
     ) {
         self.change_everywhere(Workspace::notice_disk);
         if self.session.change(|workspace| apply(workspace, &uri)) {
-            tokio::spawn(self.clone().refresh_importers(uri));
+            tokio::spawn(self.clone().refresh_others(uri));
         }
     }
 
-    async fn refresh_importers(self, uri: Url) {
-        let is_imported = self.ask(uri, (), |page, ()| {
-            Some(page.snapshot.is_imported(page.uri))
+    async fn refresh_others(self, uri: Url) {
+        let affects_others = self.ask(uri, (), |page, ()| {
+            Some(page.snapshot.affects_others(page.uri))
         });
-        if is_imported.await == Ok(Some(true)) {
+        if affects_others.await == Ok(Some(true)) {
             self.refresh();
         }
     }

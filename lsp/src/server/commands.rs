@@ -19,6 +19,12 @@ pub const SHOW_ERROR: &str = "fmag.showError";
 /// The command of a fix, for a client that takes no edit in a code action.
 pub const APPLY_EDIT: &str = "fmag.applyEdit";
 
+/// Shows a function's values. It takes the parameters that name a function, with `inputs`.
+pub const SET_INPUTS: &str = "fmag.setInputs";
+
+/// Hides the values again.
+pub const CLEAR_INPUTS: &str = "fmag.clearInputs";
+
 /// The command of a preview lens, which the client runs.
 pub const PREVIEW: &str = "fmag.showPreview";
 
@@ -26,7 +32,17 @@ pub const PREVIEW: &str = "fmag.showPreview";
 pub const SHOW_PARAMETERS: &str = "editor.action.triggerParameterHints";
 
 /// Those that the server runs.
-pub const SERVED: [&str; 3] = [DISASSEMBLE, SHOW_ERROR, APPLY_EDIT];
+pub const SERVED: [&str; 5] = [
+    DISASSEMBLE,
+    SHOW_ERROR,
+    APPLY_EDIT,
+    SET_INPUTS,
+    CLEAR_INPUTS,
+];
+
+pub fn hide_values() -> Command {
+    Command::new("Hide values".into(), CLEAR_INPUTS.into(), None)
+}
 
 impl Backend {
     pub(super) async fn execute(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
@@ -49,6 +65,11 @@ impl Backend {
                 let params = ApplyWorkspaceEditParams { label: None, edit };
                 self.prompt::<request::ApplyWorkspaceEdit>(self.abilities().applies_edits, params);
             }
+            SET_INPUTS => {
+                let [params] = parse(arguments)?;
+                return self.set_inputs(params).await;
+            }
+            CLEAR_INPUTS => self.change_everywhere(|workspace| workspace.choose(None)),
             other => {
                 return Err(Error::invalid_params(format!(
                     "there is no command `{other}`"

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use fmag_ide::Context;
 use fmag_ide::markup::Markup;
+use fmag_ide::values::Run;
 use fmag_lang::{Edit, Source, Span};
 use tower_lsp::lsp_types::{
     Location, MarkupContent, MarkupKind, Position, Range, TextEdit, Url, WorkspaceEdit,
@@ -32,6 +33,12 @@ impl<'a> Page<'a> {
             source,
             context,
         })
+    }
+
+    /// The run whose values the document shows.
+    pub fn run(&self) -> Option<(Run<'a>, Context<'a>)> {
+        let context = self.context?;
+        Some((self.snapshot.run_through(context.file)?, context))
     }
 
     pub fn offset(&self, position: Position) -> usize {

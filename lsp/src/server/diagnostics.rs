@@ -31,7 +31,29 @@ pub fn diagnostics(snapshot: &Snapshot, uri: &Url, depth: Depth) -> Vec<Diagnost
             });
         }
     }
+    if depth == Depth::Compiled {
+        all.extend(of_run(&page).into_iter().flatten());
+    }
     all
+}
+
+/// The faults of the run whose values are shown, and the code that it does not reach.
+fn of_run(page: &Page) -> Option<Vec<Diagnostic>> {
+    let (run, context) = page.run()?;
+    let warning = |fault: &fmag_lang::Diagnostic| Diagnostic {
+        severity: Some(DiagnosticSeverity::WARNING),
+        ..diagnostic(page, fault)
+    };
+    let faded = |span| Diagnostic {
+        severity: Some(DiagnosticSeverity::HINT),
+        tags: Some(vec![DiagnosticTag::UNNECESSARY]),
+        ..error(page, span, "not reached with these inputs".to_owned())
+    };
+    let mut all = Vec::from_iter(run.faults(context).iter().map(warning));
+    if page.snapshot.abilities.fades_code {
+        all.extend(run.unreached(context).into_iter().map(faded));
+    }
+    Some(all)
 }
 
 pub fn found_in(page: &Page, depth: Depth) -> Vec<fmag_lang::Diagnostic> {

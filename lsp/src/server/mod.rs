@@ -16,6 +16,7 @@ mod publisher;
 mod session;
 mod structure;
 mod transport;
+mod values;
 
 use std::io::{Read, Write};
 use std::sync::Arc;
@@ -76,6 +77,7 @@ fn serve_boxed(input: Box<dyn Read + Send>, output: Box<dyn Write + Send>) -> io
             .custom_method("fmag/function", Backend::function)
             .custom_method("fmag/disassembly", Backend::disassembly)
             .custom_method("fmag/preview", Backend::preview)
+            .custom_method("fmag/variables", Backend::variables)
             .finish();
         // No request may wait for a free slot behind slow ones, as edits would wait with it.
         let server = Server::new(requests, responses, socket).concurrency_level(usize::MAX);

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use fmag_ide::Settings;
+use fmag_ide::values::inputs::Inputs;
 use fmag_lang::{Database, Db, File, Source};
 use salsa::Database as _;
 use url::Url;
@@ -35,6 +36,14 @@ pub struct Edit {
     pub text: String,
 }
 
+/// The function and the inputs whose values are shown.
+#[derive(PartialEq)]
+pub struct Choice {
+    pub uri: Url,
+    pub id: String,
+    pub inputs: Inputs,
+}
+
 #[derive(Clone)]
 struct Document {
     version: Version,
@@ -57,6 +66,7 @@ pub struct Workspace {
     pub settings: Settings,
     pub copies: Arc<Copies>,
     db: Database,
+    choice: Option<Arc<Choice>>,
     documents: Arc<HashMap<Url, Document>>,
     folders: Arc<Vec<PathBuf>>,
     search: Arc<Search>,
@@ -73,6 +83,7 @@ impl Default for Workspace {
             settings: Settings::default(),
             copies: Arc::default(),
             db: Database::with_real_paths(),
+            choice: None,
             documents: Arc::default(),
             folders: Arc::default(),
             search: Arc::default(),
@@ -127,6 +138,7 @@ impl Workspace {
         let Some(closed) = Arc::make_mut(&mut self.documents).remove(uri) else {
             return false;
         };
+        self.choice.take_if(|choice| choice.uri == *uri);
         if self.db.code_made() > MOST_CODE_KEPT {
             self.start_afresh();
         } else if let Role::Source(file) = closed.role {
@@ -135,6 +147,11 @@ impl Workspace {
         // A link can make one file open under two names, and the other one now counts.
         self.store_texts();
         true
+    }
+
+    pub fn choose(&mut self, choice: Option<Choice>) -> bool {
+        let choice = choice.map(Arc::new);
+        std::mem::replace(&mut self.choice, choice) != self.choice
     }
 
     /// Catches up with the disk, as far as the open documents can tell.

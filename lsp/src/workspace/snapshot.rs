@@ -8,13 +8,15 @@ use std::sync::Arc;
 
 use fmag_ide::Context;
 use fmag_ide::Settings;
+use fmag_ide::function::Function;
+use fmag_ide::values::Run;
 use fmag_lang::{Database, Db, File, Source};
 use salsa::Database as _;
 use url::Url;
 
 use super::copies::{self, Copies};
 use super::disk::Search;
-use super::{Document, Role, Workspace, file_path};
+use super::{Choice, Document, Role, Workspace, file_path};
 use crate::abilities::Abilities;
 
 pub struct Snapshot {
@@ -22,6 +24,7 @@ pub struct Snapshot {
     pub abilities: Abilities,
     pub settings: Settings,
     pub copies: Arc<Copies>,
+    choice: Option<Arc<Choice>>,
     documents: Arc<HashMap<Url, Document>>,
     folders: Arc<Vec<PathBuf>>,
     search: Arc<Search>,
@@ -42,6 +45,7 @@ impl Snapshot {
             abilities: workspace.abilities,
             settings: workspace.settings,
             copies: Arc::clone(&workspace.copies),
+            choice: workspace.choice.clone(),
             documents: Arc::clone(&workspace.documents),
             folders: Arc::clone(&workspace.folders),
             search: Arc::clone(&workspace.search),
@@ -78,6 +82,22 @@ impl Snapshot {
             }
         };
         Some(Subject::Source(self.context(file)))
+    }
+
+    /// The function whose values are shown.
+    pub fn chosen(&self) -> Option<Function<'_>> {
+        let Choice { uri, id, .. } = self.choice.as_deref()?;
+        match self.subject(uri)? {
+            Subject::Source(context) => Function::with_id(context, id),
+            Subject::Assembly(_) => None,
+        }
+    }
+
+    /// Its run, if it compiles and can pass through the file.
+    pub fn run_through(&self, file: File) -> Option<Run<'_>> {
+        let files = |it: &Function| it.context.file.with_imports(&self.db);
+        let function = self.chosen().filter(|it| files(it).contains(&file))?;
+        Run::new(function, &self.choice.as_ref()?.inputs).ok()
     }
 
     /// The URI of a file of the compiler's, spelled as the client spells it if it is open.
@@ -117,13 +137,16 @@ impl Snapshot {
         Vec::from_iter(paths.collect::<BTreeSet<_>>())
     }
 
-    /// Whether another open document imports this one, directly or not.
-    pub fn is_imported(&self, uri: &Url) -> bool {
+    /// Whether another open document imports this one, directly or not, or has values from it.
+    pub fn affects_others(&self, uri: &Url) -> bool {
         let Some(Subject::Source(Context { file, .. })) = self.subject(uri) else {
             return false;
         };
         let mut others = self.sources().filter(|&(_, other)| other != file);
-        others.any(|(_, other)| other.with_imports(&self.db).contains(&file))
+        let imports = |from: File, to: File| from.with_imports(&self.db).contains(&to);
+        let chosen = self.chosen().map(|function| function.context.file);
+        let has_values = |it| chosen.is_some_and(|chosen| imports(chosen, it));
+        others.any(|(_, other)| imports(other, file) || has_values(file) && has_values(other))
     }
 
     /// The open files, those in the folders, and all that they import, in order of path.

@@ -6,6 +6,7 @@ use fmag_table::number::show;
 use fmag_table::{Columns, Rows};
 use fmag_vm::Engine;
 
+use crate::inspection::{Checker, Finding};
 use crate::settings::Settled;
 
 /// The columns that a table can supply: those of the first program that has names for them.
@@ -110,6 +111,18 @@ impl<'a> Batch<'a> {
             self.check_ranges(table)?;
         }
         Ok(self.rows > 0)
+    }
+
+    /// The first row with a fault. There is a checker for each program, or none.
+    pub fn check(&self, checkers: &[Checker]) -> Result<Option<Finding>> {
+        let rows = self.inputs.chunks_exact(self.supplies[0].len()).enumerate();
+        let mut findings = Vec::new();
+        for (program, checker) in (0..).zip(checkers) {
+            let is_own =
+                |(row, _): &(usize, _)| self.indices.get(*row).is_none_or(|&it| it == program);
+            findings.extend(checker.check(rows.clone().filter(is_own))?);
+        }
+        Ok(findings.into_iter().min_by_key(|finding| finding.row))
     }
 
     pub fn run(&mut self, engine: &dyn Engine) -> Result<&[f32]> {

@@ -11,13 +11,16 @@ use fmag_vm::TraceStep;
 
 use super::Arguments;
 use crate::failure::usage;
+use crate::inspection::Inspector;
 use crate::output;
 use crate::settings::Settled;
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let numbers = arguments.rest.iter().map(input);
     let numbers = numbers.collect::<Result<Vec<_>>>()?;
-    let loaded = arguments.compile.load(&arguments.file)?;
+    let flag =
+        (arguments.values.then_some("--values")).or(arguments.checked.then_some("--checked"));
+    let (loaded, source) = arguments.compile.load_for(&arguments.file, flag)?;
     let messages = &arguments.compile.messages;
     let settled = arguments.settings.apply(&loaded.program, messages)?;
     let (inputs, program) = (
@@ -29,6 +32,15 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let steps = fmag_vm::trace(&program, &inputs)?;
         // The outputs matter even if nobody reads the trace to its end.
         let _ = write_trace(steps, &mut BufWriter::new(io::stderr().lock()));
+    }
+    if let Some(source) = &source {
+        let inspector = Inspector::new(source, &settled)?;
+        if arguments.values {
+            inspector.print_values(&inputs);
+        }
+        if arguments.checked {
+            messages.report(inspector.fault(&inputs).as_slice())?;
+        }
     }
     let mut line = String::new();
     number::push_line(&mut line, &outputs(arguments, program, &inputs)?, ' ');

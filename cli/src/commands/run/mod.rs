@@ -32,6 +32,15 @@ pub struct Arguments {
     #[arg(long, conflicts_with_all = ["input", "engine"])]
     trace: bool,
 
+    /// Show each variable that one element reaches on standard error, with its line, round and call
+    #[arg(long, conflicts_with = "input")]
+    values: bool,
+
+    /// Fail at the first operation that makes a NaN or an infinity, leaves its domain, or breaks a
+    /// `@range` or an `assume`
+    #[arg(long)]
+    checked: bool,
+
     #[command(flatten)]
     settings: Settings,
 

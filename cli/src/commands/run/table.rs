@@ -13,7 +13,9 @@ use super::batch::{self, Batch};
 use super::{Arguments, headings};
 use crate::failure::usage;
 use crate::input::{self, Input};
+use crate::inspection::Checker;
 use crate::output::{Contents, Output};
+use crate::source::Source;
 use crate::terminal::Progress;
 
 /// The most input or output values in one batch.
@@ -86,10 +88,10 @@ impl Tables {
     }
 }
 
-pub fn run(arguments: &Arguments, table: &PathBuf) -> Result<()> {
+pub fn run(arguments: &Arguments, table: &Path) -> Result<()> {
     let tables = &arguments.tables;
     let output_format = tables.output_format()?;
-    let (programs, files) = load_programs(arguments, table)?;
+    let (programs, sources, files) = load_programs(arguments, table)?;
     let shape = Shape::of_all(&programs)?;
     let result_names = tables.header.then(|| headings::of_results(&programs[0]));
     let settled = arguments
@@ -99,6 +101,9 @@ pub fn run(arguments: &Arguments, table: &PathBuf) -> Result<()> {
         .iter()
         .map(|it| it.binding.program().clone())
         .collect();
+    let checkers = sources.iter().zip(&settled);
+    let checkers = checkers.map(|(source, settled)| Checker::new(source, settled));
+    let checkers = checkers.collect::<Result<Vec<_>>>()?;
     let columns = batch::columns(&settled);
     ensure!(
         columns.width() > 0,
@@ -136,6 +141,11 @@ pub fn run(arguments: &Arguments, table: &PathBuf) -> Result<()> {
     let mut done = 0;
     while batch.read(&mut *rows, limit).with_context(in_table)? {
         let start = Instant::now();
+        if let Some(finding) = batch.check(&checkers)? {
+            let place = format!("row {} of {}", rows.place(finding.row, 0).row(), in_table());
+            drop(progress);
+            return arguments.compile.messages.report(&[finding.at(place)]);
+        }
         writer
             .write(batch.run(&*engine)?)
             .with_context(cannot_write)?;
@@ -151,8 +161,11 @@ pub fn run(arguments: &Arguments, table: &PathBuf) -> Result<()> {
     output.commit()
 }
 
-/// The programs, and every file that the command reads.
-fn load_programs(arguments: &Arguments, table: &PathBuf) -> Result<(Vec<Program>, Vec<PathBuf>)> {
+/// The programs, their sources if they are checked, and every file that the command reads.
+fn load_programs<'a>(
+    arguments: &'a Arguments,
+    table: &Path,
+) -> Result<(Vec<Program>, Vec<Source<'a>>, Vec<PathBuf>)> {
     let is_number = |word: &str| word.trim().parse::<f32>().is_ok() && !Path::new(word).exists();
     if arguments
         .rest
@@ -162,16 +175,18 @@ fn load_programs(arguments: &Arguments, table: &PathBuf) -> Result<(Vec<Program>
     {
         return usage("give the inputs either as numbers or with `--input`, not both");
     }
-    let others = arguments.rest.iter().map(PathBuf::from);
-    let paths: Vec<_> = std::iter::once(arguments.file.clone())
+    let others = arguments.rest.iter().map(Path::new);
+    let paths: Vec<_> = std::iter::once(arguments.file.as_path())
         .chain(others)
         .collect();
-    input::check_one_stdin(paths.iter().chain([table]))?;
-    let (mut programs, mut files) = (Vec::new(), vec![table.clone()]);
-    for path in &paths {
-        let loaded = arguments.compile.load(path)?;
+    input::check_one_stdin(paths.iter().chain([&table]))?;
+    let (mut programs, mut sources, mut files) = (Vec::new(), Vec::new(), vec![table.to_owned()]);
+    for path in paths {
+        let flag = arguments.checked.then_some("--checked");
+        let (loaded, source) = arguments.compile.load_for(path, flag)?;
+        sources.extend(source);
         programs.push(loaded.program);
         files.extend(loaded.files);
     }
-    Ok((programs, files))
+    Ok((programs, sources, files))
 }

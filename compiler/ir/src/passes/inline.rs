@@ -8,6 +8,7 @@
 mod calls;
 mod control;
 mod knowledge;
+mod marks;
 mod routines;
 
 use rustc_hash::FxHashMap;
@@ -24,6 +25,7 @@ use crate::graph::{Graph, Node};
 use crate::op::{Id, Op};
 use crate::origin::Origin;
 use crate::plan::{Argument, Mode, Planner, Request};
+use crate::trace::{Event, Mark};
 use crate::{CompileError, Function, Limit, Range, Site};
 
 const STEPS_BETWEEN_POLLS: usize = 1 << 15;
@@ -35,6 +37,8 @@ pub(crate) enum Calls {
     KeepRoutines,
     /// As `KeepRoutines`, and looks for arguments that cannot be right.
     Audit,
+    /// As `KeepRoutines`, and leaves the marks of a trace.
+    Trace,
 }
 
 pub(crate) struct Inlined {
@@ -44,6 +48,9 @@ pub(crate) struct Inlined {
     pub results: Vec<Estimate>,
     pub notes: Notes,
     pub breaches: Vec<Breach>,
+    pub marks: Vec<Mark>,
+    /// The value in each of the marks' slots.
+    pub marked: Vec<Id>,
 }
 
 /// What a statement came to. Most numbers only serve to choose code, and never reach the graph.
@@ -102,6 +109,8 @@ struct Inliner<'p, 'm> {
     findings: Vec<Finding>,
     observed: FxHashMap<Site, Vec<Range>>,
     breaches: Vec<Breach>,
+    marks: Vec<Mark>,
+    marked: Vec<Id>,
     callers: Vec<Frame<'m>>,
     /// The result of each statement of each open frame.
     values: Vec<Value>,
@@ -169,6 +178,8 @@ impl<'p, 'm> Inliner<'p, 'm> {
             findings: Vec::new(),
             observed: FxHashMap::default(),
             breaches: Vec::new(),
+            marks: Vec::new(),
+            marked: Vec::new(),
             callers: Vec::new(),
             values: Vec::new(),
             arrivals: Vec::new(),
@@ -203,6 +214,8 @@ impl<'p, 'm> Inliner<'p, 'm> {
             findings: self.findings,
             results,
             breaches: self.breaches,
+            marks: self.marks,
+            marked: self.marked,
         }
     }
 
@@ -253,6 +266,9 @@ impl<'p, 'm> Inliner<'p, 'm> {
             }
             Kind::Assume { value, low, high } => {
                 let [value, low, high] = [value, low, high].map(|id| self.operand(frame, id));
+                if self.traces(frame) {
+                    self.mark(frame, Event::Assumption, *site, &[value, low, high]);
+                }
                 let promise = Range::between(self.range(low).low, self.range(high).high);
                 let origin = self.origin(frame, *site);
                 self.values[slot] = self.assume(frame, value, promise, origin);
@@ -277,6 +293,10 @@ impl<'p, 'm> Inliner<'p, 'm> {
             } => {
                 let callee = self.planner.linker[frame.index].callees[callee as usize];
                 self.call(frame, callee, arguments, *site)?;
+            }
+            Kind::Observe(ref ids) if self.calls == Calls::Trace => {
+                let values = Vec::from_iter(ids.iter().map(|&id| self.operand(frame, id)));
+                self.mark(frame, Event::Observed, *site, &values);
             }
             Kind::Observe(ref values) if self.callers.is_empty() => {
                 self.observe(frame, values, *site);

@@ -7,7 +7,7 @@ use fmag_bytecode::Program;
 use fmag_ir::internal::Fact;
 use fmag_ir::{CompileError, Compiled, Module, Range};
 
-use crate::lower::{self, Functions, Linked, Unlinked};
+use crate::lower::{self, Functions, Linked, Lowered, Outcome, Unlinked};
 use crate::parse::Node;
 use crate::{Db, Item, Options};
 
@@ -53,6 +53,13 @@ pub struct Failure<'db> {
     pub(crate) cause: Cause<'db>,
 }
 
+impl<'db> Failure<'db> {
+    pub(crate) fn refused(item: Item<'db>, error: CompileError, functions: Functions<'db>) -> Self {
+        let cause = Cause::Refused(Box::new(error), functions);
+        Self { item, cause }
+    }
+}
+
 #[derive(Debug, PartialEq, salsa::SalsaValue)]
 pub(crate) enum Cause<'db> {
     Source,
@@ -69,7 +76,15 @@ fn link<'db>(
     root: Item<'db>,
     facts: &[Fact],
 ) -> Result<Linked<'db>, Failure<'db>> {
-    let linked = lower::link(root, facts, |item| lower::lower(db, item).as_ref().ok());
+    link_with(root, facts, |item| lower::lower(db, item))
+}
+
+pub(crate) fn link_with<'db>(
+    root: Item<'db>,
+    facts: &[Fact],
+    lower: impl Fn(Item<'db>) -> &'db Outcome<'db, Lowered<'db>>,
+) -> Result<Linked<'db>, Failure<'db>> {
+    let linked = lower::link(root, facts, |item| lower(item).as_ref().ok());
     linked.map_err(|unlinked| match unlinked {
         Unlinked::Broken(item) => Failure {
             item,
@@ -120,17 +135,17 @@ impl<'db> Item<'db> {
 }
 
 /// A function with the options to compile it with.
-#[salsa::tracked]
-struct Request<'db> {
+#[salsa::tracked(debug)]
+pub(crate) struct Request<'db> {
     #[returns(copy)]
-    item: Item<'db>,
+    pub item: Item<'db>,
     #[returns(copy)]
-    options: Options,
+    pub options: Options,
 }
 
 /// Salsa keeps the key of a query with two arguments for good, and its result with it. So the
 /// requests that an editor makes on every key belong to the item, and go when it is renamed.
-fn request<'db>(db: &'db dyn Db, item: Item<'db>, options: Options) -> Request<'db> {
+pub(crate) fn request<'db>(db: &'db dyn Db, item: Item<'db>, options: Options) -> Request<'db> {
     match options.with_fast_math(false) == Options::default() {
         true => usual_requests(db, item)[usize::from(options.fast_math)],
         false => *unusual_request(db, item, options),

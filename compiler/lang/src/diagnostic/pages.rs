@@ -649,6 +649,26 @@ codes! {
     /// ```
     Test = "E0502",
 
+    /// A NaN or an infinity from finite operands
+    ///
+    /// A checked run met an operation that overflows or has no result, such as `1e30 * 1e30`.
+    /// Scale or clamp the operands, or guard the operation with an `if`. `fmagc run --values`
+    /// shows where they came from.
+    NotFinite = "E0601",
+
+    /// An argument outside a routine's domain
+    ///
+    /// A checked run met a call such as `sqrt(-1)`, or a division by zero. The routine's doc
+    /// comment gives its domain. Clamp the argument, as in `sqrt(max(x, 0))`, or guard the call
+    /// with an `if`.
+    Domain = "E0602",
+
+    /// A value that breaks a `@range` or an `assume`
+    ///
+    /// A checked run met a value outside the range that was promised for it. The compiler has
+    /// relied on the promise, so what follows is unspecified. Mend the value, or widen the range.
+    BrokenRange = "E0603",
+
     /// An unused variable or parameter
     ///
     /// Nothing reads the value. Remove it, or start its name with `_`. Loop indices and the

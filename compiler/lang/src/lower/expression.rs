@@ -4,7 +4,7 @@ use fmag_ir::Block;
 
 use super::control::Join;
 use super::scalar::{Operation, Scalar};
-use super::{Lowerer, Node, Outcome, Stop, constants};
+use super::{Lowerer, Node, Outcome, Point, Stop, Watch, constants};
 use crate::check::{Target, component, component_at};
 use crate::parse::{BinaryOperator, ExpressionId, ExpressionKind as E};
 
@@ -23,6 +23,8 @@ pub(super) enum Step {
     Splat(usize),
     /// Sets whether calls are run now.
     Fold(bool),
+    /// The value of this expression is on the stack.
+    Note(ExpressionId),
 }
 
 impl<'db> Lowerer<'db> {
@@ -45,6 +47,7 @@ impl<'db> Lowerer<'db> {
                 Step::Merge(id, join) => self.merge_arms(id, *join)?,
                 Step::Splat(width) => self.splat(width),
                 Step::Fold(is_folding) => self.is_folding = is_folding,
+                Step::Note(id) => self.note(Point::Value(Node::Expression(id)), self.width(id))?,
             }
         }
         self.is_folding = was_folding;
@@ -77,6 +80,8 @@ impl<'db> Lowerer<'db> {
 
     fn enter(&mut self, id: ExpressionId) -> Outcome<'db> {
         self.visit(1)?;
+        self.steps
+            .extend((self.watch == Watch::Values).then_some(Step::Note(id)));
         match self.tree[id].kind {
             E::Missing => return Err(Stop::Unsound),
             E::Number(bits) => self.stack.push(Scalar::Known(f32::from_bits(bits))),

@@ -14,8 +14,12 @@ use crate::{Db, Item, graph};
 pub(crate) struct Functions<'db>(FxHashMap<String, Item<'db>>);
 
 impl<'db> Functions<'db> {
+    pub fn item(&self, symbol: &str) -> Option<Item<'db>> {
+        self.0.get(symbol).copied()
+    }
+
     pub fn node(&self, symbol: &str, site: fmag_ir::Site) -> Option<(Item<'db>, Node)> {
-        Some((*self.0.get(symbol)?, Node::of(site)?))
+        Some((self.item(symbol)?, Node::of(site)?))
     }
 }
 

@@ -13,6 +13,7 @@ mod expression;
 mod link;
 mod scalar;
 mod statement;
+mod watch;
 mod work;
 
 use std::sync::Arc;
@@ -23,6 +24,8 @@ use fmag_ir::{BuildError, Function, FunctionBuilder, Signature};
 pub use attribute::Budget;
 pub(crate) use constants::{constant, new_value};
 pub(crate) use link::{Functions, Linked, Unlinked, link, symbol};
+pub(crate) use watch::MOST_WATCHED;
+pub use watch::Point;
 pub(crate) use work::Tally;
 
 use crate::item::Place;
@@ -33,6 +36,7 @@ use crate::types::Type;
 use crate::{Code, Db, Diagnostic, Item};
 use control::Join;
 use scalar::Scalar;
+use watch::Watch;
 
 /// A function as IR.
 #[derive(Debug, PartialEq, Eq, salsa::SalsaValue)]
@@ -76,9 +80,30 @@ pub(crate) fn lower<'db>(db: &'db dyn Db, item: Item<'db>) -> &'db Outcome<'db, 
 
 /// The same IR, which also asks for the range of each local wherever it is named.
 pub(crate) fn lower_observed<'db>(db: &'db dyn Db, item: Item<'db>) -> Outcome<'db, Lowered<'db>> {
+    watched(db, item, Watch::Ranges)
+}
+
+/// The same IR, which also notes every value, unless it is the library's.
+pub(crate) fn lower_traced<'db>(
+    db: &'db dyn Db,
+    item: Item<'db>,
+) -> &'db Outcome<'db, Lowered<'db>> {
+    if item.file(db).is_library(db) {
+        return lower(db, item);
+    }
+    constants::prepare(db, item.file(db));
+    traced(db, item)
+}
+
+#[salsa::tracked]
+fn traced<'db>(db: &'db dyn Db, item: Item<'db>) -> Outcome<'db, Lowered<'db>> {
+    watched(db, item, Watch::Values)
+}
+
+fn watched<'db>(db: &'db dyn Db, item: Item<'db>, watch: Watch) -> Outcome<'db, Lowered<'db>> {
     least_work(db, item).clone()?;
     Lowerer {
-        observes: true,
+        watch,
         ..Lowerer::new(db, item)?
     }
     .function()
@@ -115,7 +140,7 @@ struct Lowerer<'db> {
     tree: &'db Tree,
     semantics: &'db Semantics<'db>,
     builder: FunctionBuilder,
-    observes: bool,
+    watch: Watch,
     /// The components of each local, as they are at the current point.
     locals: Vec<[Scalar; 4]>,
     /// The components of the operands that wait for their expression.
@@ -152,7 +177,7 @@ impl<'db> Lowerer<'db> {
                 .ok()
                 .filter(|_| semantics.is_sound && !constants::is_circular(db, item))
                 .ok_or(Stop::Unsound)?,
-            observes: false,
+            watch: Watch::Nothing,
             locals: vec![[Scalar::Known(0.0); 4]; tree.locals.len()],
             stack: Vec::new(),
             steps: Vec::new(),

@@ -4,7 +4,7 @@ use fmag_ir::Block;
 
 use super::control::{Join, Loop};
 use super::scalar::Scalar;
-use super::{Lowerer, Node, Outcome, Stop};
+use super::{Lowerer, Node, Outcome, Point, Stop};
 use crate::check::{Target, component};
 
 use crate::parse::{
@@ -59,15 +59,13 @@ impl<'db> Lowerer<'db> {
 
     fn statement(&mut self, id: StatementId, tasks: &mut Vec<Task<'db>>) -> Outcome<'db> {
         self.visit(1)?;
+        self.note(Point::Effect(Node::Statement(id)), 0)?;
         match self.tree[id].kind {
             S::Declare {
                 ref locals, value, ..
             } => {
                 self.expression(value, locals.iter().any(|&it| self.semantics.is_folded(it)))?;
-                locals
-                    .iter()
-                    .rev()
-                    .try_for_each(|&local| self.bind(local))?;
+                self.bind_all(locals)?;
             }
             S::Assign {
                 target,
@@ -99,6 +97,15 @@ impl<'db> Lowerer<'db> {
 
     /// Moves the value on top of the stack into a new local.
     pub(super) fn bind(&mut self, local: LocalId) -> Outcome<'db> {
+        self.bind_all(&[local])
+    }
+
+    fn bind_all(&mut self, locals: &[LocalId]) -> Outcome<'db> {
+        locals.iter().rev().try_for_each(|&it| self.store(it))?;
+        (locals.iter()).try_for_each(|&it| self.note_local(Point::Value(Node::Local(it)), it))
+    }
+
+    fn store(&mut self, local: LocalId) -> Outcome<'db> {
         let start = self.stack.len() - self.semantics.local_type(local).width();
         for (component, scalar) in self.locals[local.index()]
             .iter_mut()
@@ -107,8 +114,7 @@ impl<'db> Lowerer<'db> {
             *component = scalar;
         }
         let width = self.semantics.local_type(local).width();
-        self.label(local, 0..width)?;
-        self.observe(Node::Local(local), local)
+        self.label(local, 0..width)
     }
 
     /// Ties the current values of these components to their variable, for reports on registers.
@@ -128,16 +134,6 @@ impl<'db> Lowerer<'db> {
         Ok(())
     }
 
-    pub(super) fn observe(&mut self, node: Node, local: LocalId) -> Outcome<'db> {
-        if !self.observes {
-            return Ok(());
-        }
-        let components = self.locals[local.index()];
-        let values = self.values(&components[..self.semantics.local_type(local).width()]);
-        self.set_node(node);
-        self.build(|builder| builder.observe(&values))
-    }
-
     fn assignment(
         &mut self,
         id: StatementId,
@@ -150,12 +146,11 @@ impl<'db> Lowerer<'db> {
             _ => std::slice::from_ref(&target),
         };
         if let Some(operator) = operator {
-            let observes = std::mem::take(&mut self.observes);
-            self.expression(target, false)?;
-            self.observes = observes;
+            self.old_value(target)?;
             self.expression(value, false)?;
             self.set_node(Node::Statement(id));
             self.binary(operator, [self.width(target), self.width(value)])?;
+            self.note(Point::Value(Node::Statement(id)), self.width(target))?;
         } else {
             self.expression(value, false)?;
         }
@@ -173,7 +168,10 @@ impl<'db> Lowerer<'db> {
                 self.label(local, [component])?;
                 next += 1;
             }
-            self.observe(Node::Expression(self.tree[place].first), local)?;
+            self.note_local(
+                Point::Effect(Node::Expression(self.tree[place].first)),
+                local,
+            )?;
         }
         self.stack.truncate(start);
         Ok(())

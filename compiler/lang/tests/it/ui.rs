@@ -42,8 +42,10 @@ fn diagnostics(path: &Path) -> Vec<Diagnostic> {
 #[test]
 fn snapshots_match_and_cover_every_code() {
     let mut missing = Code::ALL.to_vec();
-    // No source is known to raise the first, and the command line's tests have the second.
-    missing.retain(|code| ![Code::Internal, Code::Project].contains(code));
+    // No source is known to raise the first, and the command line's tests have the others.
+    let of_runs = [Code::NotFinite, Code::Domain, Code::BrokenRange];
+    missing
+        .retain(|code| ![Code::Internal, Code::Project].contains(code) && !of_runs.contains(code));
     for path in cases() {
         let diagnostics = diagnostics(&path);
         missing.retain(|&code| diagnostics.iter().all(|it| it.code != code));

@@ -10,6 +10,7 @@ mod imports;
 mod lifecycle;
 mod navigation;
 mod structure;
+mod values;
 mod views;
 
 use std::process::Command;

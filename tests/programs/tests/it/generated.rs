@@ -5,7 +5,7 @@ use fmag_lang::Options;
 use fmag_program_tests::Sample;
 use fmag_vm::{Engine, Reference, Simd, same_bits};
 
-fn samples(default: u64) -> impl Iterator<Item = (u64, Sample)> {
+pub fn samples(default: u64) -> impl Iterator<Item = (u64, Sample)> {
     let seeds = std::env::var("FMAG_SEEDS").map_or(default, |seeds| seeds.parse().unwrap());
     (0..seeds).map(|seed| (seed, Sample::new(seed)))
 }

@@ -8,3 +8,4 @@ mod idioms;
 mod manual;
 mod modes;
 mod registers;
+mod values;

@@ -4,6 +4,7 @@ use super::{Calls, Frame, Inliner, Sizes, Value};
 use crate::op::Id;
 use crate::origin::Origin;
 use crate::plan::Mode;
+use crate::trace::Event;
 use crate::{CompileError, Range, Site, audit};
 
 impl<'m> Inliner<'_, 'm> {
@@ -54,16 +55,28 @@ impl<'m> Inliner<'_, 'm> {
             let breach = audit::check(self.planner, callee, &ranges, call)?;
             self.breaches.extend(breach);
         }
+        if self.traces(frame) {
+            self.mark_arguments(frame, callee, site);
+        }
+        let is_trace = self.calls == Calls::Trace;
         let stays = self.calls != Calls::InlineAll
             && self.planner.linker[callee].function.routine.is_some()
-            && self.passing.iter().any(|value| value.number().is_none());
+            && (is_trace || self.passing.iter().any(|value| value.number().is_none()));
         // The setup program is in strict math. The library's own helpers count on their caller's.
         let is_setup = (stays || !frame.function.library) && self.passing_dependence().is_uniform();
         let mode = if is_setup { Mode::STRICT } else { frame.mode };
         if stays {
-            self.call_routine(&Frame { mode, ..*frame }, callee, site)?;
+            let call = if is_trace {
+                Self::trace_routine
+            } else {
+                Self::call_routine
+            };
+            call(self, &Frame { mode, ..*frame }, callee, site)?;
             self.define_passing(frame);
         } else {
+            if is_trace && !self.planner.linker[callee].function.library {
+                self.mark(frame, Event::Call { callee }, site, &[]);
+            }
             self.callers.push(*frame);
             *frame = self.open(callee, call, mode);
             (frame.base.origins, frame.base.output) = (origins, output);
@@ -89,6 +102,9 @@ impl<'m> Inliner<'_, 'm> {
         let Some(caller) = self.callers.pop() else {
             return false;
         };
+        if self.traces(frame) {
+            self.mark(frame, Event::Return, Site::default(), &[]);
+        }
         let Frame { base, .. } = *frame;
         if self.sizes().output == base.output {
             self.planner.origins.truncate(base.origins);

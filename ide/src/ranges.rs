@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use fmag_ir::Range;
 use fmag_lang::internal::Type;
+use fmag_lang::internal::values::{Detail, spell};
 
 /// What is known of a value, from the bounds of its components.
 pub fn ranges(its_type: &Type, ranges: &[Range]) -> String {
@@ -41,22 +42,9 @@ pub fn ranges(its_type: &Type, ranges: &[Range]) -> String {
 
 /// A constant, as source would spell it.
 pub fn value(its_type: &Type, components: &[f32]) -> String {
-    let numbers = components
-        .iter()
-        .copied()
-        .map(number)
-        .collect::<Vec<_>>()
-        .join(", ");
-    match its_type {
-        Type::Bool => components.iter().all(|&truth| truth > 0.0).to_string(),
-        Type::Float(2..) => format!("{its_type}({numbers})"),
-        Type::Tuple(_) => format!("({numbers})"),
-        Type::Float(_) | Type::Unknown => numbers,
-    }
+    spell(its_type, components, Detail::Full)
 }
 
 fn number(value: f32) -> String {
-    // Adding zero drops the sign of a zero, which means nothing.
-    let text = format!("{:?}", value + 0.0).replace("inf", "∞");
-    text.strip_suffix(".0").unwrap_or(&text).to_owned()
+    spell(&Type::F32, &[value], Detail::Full).replace("inf", "∞")
 }
