@@ -4,6 +4,7 @@ use fmag_lang::internal::syntax::Declaration;
 use fmag_lang::{Code, Diagnostic, Span};
 
 use crate::Context;
+use crate::function::Function;
 
 /// How far to look.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,8 +20,34 @@ pub fn diagnostics(context: Context, depth: Depth) -> Vec<Diagnostic> {
     match depth {
         _ if file.is_library(db) => Vec::new(),
         Depth::Checked => file.quick_diagnostics(db),
-        Depth::Compiled => file.diagnostics(db, context.options()),
+        Depth::Compiled => {
+            let mut all = file.diagnostics(db, context.options());
+            let overruns = Vec::from_iter(overruns(context).filter(|it| !all.contains(it)));
+            all.extend(overruns);
+            all
+        }
     }
+}
+
+/// As in `fmagc check`, a limit on registers holds for the entry, or for all of a library.
+fn overruns(context: Context<'_>) -> impl Iterator<Item = Diagnostic> {
+    let (db, options) = (context.db, context.options());
+    let entry = || context.file.entry(db, None).map(|entry| vec![entry]);
+    let library = |_| {
+        let mut functions = Function::all(context);
+        let affordable = Function::affordable(context, &functions);
+        functions.retain(|it| affordable.contains(&it.item) && !it.is_test());
+        functions.iter().map(|it| it.item).collect()
+    };
+    let held = options
+        .max_registers
+        .map(|_| entry().unwrap_or_else(library));
+    let failures = held
+        .into_iter()
+        .flatten()
+        .filter_map(move |it| it.compile(db, options).err());
+    let errors = failures.filter_map(|failure| failure.diagnostic(db));
+    errors.filter(|error| error.code == Code::Registers)
 }
 
 /// The path of each import that leads to an error, with the first such error.

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use fmag_bytecode::{Interface, Leaf, Parameter, Program};
 use fmag_lang::cost::{self, Cost};
 use fmag_lang::internal::values::Tracer;
-use fmag_lang::internal::{Item, Location, Span, Type};
+use fmag_lang::internal::{Item, Location, Options, Span, Type};
 use fmag_vm::image::Kind;
 
 use crate::names::{Definition, mention_at};
@@ -75,6 +75,16 @@ impl<'db> Function<'db> {
         self.item.name_span(self.context.db)
     }
 
+    pub fn is_test(self) -> bool {
+        self.item.is_test(self.context.db)
+    }
+
+    /// A limit on registers is for programs, which tests are not.
+    pub(crate) fn options(self) -> Options {
+        let options = self.context.options();
+        options.with_max_registers(options.max_registers.filter(|_| !self.is_test()))
+    }
+
     /// Whether its header suits one of the kinds of picture.
     pub fn is_renderable(self) -> bool {
         self.item
@@ -108,13 +118,13 @@ impl<'db> Function<'db> {
 
     /// The cost, or why there is none.
     pub fn cost(self) -> Result<Cost<'db>, Obstacle> {
-        Cost::of(self.context.db, self.item, self.context.options())
+        Cost::of(self.context.db, self.item, self.options())
             .map_err(|failure| Obstacle::of(self.context, self.item, failure))
     }
 
     /// The function, ready to be run with its values.
     pub fn tracer(self) -> Result<&'db Tracer<'db>, Obstacle> {
-        (self.item.tracer(self.context.db, self.context.options()))
+        (self.item.tracer(self.context.db, self.options()))
             .map_err(|failure| Obstacle::of(self.context, self.item, failure))
     }
 
@@ -144,7 +154,7 @@ impl<'db> Function<'db> {
 
     /// The same, where the reason would be wasted.
     pub(crate) fn compiled(self) -> Option<Cost<'db>> {
-        Cost::of(self.context.db, self.item, self.context.options()).ok()
+        Cost::of(self.context.db, self.item, self.options()).ok()
     }
 
     /// The cost in one line, or the error that stands in its way with its place.

@@ -112,7 +112,13 @@ pub fn after_moves(db: &Database, files: &[File], moves: &[(PathBuf, PathBuf)]) 
         } else {
             new == old
         };
-        let text = spelling(new_folder, &new).filter(|_| !is_kept)?;
+        // What was found through an import path stays so, if it can.
+        let mut roots = file.search_paths(db).iter().filter(|_| !is_beside);
+        let bare =
+            roots.find_map(|root| Some(spelling(root, &new)?.strip_prefix("./")?.to_owned()));
+        let text = bare
+            .or_else(|| spelling(new_folder, &new))
+            .filter(|_| !is_kept)?;
         Some(Edit {
             location: import.item().locate(db, path.tokens),
             replacement: format!("\"{text}\""),

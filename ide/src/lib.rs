@@ -28,6 +28,7 @@ mod report;
 mod settings;
 pub mod signature_help;
 pub mod symbols;
+pub mod testing;
 pub mod values;
 
 use fmag_lang::internal::syntax::{Token, tokenize};
@@ -50,7 +51,8 @@ impl<'db> Context<'db> {
     }
 
     fn options(self) -> Options {
-        Options::default().with_fast_math(self.settings.fast_math)
+        let options = Options::default().with_fast_math(self.settings.fast_math);
+        options.with_max_registers(self.settings.max_registers)
     }
 
     /// The items that touch a span.

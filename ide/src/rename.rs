@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use fmag_lang::internal::syntax::{LocalId, TokenKind, tokenize};
 use fmag_lang::internal::{Database, File, Intrinsic, Item, Location, Span, Type};
-use salsa::Database as _;
+use salsa::{Database as _, Setter};
 
 use crate::Context;
 use crate::diagnostics::{Depth, diagnostics};
@@ -64,7 +64,11 @@ pub fn rename(
     let places: Vec<_> = places.into_iter().map(|(place, _)| place).collect();
 
     let mut copy = context.db.emptied();
-    let mut put = |file: File| copy.set_text(file.path(db), renamed(db, file, &places, name));
+    let mut put = |file: File| {
+        let copied = copy.set_text(file.path(db), renamed(db, file, &places, name));
+        (copied.set_search_paths(&mut copy)).to(file.search_paths(db).to_vec());
+        copied
+    };
     for imported in affected.iter().flat_map(|file| file.with_imports(db)) {
         put(imported);
     }

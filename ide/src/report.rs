@@ -2,10 +2,10 @@
 
 use fmag_bytecode::{Instruction, Program};
 
+use fmag_lang::Node;
 use fmag_lang::cost::Cost;
 use fmag_lang::internal::attributes::AttributeKind;
 use fmag_lang::wording::count;
-use fmag_lang::{Node, Options};
 
 use crate::charts;
 use crate::function::Function;
@@ -66,10 +66,11 @@ pub fn of_function(markup: &mut Markup, function: Function) {
     markup.code("fasm", listing(program.code()));
 }
 
-fn fast_math(Function { context, item }: Function, program: &Program) -> String {
+fn fast_math(function: Function, program: &Program) -> String {
+    let Function { context, item } = function;
     let has = |attribute| item.syntax(context.db).attribute(attribute).is_some();
     let now = program.code().len();
-    let fast = Cost::of(context.db, item, Options::default().with_fast_math(true));
+    let fast = Cost::of(context.db, item, function.options().with_fast_math(true));
     let fast = fast.map_or(now, |fast| fast.program().code().len());
     match now.saturating_sub(fast) {
         0 if has(AttributeKind::Precise) => "`@precise` keeps its body in strict math.".to_owned(),

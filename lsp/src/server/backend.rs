@@ -52,7 +52,7 @@ impl Backend {
         handler: impl Fn(&Page) -> Result<Option<T>> + Send + Sync + 'static,
     ) -> Result<Option<T>> {
         if self.session.workspace().version(&uri).is_none() {
-            self.change_everywhere(Workspace::notice_whole_disk);
+            self.change_everywhere(|workspace| workspace.notice_file(&uri));
         }
         let subject = uri.clone();
         self.session
@@ -119,7 +119,9 @@ impl LanguageServer for Backend {
         let registrations = vec![Registration {
             id: "sources".to_owned(),
             method: "workspace/didChangeWatchedFiles".to_owned(),
-            register_options: Some(json!({ "watchers": [{ "globPattern": "**/*.sl" }] })),
+            register_options: Some(
+                json!({ "watchers": [{ "globPattern": "**/*.sl" }, { "globPattern": "**/fmag.toml" }] }),
+            ),
         }];
         let params = RegistrationParams { registrations };
         self.prompt::<request::RegisterCapability>(self.abilities().watches_files, params);
@@ -235,7 +237,7 @@ impl LanguageServer for Backend {
     }
 
     async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
-        self.change_everywhere(Workspace::notice_whole_disk);
+        self.change_everywhere(Workspace::notice_all_files);
         let with_declaration = params.context.include_declaration;
         let handler =
             move |page: &Page, offset| navigation::references(page, offset, with_declaration);
@@ -259,14 +261,14 @@ impl LanguageServer for Backend {
     }
 
     async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
-        self.change_everywhere(Workspace::notice_whole_disk);
+        self.change_everywhere(Workspace::notice_all_files);
         let (at, name) = (params.text_document_position, params.new_name);
         let handler = move |page: &Page| navigation::rename(page, at.position, &name);
         self.try_ask(at.text_document.uri, handler).await
     }
 
     async fn will_rename_files(&self, params: RenameFilesParams) -> Result<Option<WorkspaceEdit>> {
-        self.change_everywhere(Workspace::notice_whole_disk);
+        self.change_everywhere(Workspace::notice_all_files);
         let handler = move |snapshot: &_| Ok(navigation::follow_files(snapshot, &params.files));
         self.session.read(None, handler).await
     }

@@ -8,7 +8,7 @@ use tower_lsp::lsp_types::{ConfigurationItem, Url};
 use super::backend::Backend;
 use super::extension::Changed;
 use crate::settings;
-use crate::workspace::Workspace;
+use crate::workspace::{Snapshot, Workspace};
 
 /// How often files are looked at on the disk. Many clients watch none, and none watches all.
 const POLL: Duration = Duration::from_millis(500);
@@ -34,10 +34,9 @@ impl Backend {
     }
 
     async fn refresh_others(self, uri: Url) {
-        let affects_others = self.ask(uri, (), |page, ()| {
-            Some(page.snapshot.affects_others(page.uri))
-        });
-        if affects_others.await == Ok(Some(true)) {
+        let subject = uri.clone();
+        let ask = move |snapshot: &Snapshot| Ok(snapshot.affects_others(&subject));
+        if self.session.read(Some(&uri), ask).await == Ok(true) {
             self.refresh();
         }
     }

@@ -17,7 +17,7 @@ pub struct Page<'a> {
     pub snapshot: &'a Snapshot,
     pub uri: &'a Url,
     pub source: Source,
-    /// Absent for assembly.
+    /// Absent for assembly and projects.
     pub context: Option<Context<'a>>,
 }
 
@@ -25,6 +25,7 @@ impl<'a> Page<'a> {
     pub fn open(snapshot: &'a Snapshot, uri: &'a Url) -> Option<Self> {
         let (source, context) = match snapshot.subject(uri)? {
             Subject::Assembly(source) => (source, None),
+            Subject::Project(_) => return None,
             Subject::Source(context) => (context.source().clone(), Some(context)),
         };
         Some(Self {

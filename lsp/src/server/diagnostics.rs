@@ -5,11 +5,11 @@ use fmag_lang::Severity;
 use tower_lsp::lsp_types::*;
 
 use super::convert::{Page, location};
-use crate::workspace::Snapshot;
+use crate::workspace::{Snapshot, Subject};
 
 pub fn diagnostics(snapshot: &Snapshot, uri: &Url, depth: Depth) -> Vec<Diagnostic> {
     let Some(page) = Page::open(snapshot, uri) else {
-        return Vec::new();
+        return of_project(snapshot, uri).unwrap_or_default();
     };
     let found = found_in(&page, depth);
     let mut all: Vec<_> = found.iter().map(|one| diagnostic(&page, one)).collect();
@@ -35,6 +35,25 @@ pub fn diagnostics(snapshot: &Snapshot, uri: &Url, depth: Depth) -> Vec<Diagnost
         all.extend(of_run(&page).into_iter().flatten());
     }
     all
+}
+
+fn of_project(snapshot: &Snapshot, uri: &Url) -> Option<Vec<Diagnostic>> {
+    let Subject::Project(project) = snapshot.subject(uri)? else {
+        return None;
+    };
+    let page = Page {
+        snapshot,
+        uri,
+        source: project.file().source(&snapshot.db).clone(),
+        context: None,
+    };
+    Some(
+        project
+            .diagnostics()
+            .iter()
+            .map(|it| diagnostic(&page, it))
+            .collect(),
+    )
 }
 
 /// The faults of the run whose values are shown, and the code that it does not reach.

@@ -15,6 +15,7 @@ mod preview;
 mod publisher;
 mod session;
 mod structure;
+mod testing;
 mod transport;
 mod values;
 
@@ -78,6 +79,8 @@ fn serve_boxed(input: Box<dyn Read + Send>, output: Box<dyn Write + Send>) -> io
             .custom_method("fmag/disassembly", Backend::disassembly)
             .custom_method("fmag/preview", Backend::preview)
             .custom_method("fmag/variables", Backend::variables)
+            .custom_method("fmag/tests", Backend::tests)
+            .custom_method("fmag/runTest", Backend::run_test)
             .finish();
         // No request may wait for a free slot behind slow ones, as edits would wait with it.
         let server = Server::new(requests, responses, socket).concurrency_level(usize::MAX);

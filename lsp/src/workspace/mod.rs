@@ -2,6 +2,7 @@
 
 mod copies;
 mod disk;
+mod projects;
 mod snapshot;
 
 use std::collections::HashMap;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 
 use fmag_ide::Settings;
 use fmag_ide::values::inputs::Inputs;
+use fmag_lang::internal::project::Project;
 use fmag_lang::{Database, Db, File, Source};
 use salsa::Database as _;
 use url::Url;
@@ -17,6 +19,7 @@ use url::Url;
 use crate::abilities::Abilities;
 pub use copies::Copies;
 use disk::{Search, Stamps};
+use projects::{Roots, is_project};
 pub use snapshot::{Snapshot, Subject};
 
 /// After this many operations and instructions, closing a document frees all that was compiled.
@@ -71,7 +74,11 @@ pub struct Workspace {
     folders: Arc<Vec<PathBuf>>,
     search: Arc<Search>,
     stamps: Stamps,
-    /// The paths that the imports of the open documents depend on.
+    /// The open sources.
+    roots: Roots,
+    /// Whether any file may have been given import paths or constants.
+    is_configured: bool,
+    /// The paths that the imports and the projects of the open documents depend on.
     watched: Vec<PathBuf>,
     serial: u64,
 }
@@ -88,6 +95,8 @@ impl Default for Workspace {
             folders: Arc::default(),
             search: Arc::default(),
             stamps: Stamps::default(),
+            roots: Roots::default(),
+            is_configured: false,
             watched: Vec::new(),
             serial: 0,
         }
@@ -105,8 +114,12 @@ impl Workspace {
         } else {
             Role::Source(self.db.set_text(&path, text.as_str()))
         };
+        // They may have been looked for long ago.
+        let projects = Vec::from_iter(path.parent().into_iter().flat_map(Project::candidates));
         let text = Source::new(&path, text);
         self.store(uri, path, role, number, text);
+        self.stamps.reload_changed(&mut self.db, &projects);
+        self.find_projects();
         true
     }
 
@@ -130,7 +143,12 @@ impl Workspace {
         if let Role::Source(_) = role {
             self.db.set_text(&path, text.text());
         }
+        let is_project = is_project(&path);
         self.store(uri.clone(), path, role, number, text);
+        match is_project {
+            true => self.find_projects(),
+            false => self.configure(),
+        }
         true
     }
 
@@ -146,6 +164,7 @@ impl Workspace {
         }
         // A link can make one file open under two names, and the other one now counts.
         self.store_texts();
+        self.find_projects();
         true
     }
 
@@ -156,13 +175,20 @@ impl Workspace {
 
     /// Catches up with the disk, as far as the open documents can tell.
     pub fn notice_disk(&mut self) -> bool {
-        self.follow_links() | self.stamps.reload_changed(&mut self.db, &self.watched)
+        self.notice(&self.watched.clone())
     }
 
     /// The same for every file that was ever read, before a question that may concern any.
     pub fn notice_whole_disk(&mut self) -> bool {
-        let paths = self.db.known_paths();
-        self.follow_links() | self.stamps.reload_changed(&mut self.db, &paths)
+        self.notice(&self.db.known_paths())
+    }
+
+    fn notice(&mut self, paths: &[PathBuf]) -> bool {
+        let is_changed = self.follow_links() | self.stamps.reload_changed(&mut self.db, paths);
+        if is_changed {
+            self.find_projects();
+        }
+        is_changed
     }
 
     /// Sets what [`notice_disk`](Self::notice_disk) looks at. It may have been read long ago.

@@ -1,6 +1,6 @@
 //! The workspace at one moment, for one request on one thread.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -10,12 +10,14 @@ use fmag_ide::Context;
 use fmag_ide::Settings;
 use fmag_ide::function::Function;
 use fmag_ide::values::Run;
+use fmag_lang::internal::project::Project;
 use fmag_lang::{Database, Db, File, Source};
 use salsa::Database as _;
 use url::Url;
 
 use super::copies::{self, Copies};
 use super::disk::Search;
+use super::projects::is_project;
 use super::{Choice, Document, Role, Workspace, file_path};
 use crate::abilities::Abilities;
 
@@ -30,12 +32,15 @@ pub struct Snapshot {
     search: Arc<Search>,
     /// The real path of each folder that the client has named, and its own spelling.
     spellings: OnceCell<Vec<(PathBuf, PathBuf)>>,
+    /// The project of each folder that has been asked about.
+    projects: RefCell<HashMap<PathBuf, Option<Project>>>,
 }
 
 /// What a URI stands for.
 pub enum Subject<'a> {
     Source(Context<'a>),
     Assembly(Source),
+    Project(Box<Project>),
 }
 
 impl Snapshot {
@@ -50,15 +55,28 @@ impl Snapshot {
             folders: Arc::clone(&workspace.folders),
             search: Arc::clone(&workspace.search),
             spellings: OnceCell::new(),
+            projects: RefCell::default(),
         }
     }
 
+    /// What a file's project says wins over the client's settings, so that a hover equals the build.
     pub fn context(&self, file: File) -> Context<'_> {
-        Context {
-            db: &self.db,
-            file,
-            settings: self.settings,
+        let (db, mut settings) = (&self.db, self.settings);
+        if let Some(project) = self.project(file) {
+            settings.fast_math = project.settings().fast_math.unwrap_or(settings.fast_math);
+            settings.max_registers = project.settings().max_registers;
         }
+        Context { db, file, settings }
+    }
+
+    fn project(&self, file: File) -> Option<Project> {
+        let folder = (!file.is_library(&self.db)).then(|| file.folder(&self.db))?;
+        let mut projects = self.projects.borrow_mut();
+        let find = || Project::find(&self.db, folder);
+        projects
+            .entry(folder.to_owned())
+            .or_insert_with(find)
+            .clone()
     }
 
     /// A source file need not be open.
@@ -81,7 +99,10 @@ impl Snapshot {
                 file.is_readable(&self.db).then_some(file)?
             }
         };
-        Some(Subject::Source(self.context(file)))
+        Some(match is_project(file.path(&self.db)) {
+            true => Subject::Project(self.project(file)?.into()),
+            false => Subject::Source(self.context(file)),
+        })
     }
 
     /// The function whose values are shown.
@@ -89,7 +110,7 @@ impl Snapshot {
         let Choice { uri, id, .. } = self.choice.as_deref()?;
         match self.subject(uri)? {
             Subject::Source(context) => Function::with_id(context, id),
-            Subject::Assembly(_) => None,
+            _ => None,
         }
     }
 
@@ -112,16 +133,20 @@ impl Snapshot {
     }
 
     pub fn open_uri(&self, path: &Path) -> Option<&Url> {
-        let mut open = self.sources();
+        let mut open = self.files();
         open.find(|(_, file)| file.path(&self.db) == path)
             .map(|(uri, _)| uri)
     }
 
-    /// What gets diagnostics: the open documents, latest edit first, and all that they import.
+    /// What gets diagnostics: the open documents, latest edit first, all that they import, and
+    /// their projects.
     pub fn reported(&self) -> Vec<Url> {
         let mut open: Vec<_> = self.documents.iter().collect();
         open.sort_by_key(|(_, document)| Reverse(document.version));
-        let imported = self.with_imports(self.sources().map(|(_, file)| file));
+        let projects = self.sources().filter_map(|(_, file)| self.project(file));
+        let files = self.sources().map(|(_, file)| file);
+        let mut imported = self.with_imports(files);
+        imported.extend(projects.map(|it| it.file()).collect::<HashSet<_>>());
         let imported = imported.iter().map(|file| file.path(&self.db));
         let closed = imported.filter(|path| self.open_uri(path).is_none());
         let open = open.into_iter().map(|(uri, _)| uri.clone());
@@ -134,13 +159,16 @@ impl Snapshot {
         let paths = self
             .sources()
             .flat_map(|(_, file)| file.import_paths(&self.db));
+        let folders = self.sources().map(|(_, file)| file.folder(&self.db));
+        let paths = paths.chain(folders.flat_map(Project::candidates));
         Vec::from_iter(paths.collect::<BTreeSet<_>>())
     }
 
-    /// Whether another open document imports this one, directly or not, or has values from it.
+    /// Whether this document gives another open one its settings, its values or an import.
     pub fn affects_others(&self, uri: &Url) -> bool {
-        let Some(Subject::Source(Context { file, .. })) = self.subject(uri) else {
-            return false;
+        let file = match self.subject(uri) {
+            Some(Subject::Source(context)) => context.file,
+            other => return matches!(other, Some(Subject::Project(_))),
         };
         let mut others = self.sources().filter(|&(_, other)| other != file);
         let imports = |from: File, to: File| from.with_imports(&self.db).contains(&to);
@@ -194,6 +222,11 @@ impl Snapshot {
     }
 
     fn sources(&self) -> impl Iterator<Item = (&Url, File)> {
+        (self.files()).filter(|(_, file)| !is_project(file.path(&self.db)))
+    }
+
+    /// The open sources and projects.
+    fn files(&self) -> impl Iterator<Item = (&Url, File)> {
         self.documents
             .iter()
             .filter_map(|(uri, document)| match document.role {

@@ -9,6 +9,7 @@ mod endurance;
 mod imports;
 mod lifecycle;
 mod navigation;
+mod projects;
 mod structure;
 mod values;
 mod views;
