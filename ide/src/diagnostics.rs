@@ -58,7 +58,7 @@ pub fn broken_imports(context: Context) -> Vec<(Span, Diagnostic)> {
         all.into_iter().find(Diagnostic::is_error)
     };
     let broken = context.file.imports(db).iter().filter_map(|import| {
-        let Declaration::Import { path } = &import.item().syntax(db).declaration else {
+        let Declaration::Import { path, .. } = &import.item().syntax(db).declaration else {
             return None;
         };
         let error = import

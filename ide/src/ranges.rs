@@ -15,7 +15,7 @@ pub fn ranges(its_type: &Type, ranges: &[Range]) -> String {
     {
         return format!("Value: `{}`", value(its_type, &components));
     }
-    if *its_type == Type::Bool {
+    if its_type.is_truth() {
         return String::new();
     }
     if ranges
@@ -32,6 +32,9 @@ pub fn ranges(its_type: &Type, ranges: &[Range]) -> String {
     let all: Vec<_> = ranges.iter().map(bounds).collect();
     if all.iter().all(|bounds| *bounds == all[0]) {
         return format!("Range: {}", all[0]);
+    }
+    if !its_type.is_vector() {
+        return format!("Ranges: {}", all.join(", "));
     }
     let named = "xyzw"
         .chars()

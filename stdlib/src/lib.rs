@@ -34,6 +34,7 @@ pub const PRELUDE: &[Module] = modules![
     "prelude/hyperbolic",
     "prelude/activation",
     "prelude/vector",
+    "prelude/matrix",
     "prelude/range",
     "prelude/domains",
     "prelude/slopes",

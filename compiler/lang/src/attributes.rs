@@ -13,6 +13,7 @@ pub enum AttributeKind {
     Precise,
     Routine,
     Test,
+    Uniform,
 }
 
 /// What an attribute stands before.
@@ -25,6 +26,8 @@ pub enum Home {
     LibraryFunction,
     /// A parameter.
     Parameter,
+    /// A field of a struct.
+    Field,
 }
 
 /// One row of the table.
@@ -101,8 +104,8 @@ pub const DEFINITIONS: &[Definition] = &[
         kind: AttributeKind::Range,
         name: "range",
         example: "@range(0, 1)",
-        docs: "Promises the least and the greatest value of a parameter.",
-        homes: &[Home::Parameter],
+        docs: "Promises the least and the greatest value of a parameter or a field.",
+        homes: &[Home::Parameter, Home::Field],
         slots: &[
             slot("low", Naming::Never, Content::Number),
             slot("high", Naming::Never, Content::Number),
@@ -173,6 +176,17 @@ pub const DEFINITIONS: &[Definition] = &[
         fewest: 0,
         takes: "no arguments",
     },
+    Definition {
+        kind: AttributeKind::Uniform,
+        name: "uniform",
+        example: "@uniform",
+        docs: "Says that a parameter of the entry function is the same for all rows.",
+        homes: &[Home::Parameter],
+
+        slots: &[],
+        fewest: 0,
+        takes: "no arguments",
+    },
 ];
 
 impl AttributeKind {
@@ -219,6 +233,7 @@ impl Home {
             Self::Function => "a function",
             Self::LibraryFunction => "a function of the standard library",
             Self::Parameter => "a parameter",
+            Self::Field => "a field",
         }
     }
 }

@@ -66,18 +66,27 @@ impl fmt::Display for Definition {
 }
 
 impl Definition {
+    /// The new value of a scalar.
+    pub(crate) fn scalar(&self) -> Option<f32> {
+        match self.components[..] {
+            [Component::Number(number)] => Some(number),
+            [Component::Bool(flag)] => Some(f32::from(flag)),
+            _ => None,
+        }
+    }
+
     /// The constant's name.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// The components for a constant that has so many, or what is wrong with the new value.
-    pub(crate) fn fit(&self, width: usize, is_bool: bool) -> Result<Vec<f32>, String> {
-        let given = self.components.len();
+    /// The components for a constant, given which of them are `bool`s, or what is wrong with them.
+    pub(crate) fn fit(&self, bools: &[bool]) -> Result<Vec<f32>, String> {
+        let (given, width) = (self.components.len(), bools.len());
         if given != 1 && given != width {
             return Err(format!("has {}", count(given, "component")));
         }
-        let number = |&component| match (component, is_bool) {
+        let number = |(&component, &is_bool)| match (component, is_bool) {
             (Component::Number(number), false) => Ok(number),
             (Component::Number(number @ (0.0 | 1.0)), true) => Ok(number),
             (Component::Bool(flag), true) => Ok(f32::from(flag)),
@@ -87,7 +96,7 @@ impl Definition {
         self.components
             .iter()
             .cycle()
-            .take(width)
+            .zip(bools)
             .map(number)
             .collect()
     }

@@ -1,5 +1,7 @@
 //! Words that people bring from other languages.
 
+use crate::{Code, Diagnostic};
+
 /// Our name for another language's type.
 pub(crate) fn type_name(foreign: &str) -> Option<&'static str> {
     Some(match foreign {
@@ -106,4 +108,26 @@ pub(crate) fn missing_feature(name: &str) -> Option<&'static str> {
     } else {
         None
     }
+}
+
+/// Whether other languages keep their `sin` behind this name.
+pub(crate) fn is_math_module(name: &str) -> bool {
+    matches!(name, "Math" | "math" | "Mathf" | "np" | "glm")
+}
+
+/// The error for `object.name(…)`. The places are those of the name, and of all up to the `(`.
+pub(crate) fn method<L>(
+    object: &str,
+    name: &str,
+    has_arguments: bool,
+    [at, head]: [L; 2],
+) -> Diagnostic<L> {
+    let call = match object {
+        _ if is_math_module(object) => format!("{name}("),
+        _ if has_arguments => format!("{name}({object}, "),
+        _ => format!("{name}({object}"),
+    };
+    Diagnostic::new(Code::Syntax, at, "there are no methods")
+        .label("only fields and components can follow a value's `.`")
+        .fix(format!("call `{name}` as a function"), [(head, &*call)])
 }

@@ -3,8 +3,9 @@
 //! It is the crate's root with the compiler's own trees and types in place of the frozen ones.
 //! The methods that lead to those are hidden from the documentation, and are no promise either.
 
-pub use crate::check::Semantics;
-pub use crate::types::{Header, Type};
+pub use crate::check::{Mention, Semantics};
+pub use crate::lower::Leaves;
+pub use crate::types::{Array, Field, Header, Struct, Type};
 pub use crate::*;
 
 /// The table of attributes.

@@ -2,7 +2,7 @@
 
 use crate::types::{Header, Type};
 
-/// A built-in function. Each takes only `f32`, and applies to vectors component by component.
+/// A built-in function. Those that take only `f32` apply to vectors component by component.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "`docs` describes each one")]
@@ -18,6 +18,11 @@ pub enum Intrinsic {
     Abs,
     WithInverse,
     KnownInverse,
+    Len,
+    Any,
+    All,
+    Transpose,
+    Gradient,
 }
 
 impl Intrinsic {
@@ -34,6 +39,11 @@ impl Intrinsic {
         Self::Abs,
         Self::WithInverse,
         Self::KnownInverse,
+        Self::Len,
+        Self::Any,
+        Self::All,
+        Self::Transpose,
+        Self::Gradient,
     ];
 
     /// The intrinsic with this name.
@@ -49,16 +59,33 @@ impl Intrinsic {
     /// Its parameters and result.
     #[doc(hidden)]
     pub fn function_header(self) -> Header {
-        let names = self.spelling().1.iter();
+        let (taken, result) = match self {
+            Self::RangeOf => (Type::F32, Type::of_parts([Type::F32; 3])),
+            Self::IsFast => (Type::F32, Type::Bool),
+            Self::Len => (Type::Family("array"), Type::F32),
+            Self::Any | Self::All => (Type::Family("boolxN"), Type::Bool),
+            Self::Transpose => (Type::Family("f32xCxR"), Type::Family("f32xRxC")),
+            Self::Gradient => (Type::Family("numbers"), Type::Family("numbers")),
+            _ => (Type::F32, Type::F32),
+        };
+        let names = self.spelling().1;
         Header {
-            parameters: names.map(|&name| (name.into(), Type::F32)).collect(),
-            result: match self {
-                Self::RangeOf => Type::of_parts([Type::F32; 3]),
-                Self::IsFast => Type::Bool,
-                _ => Type::F32,
-            },
-            is_broken: false,
+            parameters: names
+                .iter()
+                .map(|&name| (name.into(), taken.clone()))
+                .collect(),
+            has_default: vec![false; names.len()],
+            result,
+            ..Header::default()
         }
+    }
+
+    /// Whether the type of its result follows from those of its arguments by a rule of its own.
+    pub(crate) fn is_generic(self) -> bool {
+        matches!(
+            self,
+            Self::Len | Self::Any | Self::All | Self::Transpose | Self::Gradient
+        )
     }
 
     /// What it does, as Markdown.
@@ -76,6 +103,15 @@ impl Intrinsic {
             Self::Min => "The smaller value, in two instructions. With a NaN it is either one.",
             Self::Max => "The larger value, in two instructions. With a NaN it is either one.",
             Self::Abs => "`x` without its sign, in two instructions.",
+            Self::Len => "How many elements an array has. It is known while compiling.",
+            Self::Any => "Whether at least one component is `true`.",
+            Self::All => "Whether every component is `true`.",
+            Self::Transpose => "The matrix with its columns as rows. It costs nothing.",
+            Self::Gradient => {
+                "The derivative of `value` by `x`, which is a parameter, a `let`, or a part of one. \
+                 A scalar value gives `x`'s type, a scalar `x` gives the value's type, and two \
+                 vectors give a matrix whose column `i` is the derivative by `x[i]`."
+            }
             Self::WithInverse => {
                 "`x`, with an offer of `1 / x` that costs nothing unless it is used."
             }
@@ -87,7 +123,7 @@ impl Intrinsic {
     pub(crate) fn reads_context(self) -> bool {
         matches!(
             self,
-            Self::RangeOf | Self::Assume | Self::IsFast | Self::KnownInverse
+            Self::RangeOf | Self::Assume | Self::IsFast | Self::KnownInverse | Self::Gradient
         )
     }
 
@@ -102,6 +138,11 @@ impl Intrinsic {
             Self::Min => ("__min", &["a", "b"]),
             Self::Max => ("__max", &["a", "b"]),
             Self::Abs => ("__abs", &["x"]),
+            Self::Len => ("len", &["array"]),
+            Self::Any => ("any", &["conditions"]),
+            Self::All => ("all", &["conditions"]),
+            Self::Transpose => ("transpose", &["m"]),
+            Self::Gradient => ("gradient", &["value", "x"]),
             Self::WithInverse => ("__with_inverse", &["x", "inverse"]),
             Self::KnownInverse => ("__known_inverse", &["x"]),
         }

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use crate::attributes::AttributeKind;
 use crate::definition::Definition;
 use crate::limits::MAX_ITEMS;
-use crate::parse::{ItemKind, Parsed, Piece, TokenKind, Tokens, Tree, parse_item, tokenize};
+use crate::parse::{
+    Declaration, ItemKind, Parsed, Piece, TokenKind, Tokens, Tree, parse_item, tokenize,
+};
 use crate::source::mark_length;
 use crate::{Db, File, Location, Span};
 
@@ -18,7 +20,7 @@ mod tracked {
     use crate::parse::ItemKind;
     use crate::{File, Span};
 
-    /// A function, constant or import. It keeps its identity while it keeps its name.
+    /// A function, constant, struct or import. It keeps its identity while it keeps its name.
     #[salsa::tracked(debug)]
     pub struct Item<'db> {
         /// The file that it is in.
@@ -46,7 +48,7 @@ mod tracked {
 }
 
 impl File {
-    /// The functions, constants and imports, in source order.
+    /// The functions, constants, structs and imports, in source order.
     pub fn items(self, db: &dyn Db) -> &[Item<'_>] {
         outline(db, self).as_deref().unwrap_or_default()
     }
@@ -89,6 +91,10 @@ impl<'db> Item<'db> {
         definitions.find(|it| it.name == self.name(db))
     }
 
+    pub(crate) fn is_struct(self, db: &dyn Db) -> bool {
+        self.declares(db) == ItemKind::Struct
+    }
+
     /// The syntax tree.
     #[doc(hidden)]
     pub fn syntax(self, db: &'db dyn Db) -> &'db Tree {
@@ -114,10 +120,8 @@ impl<'db> Item<'db> {
     pub fn docs(self, db: &'db dyn Db) -> String {
         let text = self.text(db);
         let lines = tokenize(text)
-            .take_while(|token| !token.kind.is_keyword())
-            .filter(|token| token.kind == TokenKind::DocComment)
-            .map(|token| &text[token.span.start + "///".len()..token.span.end])
-            .map(|line| line.strip_prefix(' ').unwrap_or(line).trim_end());
+            .take_while(|token| !token.kind.is_keyword() && token.kind != TokenKind::OpenBrace)
+            .filter_map(|token| token.doc_line(text));
         lines.collect::<Vec<_>>().join("\n")
     }
 
@@ -138,7 +142,10 @@ impl<'db> Item<'db> {
     }
 
     pub(crate) fn name_place(self, db: &'db dyn Db) -> Place<'db> {
-        let name = self.syntax(db).name();
+        let name = match &self.syntax(db).declaration {
+            Declaration::Import { alias, .. } => alias.as_ref(),
+            _ => self.syntax(db).name(),
+        };
         self.place(name.map_or(Tokens::one(0), |name| name.tokens))
     }
 }

@@ -13,6 +13,18 @@ pub const MAX_IMPORT_DEPTH: usize = 256;
 /// in one function, in all those of one file, and in all those of one program.
 pub const MAX_UNROLLED: usize = 1 << 22;
 
+/// The most numbers in one value: an array or a struct with all that it holds.
+pub const MAX_WIDTH: usize = 1 << 16;
+
+/// The deepest nesting of arrays and structs in one another.
+pub const MAX_TYPE_DEPTH: usize = 32;
+
+/// The most fields in one struct.
+pub const MAX_FIELDS: usize = 1 << 10;
+
+/// The most numbers in all the constants and structs of one file.
+pub const MAX_CONSTANT_NUMBERS: usize = 1 << 20;
+
 /// The most diagnostics that are reported for one file.
 pub const MAX_DIAGNOSTICS: usize = 1000;
 

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use fmag_bytecode::{Binding, Leaf, Program};
 
 use crate::build::Failure;
-use crate::types::Type;
+
 use crate::{Db, Item, Options};
 
 /// How many inputs a test with parameters gets, unless another number is asked for.
@@ -37,17 +37,9 @@ pub fn run<'db>(
     cases: usize,
 ) -> Result<Verdict, Failure<'db>> {
     let built = test.compile_once(db, options.with_max_registers(None))?;
-    let interface = built.program().interface();
-    let mut leaves = [&interface.inputs[..], &interface.uniforms].concat();
-    for (name, declared) in test
-        .function_header(db)
-        .iter()
-        .flat_map(|it| &it.parameters)
-    {
-        for leaf in leaves.iter_mut().filter(|leaf| *name == leaf.name) {
-            leaf.is_bool = *declared == Type::Bool;
-        }
-    }
+    // Unlike the program's own interface, this has the `bool`s in every version.
+    let interface = built.compiled().interface();
+    let leaves = [&interface.inputs[..], &interface.uniforms].concat();
     let axes: Vec<_> = Leaf::components(&leaves).map(|it| Axis::of(it.0)).collect();
     let mut subject = Subject {
         program: built.program(),

@@ -8,13 +8,18 @@ use crate::wording::joined;
 use crate::{Code, Diagnostic, Item, spelling};
 
 impl<'db> Checker<'db> {
-    pub(super) fn parameter_attributes(&mut self, parameter: &'db Parameter, declared: &Type) {
-        self.attributes(&parameter.attributes, Some(Home::Parameter));
-        let range = Attribute::find(&parameter.attributes, AttributeKind::Range);
-        if let (Type::Bool, Some(range)) = (declared, range) {
+    pub(super) fn member_attributes(
+        &mut self,
+        member: &'db Parameter,
+        home: Home,
+        declared: &Type,
+    ) {
+        self.attributes(&member.attributes, Some(home));
+        let range = Attribute::find(&member.attributes, AttributeKind::Range);
+        if let Some(range) = range.filter(|_| !declared.holds(false)) {
             let error = self
-                .attribute_error(range, "a `bool` has no range")
-                .label("on a `bool`");
+                .attribute_error(range, format!("a `{declared}` has no range"))
+                .label(format!("on a `{declared}`"));
             self.report(error.fix("remove the attribute", [(self.at(range.tokens), "")]));
         }
     }

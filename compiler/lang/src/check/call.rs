@@ -1,11 +1,11 @@
 //! Calls: overloads, componentwise lifting and intrinsics.
 
-use super::{Checker, Report, Target};
+use super::{Checker, Mention, Target};
 use crate::intrinsic::Intrinsic;
-use crate::parse::{ExpressionId, ExpressionKind as E, ItemKind, Name};
+use crate::names::{self, Scope};
+use crate::parse::{ExpressionId, ItemKind, LocalId, Name, Tokens};
 use crate::types::{Header, Type};
-use crate::wording::{count, list};
-use crate::{Code, Diagnostic, Item, habits};
+use crate::{Code, Item, habits};
 
 /// A call with the types of its arguments.
 pub(super) struct Call<'db> {
@@ -15,29 +15,12 @@ pub(super) struct Call<'db> {
     pub types: Vec<Type>,
 }
 
-impl Call<'_> {
-    fn fits_exactly(&self, header: &Header) -> bool {
-        header.parameter_types().eq(&self.types)
-    }
-
-    /// The result of applying the function to each component.
-    fn lifted_result(&self, header: &Header) -> Option<Type> {
-        if !header.is_componentwise() || header.parameters.len() != self.types.len() {
-            return None;
-        }
-        let widest = self
-            .types
-            .iter()
-            .try_fold(Type::F32, |wide, it| wide.broadcast(it))?;
-        Some(Type::of_parts(
-            header.result.parts().iter().map(|_| widest.clone()),
-        ))
-    }
-
-    fn result(&self, header: &Header) -> Option<Type> {
-        let exact = self.fits_exactly(header).then(|| header.result.clone());
-        exact.or_else(|| self.lifted_result(header))
-    }
+/// How well a call fits a header. The least is the best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Fit {
+    /// Whether the function is applied to each component.
+    is_lifted: bool,
+    defaults: usize,
 }
 
 impl<'db> Checker<'db> {
@@ -54,196 +37,168 @@ impl<'db> Checker<'db> {
             arguments,
             types,
         };
+        if let Some(alias) = self.tree.module(id) {
+            return self.call_through(&call, alias);
+        }
         let name = callee.text.as_str();
         let groups = self.scope.lookup(name);
-        for group in groups {
-            if let Some(result) = self.call_among(&call, group) {
-                return result;
-            }
-        }
-        let intrinsic =
-            Intrinsic::named(name).map(|it| (Target::Intrinsic(it), it.function_header()));
-        if let Some((target, header)) = &intrinsic
-            && let Some(result) = call.result(header)
+        if let Some(result) = groups
+            .iter()
+            .find_map(|group| self.call_among(&call, group))
         {
-            self.refer(id, *target, callee.tokens);
             return result;
         }
-        let functions = groups.into_iter().flatten();
-        let functions = functions
-            .filter_map(|&it| Some((Target::Item(it), it.function_header(self.db)?.clone())));
-        let candidates: Vec<_> = functions.chain(intrinsic).collect();
-        if !candidates.is_empty() {
-            return self.misfit(&call, &candidates);
+        let intrinsic = Intrinsic::named(name);
+        if let Some(result) = intrinsic.and_then(|it| self.call_intrinsic(&call, it)) {
+            return result;
         }
+        let mut candidates = self.callable(self.scope, name);
+        // A function of the user's is likelier to be meant than an intrinsic that takes so much.
+        let intrinsic = intrinsic.filter(|it| !it.is_generic() || candidates.is_empty());
+        candidates.extend(intrinsic.map(|it| (Target::Intrinsic(it), it.function_header())));
         match Type::named(habits::type_name(name).unwrap_or(name)) {
+            _ if !candidates.is_empty() => self.misfit(&call, &candidates),
             Some(built) => self.constructor(&call, built),
             None => self.unknown_name(Code::UnknownFunction, name, callee.tokens),
         }
     }
 
-    /// Resolves a call if the group has a function that fits. An exact fit beats a lifted one.
+    fn callable(&self, scope: Scope<'db>, name: &str) -> Vec<(Target<'db>, Header)> {
+        let items = scope.lookup(name).into_iter().flatten();
+        let candidate =
+            |&it: &Item<'db>| Some((Target::Item(it), it.call_header(self.db)?.clone()));
+        items.filter_map(candidate).collect()
+    }
+
+    /// `shapes.ring(p)`, or a method as other languages have them.
+    fn call_through(&mut self, call: &Call<'db>, alias: &'db Name) -> Type {
+        let name = call.callee.text.as_str();
+        if !self.is_alias(&alias.text, alias.tokens) {
+            return self.method(call, alias);
+        }
+        let Some(module) = self.scope.module(self.db, &alias.text) else {
+            return Type::Unknown;
+        };
+        if let Some(result) = self.call_among(call, module.lookup(name)[0]) {
+            return result;
+        }
+        match &self.callable(module, name)[..] {
+            [] => self.not_in_module(module, &alias.text, call.callee, ItemKind::Function),
+            candidates => self.misfit(call, candidates),
+        }
+    }
+
+    fn method(&mut self, call: &Call<'db>, object: &'db Name) -> Type {
+        let (word, name) = (object.text.as_str(), call.callee.text.as_str());
+        let local = self.bindings.get(word).copied();
+        if let Some(local) = local {
+            self.result.locals[local.index()].is_read = true;
+        }
+        let is_value = local.is_some() || self.has_item(word, ItemKind::Constant);
+        if !is_value && !habits::is_math_module(word) {
+            return self.unknown_name(Code::UnknownName, word, object.tokens);
+        }
+        let is_array = local.is_some_and(|it| matches!(self.result.local_type(it), Type::Array(_)));
+        let name = if is_array && matches!(name, "length" | "size") {
+            "len"
+        } else {
+            name
+        };
+        let head = Tokens::new(object.tokens.start, call.callee.tokens.end + 1);
+        let places = [call.callee.tokens, head].map(|it| self.at(it));
+        self.report(habits::method(
+            word,
+            name,
+            !call.arguments.is_empty(),
+            places,
+        ))
+    }
+
+    fn fit(&self, call: &Call<'db>, header: &Header) -> Option<(Fit, Type)> {
+        let given = header.arrange(self.tree, call.arguments).ok()?;
+        let is_exact = |(argument, wanted): (&Option<ExpressionId>, &Type)| {
+            argument.is_none_or(|it| self.result.type_of(it) == wanted)
+        };
+        let fit = Fit {
+            is_lifted: !given.iter().zip(header.parameter_types()).all(is_exact),
+            defaults: given.len() - call.arguments.len(),
+        };
+        if !fit.is_lifted {
+            return Some((fit, header.result.clone()));
+        }
+        let widest = call
+            .types
+            .iter()
+            .try_fold(Type::F32, |wide, it| wide.broadcast(it));
+        let widest = widest.filter(|_| header.is_componentwise())?;
+        let parts = header.result.parts().iter().map(|_| widest.clone());
+        Some((fit, Type::of_parts(parts)))
+    }
+
+    fn call_intrinsic(&mut self, call: &Call<'db>, intrinsic: Intrinsic) -> Option<Type> {
+        let header = intrinsic.function_header();
+        let result = if intrinsic.is_generic() {
+            let given = header.arrange(self.tree, call.arguments).ok()?;
+            let given: Vec<_> = given.into_iter().flatten().collect();
+            let result = self.generic_result(intrinsic, &given)?;
+            if intrinsic == Intrinsic::Gradient && !call.types.iter().any(Type::is_unknown) {
+                self.variable(given[1]);
+            }
+            result
+        } else {
+            self.fit(call, &header)?.1
+        };
+        self.refer(call.id, Target::Intrinsic(intrinsic), call.callee.tokens);
+        Some(result)
+    }
+
+    /// Resolves a call if the group has a function or a struct that fits.
     fn call_among(&mut self, call: &Call<'db>, group: &[Item<'db>]) -> Option<Type> {
         let db = self.db;
         let headers = group
             .iter()
-            .filter_map(|&item| Some((item, item.function_header(db)?)));
-        let exact = headers
-            .clone()
-            .find(|(_, header)| call.fits_exactly(header));
-        let lifted = || {
-            headers
-                .clone()
-                .find(|(_, header)| call.lifted_result(header).is_some())
-        };
-        let Some((item, header)) = exact.or_else(lifted) else {
+            .filter_map(|&item| Some((item, item.call_header(db)?)));
+        let fitting = headers.clone().filter_map(|(item, header)| {
+            let (fit, result) = self.fit(call, header)?;
+            Some(((names::gives_way(db, item), fit), item, header, result))
+        });
+        let Some((_, item, header, result)) = fitting.min_by_key(|it| it.0) else {
             // A function with an error in its header may be the one that was meant.
             let is_in_doubt = |it: &&Item| {
                 it.declares(db) == ItemKind::Invalid
-                    || it.function_header(db).is_some_and(|it| it.is_broken)
+                    || it.call_header(db).is_some_and(|it| it.is_broken)
             };
             self.guess(call.id, Target::Item(*group.iter().find(is_in_doubt)?));
             return Some(Type::Unknown);
         };
         self.refer(call.id, Target::Item(item), call.callee.tokens);
-        let is_rival = |(other, theirs): &(Item, &Header)| {
-            other.file(db) != item.file(db) && theirs.parameter_types().eq(header.parameter_types())
+        self.mention_labels(call, item, header);
+        let is_rival = |&(other, theirs): &(Item, &Header)| {
+            names::are_rivals(db, item, other)
+                && theirs.parameter_types().eq(header.parameter_types())
         };
         match headers.clone().find(is_rival) {
             Some((rival, _)) => {
                 self.guess(call.id, Target::Item(item));
                 Some(self.ambiguous(&call.callee.text, call.callee.tokens, [item, rival]))
             }
-            None => call.result(header),
+            None => Some(result),
         }
     }
 
-    fn misfit(&mut self, call: &Call<'db>, candidates: &[(Target<'db>, Header)]) -> Type {
-        let distance = |(_, header): &&(Target, Header)| {
-            let misses = header
-                .parameter_types()
-                .zip(&call.types)
-                .filter(|(a, b)| a != b);
-            (
-                header.parameters.len().abs_diff(call.types.len()),
-                misses.count(),
-            )
-        };
-        let Some((target, nearest)) = candidates.iter().min_by_key(distance) else {
-            return Type::Unknown;
-        };
-        self.guess(call.id, *target);
-        let has_right_count = nearest.parameters.len() == call.types.len();
-        if has_right_count && call.types.iter().any(Type::is_unknown) {
-            return Type::Unknown;
-        }
-        if let Some(error) = self.bool_guard(call, *target) {
-            return self.report(error);
-        }
-        let name = &call.callee.text;
-        let mut error = if has_right_count {
-            self.wrong_argument(call, nearest)
-        } else {
-            self.wrong_count(call, nearest)
-        };
-        match (target, candidates) {
-            (Target::Item(item), [_]) if !item.file(self.db).is_library(self.db) => {
-                error = error.cause(item.name_place(self.db), "defined here");
-            }
-            _ => {
-                const MOST_LISTED: usize = 6;
-                for (_, header) in candidates.iter().take(MOST_LISTED) {
-                    error = error.note(format!("there is `fn {name}{header}`"));
-                }
-            }
-        }
-        self.report(error)
-    }
-
-    fn wrong_count(&self, call: &Call<'db>, header: &Header) -> Report<'db> {
-        let (name, given) = (&call.callee.text, call.types.len());
-        let wanted = count(header.parameters.len(), "argument");
-        let verb = if given == 1 { "was" } else { "were" };
-        let message = format!("`{name}` takes {wanted}, but {given} {verb} given");
-        let error = Diagnostic::new(Code::Arguments, self.at_expression(call.id), message);
-        let error = error.label(count(given, "argument"));
-        match (name.as_str(), header.parameters.get(given..)) {
-            ("atan", None) if given == 2 => {
-                error.fix("call `atan2`", [(self.at(call.callee.tokens), "atan2")])
-            }
-            ("min" | "max", None) => {
-                error.hint(format!("nest the calls: `{name}({name}(a, b), c)`"))
-            }
-            (_, None) => error.hint(format!(
-                "remove the last {}",
-                count(given - header.parameters.len(), "argument")
-            )),
-            (_, Some(missing)) => error.hint(format!(
-                "add {}",
-                list(missing.iter().map(|(name, it)| format!("`{name}: {it}`")))
-            )),
-        }
-    }
-
-    /// The error at the first argument that does not fit.
-    fn wrong_argument(&self, call: &Call<'db>, header: &Header) -> Report<'db> {
-        let lifted = call
-            .types
+    pub(super) fn mention_labels(&mut self, call: &Call<'db>, callee: Item<'db>, header: &Header) {
+        if call
+            .arguments
             .iter()
-            .find(|it| it.is_vector())
-            .filter(|_| header.is_componentwise());
-        let is_wrong = |&index: &usize| {
-            let found = &call.types[index];
-            *found != header.parameters[index].1 && Some(found) != lifted
-        };
-        let index = (0..call.types.len()).find(is_wrong).unwrap_or(0);
-        let (argument, (parameter, declared)) = (call.arguments[index], &header.parameters[index]);
-        let (name, found) = (&call.callee.text, &call.types[index]);
-        let message = format!("`{name}` cannot take ({})", list(&call.types));
-        let error = Diagnostic::new(Code::Arguments, self.at_expression(argument), message);
-        match lifted.filter(|_| found.is_vector()) {
-            Some(first) => {
-                let error = error.label(format!(
-                    "this is `{found}`, but an earlier vector is `{first}`"
-                ));
-                let note =
-                    format!("`{name}` applies to each component, so its vectors need one width");
-                self.suggest_conversion(error.note(note), argument, first)
-            }
-            None => {
-                let error = error.label(format!(
-                    "`{parameter}` is `{declared}`, but this is `{found}`"
-                ));
-                self.suggest_conversion(error, argument, declared)
+            .all(|&it| self.tree.label(it).is_none())
+        {
+            return;
+        }
+        let given = header.pair(self.tree, call.arguments).unwrap_or_default();
+        for (local, argument) in (0..).map(LocalId).zip(given) {
+            if let Some(label) = argument.and_then(|it| self.tree.label(it)) {
+                self.mention(label.tokens, Mention::Member(callee, local));
             }
         }
-    }
-
-    fn bool_guard(&self, call: &Call<'db>, target: Target<'db>) -> Option<Report<'db>> {
-        let quote = |&id: &ExpressionId| self.quote(id);
-        let (guard, then, otherwise) = match (target, call.arguments) {
-            (Target::Intrinsic(Intrinsic::Select), [t, f, guard]) => (guard, quote(t).into(), f),
-            (Target::Intrinsic(Intrinsic::Fmag), [product @ .., f, guard])
-                if product.len() == 3 =>
-            {
-                (
-                    guard,
-                    format!("fma({})", list(product.iter().map(quote))),
-                    f,
-                )
-            }
-            _ => return None,
-        };
-        (self.type_of(*guard) == Type::Bool).then(|| {
-            let condition = match self.tree[*guard].kind {
-                E::Conditional { .. } => format!("({})", quote(guard)),
-                _ => quote(guard).into(),
-            };
-            let choice = format!("({condition} ? {then} : {})", quote(otherwise));
-            let message = format!("the guard of `{}` is a number; for a `bool`, use `?:`", call.callee.text);
-            self.typed_error(Code::BoolGuard, *guard, message)
-                .note("`select(t, f, g)` is `g > 0 ? t : f`; WGSL's `select` has `t` and `f` the other way round")
-                .fix("write `condition ? a : b`", [(self.at_expression(call.id), &*choice)])
-        })
     }
 }

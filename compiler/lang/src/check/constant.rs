@@ -1,9 +1,25 @@
 //! Constants, and values that must be known while compiling.
 
-use super::{Checker, Report, Target, inference};
-use crate::parse::{ExpressionId, ExpressionKind as E, ItemKind, LocalKind, TypeName};
+use super::{Checker, Report, Semantics, Target, inference};
+use crate::intrinsic::Intrinsic;
+use crate::parse::{ExpressionId, ExpressionKind as E, ItemKind, LocalKind, Tree, TypeName};
 use crate::types::Type;
 use crate::{Code, Diagnostic, Item};
+
+impl Semantics<'_> {
+    /// `root` and what is inside it, but for the argument of a `len`, which is never computed.
+    pub(crate) fn computed_parts(&self, tree: &Tree, root: ExpressionId) -> Vec<ExpressionId> {
+        let (mut parts, mut end) = (Vec::new(), root.0 + 1);
+        while end > tree[root].first.0 {
+            let id = ExpressionId(end - 1);
+            let is_len = self.target(id) == Some(Target::Intrinsic(Intrinsic::Len));
+            end = if is_len { tree[id].first.0 } else { id.0 };
+            parts.push(id);
+        }
+        parts.reverse();
+        parts
+    }
+}
 
 impl<'db> Checker<'db> {
     pub(super) fn constant(&mut self, annotation: Option<&TypeName>, value: ExpressionId) {
@@ -32,11 +48,26 @@ impl<'db> Checker<'db> {
         }
     }
 
+    /// Whether an expression can be computed now, given the same of its operands.
+    pub(super) fn can_be_known(&self, id: ExpressionId) -> bool {
+        let is_known = |id| self.result.is_constant(id);
+        match self.result.target(id) {
+            Some(Target::Intrinsic(Intrinsic::Len)) => true,
+            Some(Target::Local(local)) => {
+                matches!(self.tree[local].kind, LocalKind::Let | LocalKind::LoopIndex)
+                    && self.result.locals[local.index()]
+                        .initializer
+                        .is_none_or(is_known)
+            }
+            _ => self.tree[id].kind.children().all(is_known) && self.call_obstacle(id).is_none(),
+        }
+    }
+
     /// Requires that `root` can be computed now, and marks each `let` that this needs.
     pub(super) fn require_constant(&mut self, root: ExpressionId, what: &str) {
         let mut work = vec![root];
         while let Some(expression) = work.pop() {
-            for id in self.tree.subtree(expression) {
+            for id in self.result.computed_parts(self.tree, expression) {
                 if let Some(error) = self.obstacle(root, id, what) {
                     self.report(error);
                     return;
@@ -56,7 +87,7 @@ impl<'db> Checker<'db> {
             "a loop bound" => {
                 "loop to the largest count, and leave early with `if i >= count { break; }`"
             }
-            _ => "choose among the components with `?:`",
+            _ => "write a number, or the name of a constant",
         };
         let (reason, hint) = match (self.result.target(id)?, &self.tree[id].kind) {
             (Target::Local(local), E::Name(name)) => match self.tree[local].kind {
@@ -69,23 +100,7 @@ impl<'db> Checker<'db> {
                 LocalKind::Var if self.tree.has_errors => return None,
                 LocalKind::Var => (format!("`{name}` is a `var`"), "declare it with `let`"),
             },
-            (Target::Intrinsic(intrinsic), _) if intrinsic.reads_context() => (
-                format!(
-                    "`{}` is only known once calls are inlined",
-                    intrinsic.name()
-                ),
-                "compute it without that call",
-            ),
-            // Running a function of the user's here could lead from body to body without bound.
-            (Target::Item(item), E::Call { callee, .. })
-                if self.tree.function().is_some() && !item.file(self.db).is_library(self.db) =>
-            {
-                (
-                    format!("`{}` is not a library function", callee.text),
-                    "name the result with a top-level `const`, which may call any function",
-                )
-            }
-            _ => return None,
+            _ => self.call_obstacle(id)?,
         };
         let message = format!("{what} must be known when compiling");
         let error =
@@ -97,5 +112,30 @@ impl<'db> Checker<'db> {
                 .label("not a constant")
                 .cause(self.at_expression(id), reason)
         })
+    }
+
+    /// Why a call cannot be run now, and what to do instead.
+    fn call_obstacle(&self, id: ExpressionId) -> Option<(String, &'static str)> {
+        match self.result.target(id)? {
+            Target::Intrinsic(intrinsic) if intrinsic.reads_context() => Some((
+                format!(
+                    "`{}` is only known once calls are inlined",
+                    intrinsic.name()
+                ),
+                "compute it without that call",
+            )),
+            // Running a function of the user's here could lead from body to body without bound.
+            Target::Item(item)
+                if self.tree.function().is_some()
+                    && item.is_function(self.db)
+                    && !item.file(self.db).is_library(self.db) =>
+            {
+                Some((
+                    format!("`{}` is not a library function", item.name(self.db)),
+                    "name the result with a top-level `const`, which may call any function",
+                ))
+            }
+            _ => None,
+        }
     }
 }

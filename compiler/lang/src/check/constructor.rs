@@ -2,9 +2,9 @@
 
 use super::call::Call;
 use super::{Checker, Report, Target};
-use crate::parse::ExpressionId;
+use crate::parse::{ExpressionId, Tokens};
 use crate::types::Type;
-use crate::wording::count;
+use crate::wording::{count, list};
 use crate::{Code, Diagnostic, habits};
 
 impl<'db> Checker<'db> {
@@ -17,9 +17,23 @@ impl<'db> Checker<'db> {
         }
         let (place, name) = (self.at_expression(call.id), &call.callee.text);
         let given: usize = call.types.iter().map(Type::width).sum();
-        let is_no_number =
-            |&&it: &&ExpressionId| matches!(self.type_of(it), Type::Bool | Type::Tuple(_));
-        if built == Type::Bool {
+        let is_stranger = |&&it: &&ExpressionId| match self.type_of(it) {
+            Type::Unknown => false,
+            Type::Float(_) => built.is_truth(),
+            found => !(found.is_truth() && built.is_truth()),
+        };
+        if let Some(label) = call.arguments.iter().find_map(|&it| self.tree.label(it)) {
+            let message = format!("the arguments of `{name}` have no names");
+            let whole = self.at(Tokens::new(label.tokens.start, label.tokens.end + 1));
+            let error = Diagnostic::new(Code::Constructor, whole, message);
+            self.report(
+                error
+                    .label("not a parameter")
+                    .hint("give the components in their order"),
+            );
+        } else if let Type::Matrix { columns, rows } = built {
+            self.matrix(call, columns, rows);
+        } else if built == Type::Bool {
             let error = Diagnostic::new(
                 Code::Constructor,
                 place,
@@ -30,17 +44,70 @@ impl<'db> Checker<'db> {
                     .label("there are no casts")
                     .hint("compare instead, as in `x > 0`"),
             );
-        } else if let Some(&argument) = call.arguments.iter().find(is_no_number) {
+        } else if let Some(&argument) = call.arguments.iter().find(is_stranger) {
+            let (kind, scalar) = if built.is_truth() {
+                ("`bool`s", Type::Bool)
+            } else {
+                ("numbers", Type::F32)
+            };
             let message = format!(
-                "`{built}` is built from numbers, not from `{}`",
+                "`{built}` is built from {kind}, not from `{}`",
                 self.type_of(argument)
             );
             let error = self.typed_error(Code::Constructor, argument, message);
-            self.report(self.suggest_conversion(error, argument, &Type::F32));
+            self.report(self.suggest_conversion(error, argument, &scalar));
         } else if given != 1 && given != built.width() && !call.types.iter().any(Type::is_unknown) {
             self.report(self.wrong_components(call, &built, given));
         }
         built
+    }
+
+    fn matrix(&mut self, call: &Call<'db>, columns: u8, rows: u8) {
+        let (built, column) = (Type::Matrix { columns, rows }, Type::Float(rows));
+        let are = |count: u8, wanted: &Type| {
+            call.types.len() == usize::from(count) && call.types.iter().all(|it| it == wanted)
+        };
+        if are(columns, &column)
+            || are(columns * rows, &Type::F32)
+            || are(1, &built)
+            || call.types.iter().any(Type::is_unknown)
+        {
+            return;
+        }
+        let (whole, width) = (self.at_expression(call.id), built.width());
+        let message = format!(
+            "`{built}` is built from {columns} `{column}` columns, or from {width} numbers"
+        );
+        let wrong = call
+            .arguments
+            .iter()
+            .find(|&&it| self.type_of(it) != column);
+        let error = Diagnostic::new(Code::Constructor, whole, message)
+            .label(count(call.types.len(), "argument"));
+        self.report(match (&call.types[..], wrong) {
+            ([Type::F32], Some(&only)) => {
+                let entry = |at| {
+                    if at / rows == at % rows {
+                        self.quote(only)
+                    } else {
+                        "0"
+                    }
+                };
+                let diagonal = format!("{built}({})", list((0..columns * rows).map(entry)));
+                error.fix("put the number on the diagonal", [(whole, &*diagonal)])
+            }
+            ([Type::Matrix { .. }], _) => error.hint("take its columns, as in `m[0].xyz`"),
+            (_, Some(&wrong)) if call.types.len() == usize::from(columns) => {
+                let index = call.arguments.partition_point(|&it| it < wrong);
+                let message = format!("column {index} of an `{built}` must be an `{column}`");
+                self.suggest_conversion(
+                    self.typed_error(Code::Constructor, wrong, message),
+                    wrong,
+                    &column,
+                )
+            }
+            _ => error.hint("give only columns, or only numbers, column by column"),
+        });
     }
 
     fn integer_constructor(&self, call: &Call<'db>, built: &Type) -> Report<'db> {

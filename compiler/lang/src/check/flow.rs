@@ -119,7 +119,9 @@ impl Checker<'_> {
             Some(S::If {
                 otherwise: None, ..
             }) => "add an `else`, or a `return` after the `if`",
-            Some(S::For { .. }) => "add a `return` after the loop, for when it runs to its end",
+            Some(S::For { .. } | S::Each { .. }) => {
+                "add a `return` after the loop, for when it runs to its end"
+            }
             _ => "add a `return` at the end",
         };
         let message = format!("`{}` can end without returning a value", function.name.text);

@@ -8,7 +8,8 @@ use rustc_hash::FxHashSet;
 
 use super::check;
 use crate::parse::{Declaration, ExpressionKind, ItemKind};
-use crate::types::Type;
+use crate::types::{Header, Type, resolve};
+use crate::wording::list;
 use crate::{Db, File, Item, graph, names};
 
 impl<'db> Item<'db> {
@@ -19,11 +20,15 @@ impl<'db> Item<'db> {
         inferred(db, self)
     }
 
-    /// `fn name(x: f32) -> f32` or `const NAME: f32`, however the source spaces it.
+    /// `fn name(x: f32) -> f32`, `const NAME: f32` or `struct Name { x: f32 }`, however the source spaces it.
     pub fn declaration(self, db: &'db dyn Db) -> String {
         let name = self.name(db);
         match self.function_header(db) {
             Some(header) => format!("fn {name}{header}"),
+            None if let Some(Header { parameters, .. }) = self.call_header(db) => {
+                let fields = parameters.iter().map(|(name, it)| format!("{name}: {it}"));
+                format!("struct {name} {{ {} }}", list(fields))
+            }
             None => format!("const {name}: {}", self.value_type(db)),
         }
     }
@@ -52,16 +57,13 @@ pub(super) fn inferred<'db>(db: &'db dyn Db, item: Item<'db>) -> Type {
         Declaration::Constant {
             annotation: Some(written),
             ..
-        } => Type::meant_by(written),
+        } => resolve(db, item, written),
         Declaration::Constant { value, .. } if !is_circular() => {
             check(db, item).type_of(*value).clone()
         }
         _ => Type::Unknown,
     };
-    match declared {
-        Type::Tuple(_) => Type::Unknown,
-        single => single,
-    }
+    declared.single()
 }
 
 /// The constants, each after those whose types it needs, and one of each cycle.

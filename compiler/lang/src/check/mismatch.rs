@@ -1,75 +1,12 @@
-//! Written types, and values that do not have the type that their place needs.
+//! Values that do not have the type that their place needs.
 
 use super::{Checker, Report};
-use crate::parse::{
-    ExpressionId, ExpressionKind as E, ItemKind, Name, TYPE_NAMES, Tokens, TypeName,
-};
+use crate::parse::{ExpressionId, ExpressionKind as E, Tokens};
 use crate::types::Type;
-use crate::{Code, Diagnostic, habits, spelling};
+use crate::wording::count;
+use crate::{Code, Diagnostic};
 
 impl<'db> Checker<'db> {
-    pub(super) fn written_type(&mut self, written: &TypeName) -> Type {
-        for part in &written.parts {
-            if !part.text.is_empty() && Type::named(&part.text).is_none() {
-                self.unknown_type(part);
-            }
-        }
-        Type::meant_by(written)
-    }
-
-    /// The type of `what`, which cannot be a tuple.
-    pub(super) fn single_type(&mut self, written: &TypeName, what: &str) -> Type {
-        match self.written_type(written) {
-            Type::Tuple(_) => self.misplaced_tuple(written.tokens, what),
-            single => single,
-        }
-    }
-
-    pub(super) fn misplaced_tuple(&mut self, tokens: Tokens, what: &str) -> Type {
-        let error = Diagnostic::new(
-            Code::Tuple,
-            self.at(tokens),
-            format!("{what} cannot be a tuple"),
-        );
-        let error = error.label("a tuple is only a function's result");
-        self.report(error.hint(format!("use a vector, or {what} for each value")))
-    }
-
-    pub(super) fn no_such_type(&self, name: &Name) -> Report<'db> {
-        let message = format!("there is no type `{}`", name.text);
-        Diagnostic::new(Code::UnknownType, self.at(name.tokens), message).label("unknown type")
-    }
-
-    pub(super) fn unknown_type(&mut self, name: &Name) {
-        // A `struct` of this name has had its error.
-        if self.has_item(&name.text, ItemKind::Invalid) {
-            self.result.is_sound = false;
-            return;
-        }
-        let (text, place) = (name.text.as_str(), self.at(name.tokens));
-        let mut error = self.no_such_type(name);
-        if habits::is_integer(text) {
-            error = error
-                .note("`/` keeps the fraction: to divide as integers do, write `trunc(a / b)`");
-        }
-        self.report(if let Some(ours) = habits::type_name(text) {
-            let advice = match ours {
-                "f32" => "every number is an `f32`".into(),
-                _ => format!("here it is called `{ours}`"),
-            };
-            error.fix(advice, [(place, ours)])
-        } else if let Some(advice) = habits::missing_feature(text) {
-            error.hint(advice)
-        } else {
-            let error = error.note("the types are `f32`, `f32x2`, `f32x3`, `f32x4` and `bool`");
-            let is_wrong_width = text.starts_with("f32x");
-            match spelling::closest(text, TYPE_NAMES.iter().copied()).filter(|_| !is_wrong_width) {
-                Some(meant) => error.fix(format!("did you mean `{meant}`?"), [(place, meant)]),
-                None => error,
-            }
-        });
-    }
-
     /// Requires a type of a value, for the reason given at `cause`.
     pub(super) fn expect_type(
         &mut self,
@@ -89,6 +26,11 @@ impl<'db> Checker<'db> {
                 self.expect_type(part, wanted, cause, why);
             }
             return;
+        }
+        if let (E::Array(elements), Type::Array(array)) = (&self.tree[value].kind, wanted)
+            && elements.len() == array.length
+        {
+            return self.expect_type(elements[0], &array.element, cause, why);
         }
         let error = self.typed_error(
             Code::Mismatch,
@@ -153,6 +95,58 @@ impl<'db> Checker<'db> {
                         compared
                     },
                 )
+            }
+            (Type::Bools(_), Type::Bool) => {
+                let place = self.at_expression(value);
+                let ask = |error: Report<'db>, (name, which)| {
+                    let advice = format!("ask whether {which} true, with `{name}(…)`");
+                    error.fix(advice, [(place, &*format!("{name}({text})"))])
+                };
+                return [("all", "all components are"), ("any", "any component is")]
+                    .into_iter()
+                    .fold(error, ask);
+            }
+            (&Type::Bools(have), &Type::Float(need)) if have == need => (
+                "turn it into numbers with `? 1 : 0`".into(),
+                format!("({grouped} ? 1 : 0)"),
+            ),
+            (Type::Bool, Type::Bools(_)) => (
+                format!("repeat it with `{wanted}(…)`"),
+                format!("{wanted}({text})"),
+            ),
+            (Type::Array(have), Type::Array(need)) if have.element == need.element => {
+                let (have, need) = (count(have.length, "element"), need.length);
+                return error.hint(format!(
+                    "this has {have}: give it {need}, or change the length that is expected"
+                ));
+            }
+            (Type::Array(have), Type::Float(_))
+                if have.element == Type::F32
+                    && have.length == wanted.width()
+                    && matches!(kind, E::Array(_)) =>
+            {
+                let inner = text[1..].strip_suffix(']').unwrap_or_default();
+                (
+                    format!("build a vector with `{wanted}(…)`"),
+                    format!("{wanted}({inner})"),
+                )
+            }
+            (_, Type::Array(need)) if found == need.element => (
+                format!("repeat it with `[…; {}]`", need.length),
+                format!("[{text}; {}]", need.length),
+            ),
+            (Type::Array(have), _) if have.element == *wanted => {
+                return error.hint("choose one element, as with `[0]`");
+            }
+            (Type::Struct(_), Type::Struct(_)) if found.to_string() == wanted.to_string() => {
+                return error.hint(format!(
+                    "two files declare a `{wanted}`: declare it in one, and import that"
+                ));
+            }
+            (Type::Struct(have), _)
+                if let Some(field) = have.fields.iter().find(|it| it.declared == *wanted) =>
+            {
+                return error.hint(format!("choose a field, such as `.{}`", field.name));
             }
             (Type::Float(_), Type::Bool) => {
                 return error.hint("compare one component, or the `length`");

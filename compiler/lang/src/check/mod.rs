@@ -3,23 +3,31 @@
 //! An expression with an error gets [`Type::Unknown`], which fits everywhere, and nothing is
 //! reported inside a statement that has a syntax error. So each mistake gives one diagnostic.
 
+mod arguments;
+mod array;
 mod attribute;
 mod call;
 mod constant;
 mod constructor;
 mod expression;
 mod flow;
+mod generic;
 mod inference;
+mod member;
 mod mismatch;
+mod module;
 mod name;
+mod operator;
 mod place;
 mod statement;
 mod swizzle;
+mod written;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(crate) use array::element_at;
 pub(crate) use flow::never_read;
-pub(crate) use swizzle::{component, component_at};
+pub(crate) use swizzle::component;
 
 use crate::intrinsic::Intrinsic;
 use crate::item::Place;
@@ -34,12 +42,24 @@ use crate::{Code, Db, Diagnostic, Item};
 pub enum Target<'db> {
     /// A parameter, variable or loop index.
     Local(LocalId),
-    /// A function or a constant. `/` and `%` refer to the prelude's `div` and `rem`.
+    /// A function, a constant, or a struct that is built. `/` and `%` refer to the prelude's `div` and `rem`.
     Item(Item<'db>),
     /// An intrinsic.
     Intrinsic(Intrinsic),
     /// The constructor of the expression's type.
     Constructor,
+}
+
+/// What a name refers to, where it is no expression's [`Target`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, salsa::SalsaValue)]
+#[non_exhaustive]
+pub enum Mention<'db> {
+    /// A struct, in a written type.
+    Type(Item<'db>),
+    /// A field after a `.`, or the parameter or field that an argument is named for.
+    Member(Item<'db>, LocalId),
+    /// An import, by the name after its `as`.
+    Module(Item<'db>),
 }
 
 /// The meaning of an item's [`Tree`].
@@ -50,6 +70,9 @@ pub struct Semantics<'db> {
     /// The expressions whose target is only the likeliest of several.
     guesses: FxHashSet<ExpressionId>,
     locals: Vec<LocalFacts>,
+    mentions: Vec<(Tokens, Mention<'db>)>,
+    /// Whether each expression can be computed while compiling.
+    constants: Vec<bool>,
     /// Each item that this one refers to, with the first place where it does.
     pub(crate) uses: Vec<(Item<'db>, Tokens)>,
     /// For each `if` and `for`, the variables from outside it that it assigns to.
@@ -69,6 +92,8 @@ struct LocalFacts {
     is_assigned: bool,
     /// Whether a loop bound or an index needs its value while compiling.
     is_folded: bool,
+    /// The first `gradient` that is taken by it.
+    gradient: Option<ExpressionId>,
 }
 
 impl<'db> Semantics<'db> {
@@ -109,6 +134,20 @@ impl<'db> Semantics<'db> {
     /// The functions and constants that the item refers to, each once.
     pub fn used_items(&self) -> impl Iterator<Item = Item<'db>> {
         self.uses.iter().map(|&(item, _)| item)
+    }
+
+    /// The names of types, fields, arguments and imports, each with what it refers to.
+    pub fn mentions(&self) -> &[(Tokens, Mention<'db>)] {
+        &self.mentions
+    }
+
+    pub(crate) fn is_constant(&self, expression: ExpressionId) -> bool {
+        self.constants[expression.index()]
+    }
+
+    /// Whether a `gradient` is taken by the local.
+    pub(crate) fn is_variable(&self, local: LocalId) -> bool {
+        self.locals[local.index()].gradient.is_some()
     }
 
     pub(crate) fn is_folded(&self, local: LocalId) -> bool {
@@ -168,6 +207,7 @@ fn check<'db>(db: &'db dyn Db, item: Item<'db>) -> Semantics<'db> {
         result: Semantics {
             types: vec![Type::Unknown; tree.expressions.len()],
             targets: vec![None; tree.expressions.len()],
+            constants: vec![true; tree.expressions.len()],
             locals: vec![LocalFacts::default(); tree.locals.len()],
             is_sound: !tree.has_errors,
             ..Semantics::default()
@@ -188,11 +228,17 @@ fn check<'db>(db: &'db dyn Db, item: Item<'db>) -> Semantics<'db> {
         } => {
             checker.constant(annotation.as_ref(), *value);
         }
-        Declaration::Import { .. } => checker.attributes(&tree.attributes, None),
+        &Declaration::Struct {
+            ref name,
+            is_broken,
+            ..
+        } => checker.structure(name, is_broken),
+        Declaration::Import { alias, .. } => checker.import(alias.as_ref()),
         Declaration::Invalid => {}
     }
     let mut result = checker.result;
-    result.is_sound &= !result.types.iter().any(Type::is_unknown);
+    let locals = result.locals.iter().map(|it| &it.declared);
+    result.is_sound &= !result.types.iter().chain(locals).any(Type::is_unknown);
     result
 }
 
@@ -245,6 +291,10 @@ impl<'db> Checker<'db> {
         if let Target::Item(item) = target {
             self.depend_on(item, tokens);
         }
+    }
+
+    fn mention(&mut self, tokens: Tokens, mention: Mention<'db>) {
+        self.result.mentions.push((tokens, mention));
     }
 
     /// Notes for an editor what was probably meant. A guess must not count as recursion.

@@ -4,6 +4,7 @@ use super::{Checker, Report, Target};
 use crate::diagnostic::Edit;
 use crate::intrinsic::Intrinsic;
 use crate::item::Place;
+use crate::names::{Found, Scope};
 use crate::parse::{ExpressionId, ItemKind, TYPE_NAMES, Tokens};
 use crate::types::Type;
 use crate::{Code, Diagnostic, Item, habits, names, spelling};
@@ -22,22 +23,18 @@ impl<'db> Checker<'db> {
             facts.is_read = true;
             return facts.declared.clone();
         }
-        for group in self.scope.lookup(name) {
-            let mut constants = group
-                .iter()
-                .copied()
-                .filter(|it| it.declares(self.db) == ItemKind::Constant);
-            if let Some(constant) = constants.next() {
-                self.refer(id, Target::Item(constant), tokens);
-                if let Some(rival) = constants.find(|it| it.file(self.db) != constant.file(self.db))
-                {
-                    self.guess(id, Target::Item(constant));
-                    return self.ambiguous(name, tokens, [constant, rival]);
-                }
-                return self.constant_type(constant);
-            }
+        if self.alias_in(id).is_some() {
+            return self.alias(id, name);
         }
-        self.unknown_name(Code::UnknownName, name, tokens)
+        let Some(Found { item, rival }) = self.scope.find(self.db, name, ItemKind::Constant) else {
+            return self.unknown_name(Code::UnknownName, name, tokens);
+        };
+        self.refer(id, Target::Item(item), tokens);
+        if let Some(rival) = rival {
+            self.guess(id, Target::Item(item));
+            return self.ambiguous(name, tokens, [item, rival]);
+        }
+        self.constant_type(item)
     }
 
     pub(super) fn ambiguous(&mut self, name: &str, tokens: Tokens, rivals: [Item<'db>; 2]) -> Type {
@@ -48,7 +45,7 @@ impl<'db> Checker<'db> {
             self.depend_on(rival, tokens);
             error = error.cause(rival.name_place(self.db), "one is defined here");
         }
-        self.report(error.hint("rename one of them, or define the name in this file"))
+        self.report(error.hint("rename one of them, or give one import a name with `as`"))
     }
 
     /// Reports a name of a value or of a function, once for all of its uses in the item.
@@ -88,7 +85,7 @@ impl<'db> Checker<'db> {
             let error = error.cause(self.at_local(local), "this one ends with its block");
             return error.hint("declare it with `var` before that block, and assign to it inside");
         }
-        if is_function || Type::named(name).is_some() {
+        if is_function || Type::named(name).is_some() || self.has_item(name, ItemKind::Struct) {
             let message = format!(
                 "`{name}` is a {}, not a value",
                 if is_function { "function" } else { "type" }
@@ -106,12 +103,13 @@ impl<'db> Checker<'db> {
             let error = error.cause(self.at(later.name.tokens), "it is declared only here");
             return error.hint("declare it before its first use");
         }
-        let constants = self.candidates(name, ItemKind::Constant);
+        let constants = self.candidates(self.scope, name, ItemKind::Constant);
         let candidates = self
             .bindings
             .keys()
             .copied()
             .chain(constants)
+            .chain(self.scope.aliases())
             .chain(["true", "false"]);
         self.suggest(
             error,
@@ -130,7 +128,9 @@ impl<'db> Checker<'db> {
         let message = format!("cannot find a function named `{name}`");
         let error =
             Diagnostic::new(Code::UnknownFunction, place, message).label("unknown function");
-        let functions = self.candidates(name, ItemKind::Function);
+        let functions = self
+            .candidates(self.scope, name, ItemKind::Function)
+            .chain(self.candidates(self.scope, name, ItemKind::Struct));
         let built_in = Intrinsic::ALL
             .iter()
             .map(|it| it.name())
@@ -149,9 +149,44 @@ impl<'db> Checker<'db> {
     }
 
     /// The names of items of one kind that could be what `name` was meant to be.
-    fn candidates(&self, name: &str, kind: ItemKind) -> impl Iterator<Item = &'db str> {
-        let names = self.scope.names().take(MOST_CANDIDATES);
-        names.filter(move |it| spelling::may_be_close(name, it) && self.has_item(it, kind))
+    pub(super) fn candidates(
+        &self,
+        scope: Scope<'db>,
+        name: &str,
+        kind: ItemKind,
+    ) -> impl Iterator<Item = &'db str> {
+        let names = scope.names().take(MOST_CANDIDATES);
+        names.filter(move |it| {
+            spelling::may_be_close(name, it) && scope.find(self.db, it, kind).is_some()
+        })
+    }
+
+    /// Adds how to reach a name that an import has or could have, or gives the error back.
+    #[allow(clippy::result_large_err, reason = "both sides are the one diagnostic")]
+    pub(super) fn suggest_import(
+        &self,
+        error: Report<'db>,
+        name: &str,
+    ) -> Result<Report<'db>, Report<'db>> {
+        let offers = |alias: &&str| {
+            self.scope
+                .module(self.db, alias)
+                .is_some_and(|it| !it.lookup(name)[0].is_empty())
+        };
+        if let Some(alias) = self.scope.aliases().filter(offers).min() {
+            let (place, path) = (error.primary.location, format!("{alias}.{name}"));
+            return Ok(error.fix(format!("write `{path}`"), [(place, &*path)]));
+        }
+        if let Some(module) = names::module_with(self.db, name) {
+            let import = format!("import \"{module}\";\n");
+            let top = Place::Top(self.item.file(self.db));
+            return Ok(error.fix(format!("add `{}`", import.trim_end()), [(top, &*import)]));
+        }
+        if let Some(home) = names::import_of_import_with(self.db, self.item.file(self.db), name) {
+            let error = error.cause(home.name_place(self.db), "it is defined here");
+            return Ok(error.hint("import that file here too: imports are not passed on"));
+        }
+        Err(error)
     }
 
     fn suggest(
@@ -168,15 +203,10 @@ impl<'db> Checker<'db> {
         if let Some(advice) = habits::missing_feature(name) {
             return error.hint(advice);
         }
-        if let Some(module) = names::module_with(self.db, name) {
-            let import = format!("import \"{module}\";\n");
-            let top = Place::Top(self.item.file(self.db));
-            return error.fix(format!("add `{}`", import.trim_end()), [(top, &*import)]);
-        }
-        if let Some(home) = names::import_of_import_with(self.db, self.item.file(self.db), name) {
-            let error = error.cause(home.name_place(self.db), "it is defined here");
-            return error.hint("import that file here too: imports are not passed on");
-        }
+        let error = match self.suggest_import(error, name) {
+            Ok(advised) => return advised,
+            Err(error) => error,
+        };
         let is_early = self.result.diagnostics.len() < MOST_SUGGESTIONS;
         match is_early
             .then(|| spelling::closest(name, candidates))

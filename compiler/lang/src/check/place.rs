@@ -57,7 +57,10 @@ impl Checker<'_> {
         let mut inner = place;
         loop {
             inner = match self.tree[inner].kind {
-                E::Swizzle { base, ref letters } if !found.is_unknown() => {
+                E::Swizzle { .. } if self.result.target(inner).is_some() => break,
+                E::Swizzle { base, ref letters }
+                    if !found.is_unknown() && self.type_of(base).has_components() =>
+                {
                     self.refuse_repeats(&letters.text, letters.tokens);
                     base
                 }
@@ -69,17 +72,18 @@ impl Checker<'_> {
         let error = |message: String| Diagnostic::new(Code::Immutable, at, message);
         match (&self.tree[inner].kind, self.result.target(inner)) {
             (E::Name(_), Some(Target::Local(local))) => self.assign_to(local, inner),
-            (E::Name(name), Some(Target::Item(constant))) => {
+            (E::Name(_) | E::Swizzle { .. }, Some(Target::Item(constant))) => {
+                let (name, text) = (constant.name(self.db), self.quote(inner));
                 let error =
                     error(format!("cannot assign to the constant `{name}`")).label("a constant");
                 let error = error.cause(constant.name_place(self.db), "defined here");
-                self.report(error.hint(format!("copy it first: `var {name} = {name};`")));
+                self.report(error.hint(format!("copy it first: `var {name} = {text};`")));
             }
             _ if found.is_unknown() => {}
             _ => {
                 let error =
                     error("cannot assign to this expression".into()).label("not a variable");
-                return self.report(error.hint("assign to a `var`, or to components of one"));
+                return self.report(error.hint("assign to a `var`, or to a part of one"));
             }
         }
         found
@@ -129,6 +133,12 @@ impl Checker<'_> {
                 };
                 let advice = format!("shadow it first: `{copy}`");
                 error("a parameter").fix(advice, [(self.at(first), &*shadowed)])
+            }
+            (LocalKind::LoopIndex, _)
+                if self.result.locals[local.index()].initializer.is_some() =>
+            {
+                error("a copy of an element")
+                    .hint("to change the array, count through `0..len(a)` and assign to `a[i]`")
             }
             (LocalKind::LoopIndex, _) => {
                 error("a loop index").hint(format!("copy it first: `{copy}`"))

@@ -23,12 +23,15 @@ impl<'db> Checker<'db> {
         let tree = self.tree;
         self.is_muted = function.is_header_broken;
         self.attributes(&tree.attributes, Some(Home::Function));
-        self.parameters(function);
+        let types = self.members(Home::Parameter);
         let result = if self.is_muted {
             Type::Unknown
         } else {
-            self.written_type(&function.result)
+            self.result_type(&function.result)
         };
+        for (parameter, declared) in function.parameters.iter().zip(types) {
+            self.declare(parameter.local, declared, function.header.end);
+        }
 
         let end = self.inner_end(function.body);
         let mut tasks = vec![Task::EndScope(0, end), Task::Statement(function.body)];
@@ -45,32 +48,8 @@ impl<'db> Checker<'db> {
             }
         }
         self.is_muted = false;
+        self.refuse_folded_variables();
         self.flow(function);
-    }
-
-    fn parameters(&mut self, function: &'db Function) {
-        // An attribute cannot see the parameters, so none is declared yet.
-        let types: Vec<_> = (function.parameters.iter())
-            .map(|parameter| {
-                let declared = self.single_type(&parameter.annotation, "a parameter");
-                self.parameter_attributes(parameter, &declared);
-                declared
-            })
-            .collect();
-        for (parameter, declared) in function.parameters.iter().zip(types) {
-            let name = self.tree[parameter.local].name.text.as_str();
-            if let Some(&first) = self.bindings.get(name) {
-                let message = format!("two parameters are named `{name}`");
-                let error =
-                    Diagnostic::new(Code::Duplicate, self.at_local(parameter.local), message);
-                let error = error
-                    .label("named again")
-                    .cause(self.at_local(first), "first named here");
-                self.report(error.hint("rename one of them"));
-                self.result.locals[first.index()].is_read = true;
-            }
-            self.declare(parameter.local, declared, function.header.end);
-        }
     }
 
     fn statement(&mut self, id: StatementId, result: (&Type, &TypeName), tasks: &mut Vec<Task>) {
@@ -108,11 +87,16 @@ impl<'db> Checker<'db> {
                 self.loop_bound(start);
                 self.loop_bound(end);
                 self.backward_loop(start, end);
-                tasks.push(Task::EndControl(id, self.assignments.len()));
-                tasks.push(Task::EndScope(self.shadowed.len(), self.inner_end(body)));
-                tasks.push(Task::Statement(body));
-                self.declare(index, Type::F32, self.tree[body].tokens.start);
-                self.loop_depth += 1;
+                self.begin_loop(id, (index, Type::F32), body, tasks);
+            }
+            &S::Each {
+                element,
+                array,
+                body,
+            } => {
+                let declared = self.looped_over(array);
+                self.result.locals[element.index()].initializer = Some(array);
+                self.begin_loop(id, (element, declared), body, tasks);
             }
             &S::Return(value) => {
                 self.expression(value);
@@ -132,6 +116,20 @@ impl<'db> Checker<'db> {
             &S::Expression(value) => self.lone_expression(value),
             S::Empty => {}
         }
+    }
+
+    fn begin_loop(
+        &mut self,
+        id: StatementId,
+        (local, declared): (LocalId, Type),
+        body: StatementId,
+        tasks: &mut Vec<Task>,
+    ) {
+        tasks.push(Task::EndControl(id, self.assignments.len()));
+        tasks.push(Task::EndScope(self.shadowed.len(), self.inner_end(body)));
+        tasks.push(Task::Statement(body));
+        self.declare(local, declared, self.tree[body].tokens.start);
+        self.loop_depth += 1;
     }
 
     fn declaration(
@@ -177,7 +175,7 @@ impl<'db> Checker<'db> {
             ),
             (_, 1) => (
                 format!("`{found}` is one value, but there are {names}"),
-                "only a tuple can be taken apart; for a vector, write `.x` and `.y`",
+                "only a tuple can be taken apart; read the parts of others with `.` or an index",
             ),
             _ => (
                 format!("the tuple has {values} values, but there are {names}"),
@@ -260,7 +258,7 @@ impl<'db> Checker<'db> {
 
     fn end_control(&mut self, id: StatementId, before: usize) {
         let statement = &self.tree[id];
-        self.loop_depth -= usize::from(matches!(statement.kind, S::For { .. }));
+        self.loop_depth -= usize::from(matches!(statement.kind, S::For { .. } | S::Each { .. }));
         let mut assigned = self.assignments.split_off(before);
         assigned.retain(|&local| self.tree[local].name.tokens.start < statement.tokens.start);
         assigned.sort_unstable();

@@ -1,7 +1,7 @@
-//! Components of vectors, by letter and by index.
+//! Components of vectors, and what else can follow a `.`.
 
 use super::{Checker, Report};
-use crate::item::Place;
+
 use crate::parse::{ExpressionId, Name};
 use crate::types::Type;
 use crate::{Code, Diagnostic};
@@ -14,30 +14,17 @@ pub(crate) fn component(letter: char) -> Option<usize> {
     POSITION.find(letter).or(COLOR.find(letter))
 }
 
-/// The component that an index names.
-pub(crate) fn component_at<'db>(
-    place: Place<'db>,
-    index: f32,
-    vector: &Type,
-) -> Result<usize, Box<Report<'db>>> {
-    let last = vector.width() - 1;
-    let problem = if index.fract() != 0.0 {
-        "is not a whole number"
-    } else if !(0.0..=last as f32).contains(&index) {
-        "is out of range"
-    } else {
-        return Ok(index as usize);
-    };
-    let message = format!("the index {index} of an `{vector}` {problem}");
-    let error = Diagnostic::new(Code::Index, place, message).label(format!("this is {index}"));
-    Err(error.hint(format!("use an index from 0 to {last}")).into())
-}
-
 impl<'db> Checker<'db> {
     pub(super) fn swizzle(&mut self, id: ExpressionId, base: ExpressionId, letters: &Name) -> Type {
+        if let Some(alias) = self.alias_in(base) {
+            return self.imported_constant(id, alias, letters);
+        }
         let (vector, text) = (self.type_of(base), letters.text.as_str());
         if vector.is_unknown() || text.is_empty() {
             return Type::Unknown;
+        }
+        if let Type::Struct(owner) = &vector {
+            return self.field(base, owner, letters);
         }
         let place = self.at(letters.tokens);
         let error = |message: String| Diagnostic::new(Code::Swizzle, place, message);
@@ -53,7 +40,7 @@ impl<'db> Checker<'db> {
                 .collect()
         };
         let is_beyond = |&c: &char| component(c).is_none_or(|index| index >= vector.width());
-        let error = if !vector.is_vector() {
+        let error = if !vector.has_components() {
             self.no_components(
                 id,
                 base,
@@ -90,6 +77,8 @@ impl<'db> Checker<'db> {
                 text.len()
             ));
             error.label("too long").hint("the widest vector is `f32x4`")
+        } else if vector.is_truth() {
+            return Type::truths(text.len());
         } else {
             return Type::Float(text.len() as u8);
         };
@@ -110,6 +99,11 @@ impl<'db> Checker<'db> {
         let (whole, value) = (self.at_expression(id), self.quote(base));
         match self.type_of(base) {
             Type::Tuple(_) => error.hint("take the tuple apart with `let (a, b) = …`"),
+            Type::Array(_) if matches!(letters, "length" | "Length" | "len" | "size" | "count") => {
+                error.fix("call `len`", [(whole, &*format!("len({value})"))])
+            }
+            Type::Array(_) => error.hint("choose an element with an index, as in `a[0]`"),
+            Type::Matrix { .. } => error.hint("choose a column first, as in `m[0].x`"),
             Type::Float(_) if is_repetition && letters.len() > 1 => {
                 let built = Type::Float(letters.len() as u8);
                 error.fix(

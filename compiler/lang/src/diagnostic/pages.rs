@@ -560,6 +560,95 @@ codes! {
     /// ```
     UnusedValue = "E0216",
 
+    /// A field that a struct does not have
+    ///
+    /// After a struct's `.` comes the name of one of its fields.
+    ///
+    /// ```sl,error
+    /// struct Ray { origin: f32x3, direction: f32x3 }
+    /// fn main(ray: Ray) -> f32x3 { return ray.dir; }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// struct Ray { origin: f32x3, direction: f32x3 }
+    /// fn main(ray: Ray) -> f32x3 { return ray.direction; }
+    /// ```
+    Field = "E0217",
+
+    /// An array without a valid length
+    ///
+    /// An array has one element or more, and its length is part of its type. So the length is made
+    /// of numbers, operators, `len`, `floor`, `ceil`, `min`, `max`, and constants or `let` names for
+    /// such values. To use only some of the elements, leave the loop early.
+    ///
+    /// ```sl,error
+    /// fn main(count: f32) -> f32 { return [0.5; count][0]; }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// const MOST = 8;
+    /// fn main(i: f32) -> f32 { return [0.5; MOST][i]; }
+    /// ```
+    Array = "E0218",
+
+    /// An argument whose name does not fit
+    ///
+    /// A named argument has the name of a parameter or a field. Named arguments follow those without
+    /// a name, in any order, and no parameter gets two.
+    ///
+    /// ```sl,error
+    /// fn fade(t: f32, width: f32 = 0.1) -> f32 { return saturate(t / width); }
+    /// fn main(t: f32) -> f32 { return fade(width = 0.5, t); }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn fade(t: f32, width: f32 = 0.1) -> f32 { return saturate(t / width); }
+    /// fn main(t: f32) -> f32 { return fade(t, width = 0.5); }
+    /// ```
+    ArgumentName = "E0219",
+
+    /// A gradient that cannot be taken
+    ///
+    /// In `gradient(value, x)`, `x` is a parameter, a `let`, or a field, swizzle or constant index
+    /// of one. Both hold only numbers. Either one of them is an `f32`, or both are vectors.
+    ///
+    /// ```sl,error
+    /// fn main(t: f32) -> f32 { return gradient(sin(2 * t), 2 * t); }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn main(t: f32) -> f32 {
+    ///     let angle = 2 * t;
+    ///     return gradient(sin(angle), angle);
+    /// }
+    /// ```
+    Gradient = "E0220",
+
+    /// A default that cannot be used
+    ///
+    /// A default is a number that keeps the promise of its `@range`. A range on a struct or an array
+    /// applies to every number in it, so it must overlap the ranges of the fields and hold their
+    /// defaults.
+    ///
+    /// ```sl,error
+    /// fn main(@range(0, 1) gain: f32 = 2) -> f32 { return gain; }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn main(@range(0, 2) gain: f32 = 2) -> f32 { return gain; }
+    /// ```
+    Default = "E0221",
+
     /// A function over its `@budget`
     ///
     /// The optimized function is longer, or needs more registers, than its `@budget` allows. For

@@ -3,7 +3,7 @@
 use super::spacing::Word;
 use crate::parse::TokenKind::{
     self, At, BlockComment, CloseBrace, CloseBracket, CloseParen, Colon, Comma, Const, Else, Fn,
-    Import, Name, OpenBrace, OpenBracket, OpenParen, Question, Semicolon,
+    Import, Name, OpenBrace, OpenBracket, OpenParen, Question, Semicolon, Times,
 };
 use crate::parse::tokenize;
 
@@ -34,6 +34,8 @@ enum Shape {
     Block,
     /// `{ return x; }`
     InlineBlock,
+    /// `{`, a line for each field, `}`.
+    Fields,
     /// Brackets with their first element on a line of its own.
     List,
     /// Any other brackets.
@@ -60,6 +62,8 @@ pub(super) struct Layout {
     closed: Shape,
     /// The indentation of the last line.
     indent: usize,
+    /// Whether the next `{` is that of a struct.
+    is_in_struct: bool,
     /// The last token that is not a comment.
     previous: Option<Word>,
     is_after_comment: bool,
@@ -80,6 +84,7 @@ impl Layout {
             outer: Vec::new(),
             closed: Shape::File,
             indent: 0,
+            is_in_struct: false,
             previous: None,
             is_after_comment: false,
             owed: Break::Nothing,
@@ -125,6 +130,15 @@ impl Layout {
 
     /// Adds a token, which had `gap` before it and has `rest` after it.
     pub(super) fn token(&mut self, kind: TokenKind, spelling: &str, gap: &str, rest: &str) {
+        let is_in_brackets = matches!(self.group.shape, Shape::List | Shape::Brackets);
+        let kind = if kind == Semicolon && is_in_brackets {
+            Times
+        } else {
+            kind
+        };
+        if self.outer.is_empty() && self.is_between_statements() {
+            self.is_in_struct = spelling == "struct";
+        }
         let word = Word::new(kind, spelling, self.previous, self.group.conditionals > 0);
         match self.break_before(word, Break::of(gap)) {
             _ if self.text.is_empty() => {}
@@ -149,8 +163,10 @@ impl Layout {
     }
 
     fn is_between_statements(&self) -> bool {
-        self.previous
-            .is_none_or(|word| matches!(word.kind, Semicolon | OpenBrace | CloseBrace))
+        self.previous.is_none_or(|word| match word.kind {
+            Comma => self.group.shape == Shape::Fields,
+            kind => matches!(kind, Semicolon | OpenBrace | CloseBrace),
+        })
     }
 
     fn break_before(&self, word: Word, written: Break) -> Break {
@@ -164,7 +180,7 @@ impl Layout {
             Else if self.closed == Shape::InlineBlock => written.min(Break::Line),
             Else => Break::Nothing,
             _ if self.is_between_statements() => least,
-            OpenBrace | Semicolon | Comma => Break::Nothing,
+            OpenBrace | Semicolon | Times | Comma => Break::Nothing,
             OpenParen | OpenBracket | Colon if word.clings_left => Break::Nothing,
             _ => least,
         }
@@ -183,6 +199,9 @@ impl Layout {
             (Shape::List, _) if kind.is_comment() || follows(&[Comma, OpenParen, OpenBracket]) => {
                 indent + 1
             }
+            // A field may stand below its attributes.
+            (Shape::Fields, At | Name) if follows(&[CloseParen]) => indent + 1,
+            (Shape::Fields, _) if kind.is_comment() => indent + 1,
             _ if self.is_between_statements() => indent + 1,
             _ => indent + 2,
         }
@@ -210,13 +229,18 @@ impl Layout {
             OpenParen | OpenBracket => self.open(Shape::Brackets, self.indent),
             OpenBrace if stays_inline(rest) => self.open(Shape::InlineBlock, self.indent_of(kind)),
             OpenBrace => {
-                self.open(Shape::Block, self.indent_of(kind));
+                let shape = if self.is_in_struct {
+                    Shape::Fields
+                } else {
+                    Shape::Block
+                };
+                self.open(shape, self.indent_of(kind));
                 return Break::Line;
             }
             CloseParen | CloseBracket => self.close(),
             CloseBrace => {
                 self.close();
-                let is_long_item = self.closed == Shape::Block && self.outer.is_empty();
+                let is_long_item = self.closed != Shape::InlineBlock && self.outer.is_empty();
                 return if is_long_item {
                     Break::BlankLine
                 } else {
@@ -224,6 +248,7 @@ impl Layout {
                 };
             }
             Semicolon if self.group.shape != Shape::InlineBlock => return Break::Line,
+            Comma if self.group.shape == Shape::Fields => return Break::Line,
             _ => {}
         }
         Break::Nothing
@@ -249,9 +274,10 @@ fn stays_inline(rest: &str) -> bool {
     if rest.trim_start().starts_with('}') {
         return true;
     }
-    let mut statements = 0;
+    let (mut statements, mut brackets) = (0, 0);
     for token in tokenize(rest) {
-        statements += usize::from(token.kind == Semicolon);
+        brackets += i32::from(token.kind == OpenBracket) - i32::from(token.kind == CloseBracket);
+        statements += usize::from(token.kind == Semicolon && brackets == 0);
         let has_break = rest[token.span.range()].contains(['\n', '\r']);
         match token.kind {
             CloseBrace => return true,

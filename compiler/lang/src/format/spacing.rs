@@ -31,7 +31,7 @@ impl Word {
         Self {
             kind,
             clings_left: match kind {
-                CloseParen | CloseBracket | Comma | Semicolon | Dot | DotDot => true,
+                CloseParen | CloseBracket | Comma | Semicolon | Times | Dot | DotDot => true,
                 OpenParen | OpenBracket => follows_operand,
                 Colon => !is_in_conditional,
                 _ => false,

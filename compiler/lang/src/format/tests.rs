@@ -183,3 +183,41 @@ fn indenting_cannot_blow_a_file_up() {
     let body = "x = 1;".repeat(10_000);
     assert_eq!(format(&format!("fn f() -> f32 {open}{body}{close}")), None);
 }
+
+#[test]
+fn structs_arrays_and_named_arguments_are_laid_out() {
+    let tidy = r#"import "./shapes.sl" as shapes;
+
+struct Pair { a: f32, b: [f32; 2] = [0; 2] }
+
+struct Particle {
+    /// Where it is.
+    @range(-1, 1)
+    position: f32x3, // in metres
+    @range(0, 9) age: f32 = -1,
+
+    ray: shapes.Ray
+}
+
+const STOPS: [[f32; 2]; 2] = [
+    [1, -2],
+    [0.5; 2],
+];
+
+fn main(@uniform p: Pair = Pair(a = 1)) -> (next: [f32; 2], on: bool) {
+    for x in [1, 2] { return ([x; 2], true); }
+    return (shapes.ring(p.b[0], width = -1), false);
+}
+"#;
+    let cramped = tidy
+        .replace("; 2", ";2")
+        .replace(" = ", "=")
+        .replace("\n    ", "\n")
+        .replace("\n\nconst", " const");
+    assert_eq!(format(tidy).unwrap(), tidy);
+    assert_eq!(format(&cramped).unwrap(), tidy);
+    assert_eq!(
+        format("struct A{a:f32,b:f32,\n}").unwrap(),
+        "struct A {\n    a: f32,\n    b: f32,\n}\n"
+    );
+}

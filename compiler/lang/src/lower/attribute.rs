@@ -1,13 +1,13 @@
 //! The values of attributes.
 
+use fmag_ir::MathMode;
 use fmag_ir::internal::{Fact, Routine};
-use fmag_ir::{MathMode, Parameter, Signature};
 
 use super::{Helper, Lowerer, Outcome, Stop, symbol};
 use crate::attributes::AttributeKind;
 use crate::check::Target;
 use crate::parse::{self, Attribute};
-use crate::types::Type;
+
 use crate::{Code, Db, Diagnostic, Item};
 
 /// What `@budget` allows a function.
@@ -61,32 +61,7 @@ impl<'db> Lowerer<'db> {
         self.build(|builder| builder.set_routine(routine))
     }
 
-    pub(super) fn signature(&mut self, function: &parse::Function) -> Outcome<'db, Signature> {
-        let mut parameters = Vec::new();
-        for parameter in &function.parameters {
-            let name = self.tree[parameter.local].name.text.as_str();
-            let width = self.semantics.local_type(parameter.local).width() as u32;
-            let range = Attribute::find(&parameter.attributes, AttributeKind::Range)
-                .map(|it| self.range(it))
-                .transpose()?;
-            parameters.push(Parameter {
-                range,
-                ..Parameter::new(name, width)
-            });
-        }
-        let result = Type::meant_by(&function.result);
-        Ok(Signature {
-            name: function.name.text.to_string(),
-            parameters,
-            results: result
-                .parts()
-                .iter()
-                .map(|part| part.width() as u32)
-                .collect(),
-        })
-    }
-
-    fn range(&mut self, attribute: &Attribute) -> Outcome<'db, (f32, f32)> {
+    pub(super) fn range(&mut self, attribute: &Attribute) -> Outcome<'db, (f32, f32)> {
         let [first, second] = [0, 1].map(|index| attribute.arguments[index].1);
         let (low, high) = (self.number(first)?, self.number(second)?);
         let place = self.item.place(attribute.tokens);

@@ -1,11 +1,14 @@
 //! Calls, which are built into the IR or run while compiling.
 
-use fmag_ir::{CompileError, Module, Parameter, Signature, Value};
+use fmag_bytecode::Leaf;
+use fmag_ir::{CompileError, Module, Value};
 use rustc_hash::FxHashMap;
 
+use super::leaves::{Leaves, leaves};
 use super::scalar::Scalar;
 use super::{Lowerer, Outcome, Stop, Unlinked, link, lowered, symbol};
-use crate::parse::BinaryOperator;
+use crate::check::Target;
+use crate::parse::{BinaryOperator, ExpressionId};
 use crate::types::Header;
 use crate::{Code, Diagnostic, Item};
 
@@ -20,12 +23,20 @@ pub(super) struct Calls<'db> {
     /// A function's place in `counts`, and its symbol.
     callees: FxHashMap<Item<'db>, (usize, &'db str)>,
     operators: FxHashMap<BinaryOperator, Option<Item<'db>>>,
-    componentwise: FxHashMap<Item<'db>, bool>,
-    signatures: FxHashMap<Item<'db>, Option<&'db Signature>>,
+    headers: FxHashMap<Item<'db>, Callee<'db>>,
+    leaves: FxHashMap<Item<'db>, Option<&'db Leaves>>,
     /// What each function that is run now needs.
     modules: FxHashMap<Item<'db>, Module>,
     /// It is a field to keep its allocation.
     arguments: Vec<Value>,
+}
+
+/// A function or a struct that is called.
+#[derive(Clone, Copy)]
+pub(super) struct Callee<'db> {
+    header: Option<&'db Header>,
+    pub is_function: bool,
+    is_componentwise: bool,
 }
 
 impl<'db> Lowerer<'db> {
@@ -35,13 +46,68 @@ impl<'db> Lowerer<'db> {
         *self.calls.operators.entry(operator).or_insert_with(find)
     }
 
+    pub(super) fn callee(&mut self, item: Item<'db>) -> Callee<'db> {
+        *self.calls.headers.entry(item).or_insert_with(|| {
+            let header = item.call_header(self.db);
+            Callee {
+                header,
+                is_function: item.is_function(self.db),
+                is_componentwise: header.is_some_and(Header::is_componentwise),
+            }
+        })
+    }
+
     pub(super) fn is_componentwise(&mut self, callee: Item<'db>) -> bool {
-        let ask = || {
-            callee
-                .function_header(self.db)
-                .is_some_and(Header::is_componentwise)
+        self.callee(callee).is_componentwise
+    }
+
+    fn leaves_of(&mut self, callee: Item<'db>) -> Option<&'db Leaves> {
+        let ask = || leaves(self.db, callee).as_ref().ok();
+        *self.calls.leaves.entry(callee).or_insert_with(ask)
+    }
+
+    /// Puts the arguments on the stack, and their widths, in the order of the parameters, with
+    /// the defaults between them.
+    pub(super) fn arrange(
+        &mut self,
+        call: ExpressionId,
+        arguments: &[ExpressionId],
+        widths: &mut Vec<usize>,
+    ) -> Outcome<'db> {
+        let has_names = arguments
+            .last()
+            .is_some_and(|&it| self.tree.label(it).is_some());
+        let (given, callee) = match self.semantics.target(call) {
+            Some(Target::Item(callee)) => match self.callee(callee).header.ok_or(Stop::Unsound)? {
+                header if !has_names && header.parameters.len() == arguments.len() => return Ok(()),
+                header => (header.arrange(self.tree, arguments), Some(callee)),
+            },
+            Some(Target::Intrinsic(it)) if has_names => {
+                (it.function_header().arrange(self.tree, arguments), None)
+            }
+            _ => return Ok(()),
         };
-        *self.calls.componentwise.entry(callee).or_insert_with(ask)
+        let mut values: FxHashMap<_, _> = (arguments.iter().zip(widths.drain(..)).rev())
+            .map(|(&argument, width)| (argument, self.pop(width)))
+            .collect();
+        for (member, argument) in given.map_err(|_| Stop::Unsound)?.into_iter().enumerate() {
+            let start = self.stack.len();
+            match argument.and_then(|it| values.remove(&it)) {
+                Some(value) => self.stack.extend(value),
+                None => {
+                    let leaves = callee
+                        .and_then(|it| self.leaves_of(it))
+                        .ok_or(Stop::Unsound)?;
+                    let numbers = leaves.members[member]
+                        .iter()
+                        .flat_map(|it| it.default.iter().flatten());
+                    self.stack.extend(numbers.copied().map(Scalar::Known));
+                }
+            }
+            widths.push(self.stack.len() - start);
+            self.visit(self.stack.len() - start)?;
+        }
+        Ok(())
     }
 
     /// Replaces the arguments, from `start` on the stack, by so many results.
@@ -77,21 +143,20 @@ impl<'db> Lowerer<'db> {
         if self.warnings.len() >= MOST_WARNINGS || arguments.iter().all(|it| it.known().is_none()) {
             return;
         }
-        let ask = || super::signature(self.db, callee).as_ref();
-        let signature = *self.calls.signatures.entry(callee).or_insert_with(ask);
-        let (Some(signature), Some(node)) = (signature, self.node) else {
+        let (Some(leaves), Some(node)) = (self.leaves_of(callee), self.node) else {
             return;
         };
-        let breach = |((parameter, _), argument): ((&'db Parameter, u32), &Scalar)| {
-            let ((low, high), number) = (parameter.range?, argument.known()?);
-            (!(low..=high).contains(&number)).then_some((&parameter.name, low, high, number))
+        let components = leaves.members.iter().flat_map(|it| Leaf::components(it));
+        let breach = |((leaf, _), argument): ((&'db Leaf, u32), &Scalar)| {
+            let ((low, high), number) = (leaf.range?, argument.known()?);
+            (!leaf.admits(number)).then_some((&leaf.name, low, high, number))
         };
         let place = self.item.place(self.tree.tokens_of(node));
         if let Some((name, low, high, number)) =
-            signature.components().zip(arguments).find_map(breach)
+            components.zip(&self.stack[start..]).find_map(breach)
             && self.warnings.iter().all(|it| it.primary.location != place)
         {
-            let function = &signature.name;
+            let function = callee.name(self.db);
             let message = format!(
                 "`{function}` is promised `{name}` from {low} to {high}, but gets {number}"
             );

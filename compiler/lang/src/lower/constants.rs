@@ -6,11 +6,13 @@
 
 use rustc_hash::FxHashSet;
 
+use super::leaves::leaves;
 use super::{Lowerer, Outcome, Stop};
 use crate::definition::Definition;
+use crate::limits::MAX_CONSTANT_NUMBERS;
 use crate::names::Import;
 use crate::parse::{Declaration, ItemKind};
-use crate::types::Type;
+use crate::types::struct_type;
 use crate::{Db, File, Item, graph};
 
 /// The components of a constant, compared by their bits.
@@ -35,6 +37,16 @@ impl<'db> Item<'db> {
     }
 }
 
+/// The components of a constant that lowering uses. Its errors are reported where it stands.
+pub(super) fn numbers<'db>(db: &'db dyn Db, item: Item<'db>) -> Outcome<'db, &'db [f32]> {
+    Ok(&computed(db, item).as_ref().map_err(|_| Stop::Unsound)?.0)
+}
+
+/// The constant or struct at which a file passes [`MAX_CONSTANT_NUMBERS`].
+pub(crate) fn excess_constant<'db>(db: &'db dyn Db, file: File) -> Option<Item<'db>> {
+    dependencies(db, file).excess
+}
+
 pub(crate) fn constant<'db>(db: &'db dyn Db, item: Item<'db>) -> &'db Outcome<'db, Numbers> {
     prepare(db, item.file(db));
     computed(db, item)
@@ -53,15 +65,17 @@ fn compute_all(db: &dyn Db, file: File) {
     for imported in file.imports(db).iter().filter_map(Import::file) {
         prepare(db, imported);
     }
-    for &item in &dependencies(db, file).0 {
-        if item.declares(db) == ItemKind::Constant {
+    for &item in &dependencies(db, file).order {
+        if item.is_struct(db) {
+            leaves(db, item);
+        } else if item.declares(db) == ItemKind::Constant {
             computed(db, item);
         }
     }
 }
 
 #[salsa::tracked]
-pub(super) fn computed<'db>(db: &'db dyn Db, item: Item<'db>) -> Outcome<'db, Numbers> {
+fn computed<'db>(db: &'db dyn Db, item: Item<'db>) -> Outcome<'db, Numbers> {
     let Declaration::Constant { value, .. } = item.syntax(db).declaration else {
         return Err(Stop::Unsound);
     };
@@ -78,23 +92,46 @@ pub(crate) fn new_value<'db>(
 ) -> Option<(&'db Definition, Result<Vec<f32>, String>)> {
     let definition = item.definition(db)?;
     let wanted = item.value_type(db);
-    Some((
-        definition,
-        definition.fit(wanted.width(), *wanted == Type::Bool),
-    ))
+    Some((definition, definition.fit(&wanted.which_are_bools())))
 }
 
-/// Whether the item is the one at which a recursion through constants is cut.
+/// Whether the item is the one at which a recursion through constants is cut, or one too many.
 #[salsa::tracked(returns(copy))]
-pub(super) fn is_circular<'db>(db: &'db dyn Db, item: Item<'db>) -> bool {
-    !item.file(db).is_library(db) && dependencies(db, item.file(db)).1.contains(&item)
+pub(super) fn is_cut<'db>(db: &'db dyn Db, item: Item<'db>) -> bool {
+    !item.file(db).is_library(db) && dependencies(db, item.file(db)).cut.contains(&item)
 }
 
-/// The constants and what they need, each after what it uses, and one item of each cycle.
+#[derive(PartialEq, salsa::SalsaValue)]
+struct Dependencies<'db> {
+    /// The constants and structs and what they need, each after what it uses.
+    order: Vec<Item<'db>>,
+    /// One item of each cycle, and those from the excess on.
+    cut: FxHashSet<Item<'db>>,
+    excess: Option<Item<'db>>,
+}
+
 #[salsa::tracked]
-fn dependencies<'db>(db: &'db dyn Db, file: File) -> (Vec<Item<'db>>, FxHashSet<Item<'db>>) {
+fn dependencies<'db>(db: &'db dyn Db, file: File) -> Dependencies<'db> {
+    let width = |item: Item<'db>| match item.declares(db) {
+        ItemKind::Constant => Some(item.value_type(db).width()),
+        ItemKind::Struct => Some(struct_type(db, item).width()),
+        _ => None,
+    };
     let items = file.items(db).iter().copied();
-    let constants = items.filter(|item| item.declares(db) == ItemKind::Constant);
-    let walk = graph::walk(constants, |item| item.uses_in_file(db));
-    (walk.order, walk.revisited)
+    let walk = graph::walk(items.filter(|&it| width(it).is_some()), |it| {
+        it.uses_in_file(db)
+    });
+    let (mut cut, mut excess, mut total) = (walk.revisited, None, 0_usize);
+    for (item, width) in walk.order.iter().filter_map(|&it| Some((it, width(it)?))) {
+        total = total.saturating_add(width);
+        if total > MAX_CONSTANT_NUMBERS {
+            excess.get_or_insert(item);
+            cut.insert(item);
+        }
+    }
+    Dependencies {
+        order: walk.order,
+        cut,
+        excess,
+    }
 }

@@ -31,6 +31,8 @@ pub(super) struct Loop {
     pub count: f64,
     pub breaks: Join,
     pub continues: Join,
+    /// The array that it goes through, if it does not count.
+    pub elements: Vec<Scalar>,
 }
 
 impl Loop {
@@ -41,6 +43,7 @@ impl Loop {
             count,
             breaks,
             continues,
+            elements: Vec::new(),
         }
     }
 }
@@ -111,16 +114,14 @@ impl<'db> Lowerer<'db> {
     /// The components of the variables that an `if` or a `for` assigns to.
     pub(super) fn snapshot(&self, statement: StatementId) -> Vec<Scalar> {
         let locals = self.semantics.assigned[&statement].iter();
-        let components = locals.flat_map(|&local| {
-            &self.locals[local.index()][..self.semantics.local_type(local).width()]
-        });
+        let components = locals.flat_map(|&local| &self.locals[local.index()]);
         components.copied().collect()
     }
 
     pub(super) fn restore(&mut self, statement: StatementId, mut values: &[Scalar]) {
         for &local in &self.semantics.assigned[&statement] {
             let (own, rest) = values.split_at(self.semantics.local_type(local).width());
-            self.locals[local.index()][..own.len()].copy_from_slice(own);
+            self.locals[local.index()].copy_from_slice(own);
             values = rest;
         }
     }

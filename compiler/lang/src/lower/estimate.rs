@@ -6,6 +6,7 @@
 use super::control::Loop;
 use super::{Lowerer, Outcome, Tally};
 use crate::check::Target;
+use crate::intrinsic::Intrinsic;
 use crate::parse::{
     BinaryOperator as B, ExpressionId, ExpressionKind as E, LocalKind, StatementId,
     StatementKind as S,
@@ -46,7 +47,7 @@ pub(super) fn estimate<'db>(db: &'db dyn Db, item: Item<'db>) -> Outcome<'db, Ta
     let has_loop = tree
         .statements
         .iter()
-        .any(|it| matches!(it.kind, S::For { .. }));
+        .any(|it| matches!(it.kind, S::For { .. } | S::Each { .. }));
     let function = tree
         .function()
         .filter(|_| has_loop && !item.file(db).is_library(db));
@@ -60,7 +61,7 @@ pub(super) fn estimate<'db>(db: &'db dyn Db, item: Item<'db>) -> Outcome<'db, Ta
     let whole = statements[function.body.index()];
     let mut inner = whole;
     while let Some((_, id, count)) = inner.longest
-        && let S::For { body, .. } = tree[id].kind
+        && let S::For { body, .. } | S::Each { body, .. } = tree[id].kind
     {
         lowerer.loops.push(Loop::new(id, count));
         inner = statements[body.index()];
@@ -126,11 +127,18 @@ impl Lowerer<'_> {
                     ..
                 }
         );
-        let may_skip = is_lazy && operands().next().is_some_and(|first| !first.varies);
+        let may_skip = is_lazy && operands().next().is_some_and(|first| !first.varies)
+            || matches!(kind, E::Repeat { .. });
         let mut least = Least {
             steps: 1.0,
             ..Least::default()
         };
+        // A length is read from the type, and a constant is one step however it is named.
+        if target == Some(Target::Intrinsic(Intrinsic::Len))
+            || self.is_stored(id) && !matches!(target, Some(Target::Local(_)))
+        {
+            return least;
+        }
         for operand in operands().take(if may_skip { 1 } else { usize::MAX }) {
             least.add(operand, 1.0);
         }
@@ -154,7 +162,11 @@ impl Lowerer<'_> {
                     1
                 }
             }
-            (E::Call { .. }, Some(Target::Intrinsic(_))) => 1,
+            // A struct's defaults are known.
+            (E::Call { .. }, Some(Target::Item(_))) => return least,
+            (E::Call { .. }, Some(Target::Intrinsic(intrinsic))) => {
+                usize::from(!intrinsic.is_generic())
+            }
             _ => 0,
         };
         least.varies = any && (every || operations > 0);
@@ -217,10 +229,8 @@ impl Lowerer<'_> {
                 least.may_leave = blocks.clone().take(open).all(|it| it.may_leave)
                     && blocks.skip(open).any(|it| it.may_leave);
             }
-            S::For {
-                start, end, body, ..
-            } => {
-                let (count, body) = (self.certain_count(start, end), all[body.index()]);
+            S::For { body, .. } | S::Each { body, .. } => {
+                let (count, body) = (self.certain_count(id), all[body.index()]);
                 if count > 0.0 {
                     least.add(body, if body.may_leave { 1.0 } else { count });
                     least.iterations += count;
@@ -234,8 +244,17 @@ impl Lowerer<'_> {
     }
 
     /// The count of a loop, or 0 if it depends on a local.
-    fn certain_count(&mut self, start: ExpressionId, end: ExpressionId) -> f64 {
-        let mut bounds = self.tree.subtree(start).chain(self.tree.subtree(end));
+    fn certain_count(&mut self, id: StatementId) -> f64 {
+        let (start, end) = match self.tree[id].kind {
+            S::For { start, end, .. } => (start, end),
+            S::Each { element, array, .. } => {
+                return (self.width(array) / self.semantics.local_type(element).width()) as f64;
+            }
+            _ => return 0.0,
+        };
+        let mut bounds = [start, end]
+            .into_iter()
+            .flat_map(|it| self.semantics.computed_parts(self.tree, it));
         if bounds.any(|id| matches!(self.semantics.target(id), Some(Target::Local(_)))) {
             return 0.0;
         }

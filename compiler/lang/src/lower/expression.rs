@@ -1,12 +1,16 @@
 //! Expressions. Each leaves its components on the stack.
 
+use std::ops::Range;
+
 use fmag_ir::Block;
 
 use super::control::Join;
 use super::scalar::{Operation, Scalar};
 use super::{Lowerer, Node, Outcome, Point, Stop, Watch, constants};
-use crate::check::{Target, component, component_at};
+use crate::check::Target;
+use crate::intrinsic::Intrinsic;
 use crate::parse::{BinaryOperator, ExpressionId, ExpressionKind as E};
+use crate::types::Type;
 
 pub(super) enum Step {
     Enter(ExpressionId),
@@ -19,12 +23,16 @@ pub(super) enum Step {
     /// The first value of this `?:` is on the stack, and the second starts in this block.
     Otherwise(ExpressionId, Block),
     Merge(ExpressionId, Box<Join>),
-    /// Repeats a scalar on top of the stack to this width.
-    Splat(usize),
+    /// Repeats so many scalars on top of the stack, up to the second width.
+    Repeat(usize, usize),
     /// Sets whether calls are run now.
     Fold(bool),
     /// The value of this expression is on the stack.
     Note(ExpressionId),
+    /// Sets the component of a `?:` of vectors that is lowered.
+    Lane(Option<usize>),
+    /// Takes these scalars out of the stack.
+    Drop(Range<usize>),
 }
 
 impl<'db> Lowerer<'db> {
@@ -45,9 +53,11 @@ impl<'db> Lowerer<'db> {
                 Step::Choose(id) => self.choose(id)?,
                 Step::Otherwise(id, block) => self.otherwise(id, block)?,
                 Step::Merge(id, join) => self.merge_arms(id, *join)?,
-                Step::Splat(width) => self.splat(width),
+                Step::Repeat(own, width) => self.repeat(own, width)?,
                 Step::Fold(is_folding) => self.is_folding = is_folding,
                 Step::Note(id) => self.note(Point::Value(Node::Expression(id)), self.width(id))?,
+                Step::Lane(lane) => self.lanes.current = lane,
+                Step::Drop(scalars) => drop(self.stack.drain(scalars)),
             }
         }
         self.is_folding = was_folding;
@@ -82,11 +92,30 @@ impl<'db> Lowerer<'db> {
         self.visit(1)?;
         self.steps
             .extend((self.watch == Watch::Values).then_some(Step::Note(id)));
+        if self.read_lane(id) {
+            return Ok(());
+        }
         match self.tree[id].kind {
             E::Missing => return Err(Stop::Unsound),
             E::Number(bits) => self.stack.push(Scalar::Known(f32::from_bits(bits))),
             E::Bool(holds) => self.stack.push(Scalar::Known(f32::from(u8::from(holds)))),
-            E::Name(_) => self.read(id)?,
+            E::Name(_) | E::Swizzle { .. } if self.is_stored(id) => self.read(id)?,
+            E::Swizzle { .. } | E::Index { .. } => self.enter_path(id),
+            E::Repeat { value, .. } => self.steps.extend([
+                Step::Repeat(self.width(value), self.width(id)),
+                Step::Enter(value),
+            ]),
+            E::Call { ref arguments, .. }
+                if self.semantics.target(id) == Some(Target::Intrinsic(Intrinsic::Len)) =>
+            {
+                let (_, length) = self
+                    .semantics
+                    .type_of(arguments[0])
+                    .element()
+                    .ok_or(Stop::Unsound)?;
+                self.stack.push(Scalar::Known(length as f32));
+            }
+            E::Conditional { condition, .. } if self.width(condition) > 1 => self.plan_lanes(id),
             E::Conditional { condition, .. } => self
                 .steps
                 .extend([Step::Choose(id), Step::Enter(condition)]),
@@ -94,19 +123,9 @@ impl<'db> Lowerer<'db> {
                 operator: BinaryOperator::And | BinaryOperator::Or,
                 left,
                 ..
-            } => self
+            } if self.width(id) == 1 => self
                 .steps
                 .extend([Step::ShortCircuit(id), Step::Enter(left)]),
-            E::Index { base, index } => {
-                let (after, before) = (Step::Fold(self.is_folding), Step::Fold(true));
-                self.steps.extend([
-                    Step::Finish(id),
-                    after,
-                    Step::Enter(index),
-                    before,
-                    Step::Enter(base),
-                ]);
-            }
             ref kind => {
                 self.steps.push(Step::Finish(id));
                 self.steps.extend(kind.children().rev().map(Step::Enter));
@@ -116,16 +135,14 @@ impl<'db> Lowerer<'db> {
     }
 
     fn read(&mut self, id: ExpressionId) -> Outcome<'db> {
+        self.visit(self.width(id) / 4)?;
         match self.semantics.target(id) {
             Some(Target::Local(local)) => {
-                let width = self.width(id);
-                self.stack
-                    .extend_from_slice(&self.locals[local.index()][..width]);
+                self.stack.extend_from_slice(&self.locals[local.index()]);
                 self.observe(Node::Expression(id), local)
             }
             Some(Target::Item(constant)) => {
-                let numbers = constants::computed(self.db, constant).as_ref();
-                let numbers = numbers.map_err(|_| Stop::Unsound)?.0.iter();
+                let numbers = constants::numbers(self.db, constant)?.iter();
                 self.stack.extend(numbers.copied().map(Scalar::Known));
                 Ok(())
             }
@@ -138,8 +155,11 @@ impl<'db> Lowerer<'db> {
         let width = self.width(id);
         match self.tree[id].kind {
             E::Negate(_) => self.map_components(Operation::Negate, &[width], width)?,
-            E::Not(_) => self.map_components(Operation::Not, &[1], 1)?,
-            E::Binary { operator, .. } if let Some(result) = self.decided(operator) => {
+            E::Not(_) => self.map_components(Operation::Not, &[width], width)?,
+            E::Binary { operator, .. }
+                if width == 1
+                    && let Some(result) = self.decided(operator) =>
+            {
                 self.stack.truncate(self.stack.len() - 2);
                 self.stack.push(result);
             }
@@ -148,22 +168,26 @@ impl<'db> Lowerer<'db> {
                 left,
                 right,
                 ..
-            } => self.binary(operator, [self.width(left), self.width(right)])?,
+            } => self.binary(operator, left, right)?,
             E::Call { ref arguments, .. } => self.invocation(id, arguments)?,
-            E::Swizzle { base, ref letters } => {
-                self.pick(base, letters.text.chars().filter_map(component))
-            }
-            E::Index { base, index } => {
-                let position = self.pop_known()?;
-                self.pick(base, [self.component(base, index, position)?]);
-            }
+            E::Swizzle { .. } | E::Index { .. } => self.read_path(id)?,
             // The components of the operands are already those of the whole.
             _ => {}
         }
         Ok(())
     }
 
-    pub(super) fn binary(&mut self, operator: BinaryOperator, widths: [usize; 2]) -> Outcome<'db> {
+    pub(super) fn binary(
+        &mut self,
+        operator: BinaryOperator,
+        left: ExpressionId,
+        right: ExpressionId,
+    ) -> Outcome<'db> {
+        let [a, b] = [left, right].map(|it| self.semantics.type_of(it));
+        if let (BinaryOperator::Multiply, Some(shape)) = (operator, Type::product_shape(a, b)) {
+            return self.product(shape);
+        }
+        let widths = [self.width(left), self.width(right)];
         let operation = match operator {
             BinaryOperator::Divide | BinaryOperator::Remainder => {
                 Operation::Call(self.operator_function(operator).ok_or(Stop::Unsound)?, 1)
@@ -177,12 +201,16 @@ impl<'db> Lowerer<'db> {
         let mut widths = std::mem::take(&mut self.widths);
         widths.clear();
         widths.extend(arguments.iter().map(|&argument| self.width(argument)));
+        self.arrange(id, arguments, &mut widths)?;
         let widest = widths.iter().copied().max().unwrap_or(1);
         match self.semantics.target(id) {
+            Some(Target::Intrinsic(intrinsic)) if intrinsic.is_generic() => {
+                self.generic(id, intrinsic, &widths)?
+            }
             Some(Target::Intrinsic(intrinsic)) => {
                 self.map_components(Operation::Intrinsic(intrinsic), &widths, widest)?;
             }
-            Some(Target::Item(callee)) => {
+            Some(Target::Item(callee)) if self.callee(callee).is_function => {
                 let lanes = if self.is_componentwise(callee) {
                     widest
                 } else {
@@ -191,34 +219,18 @@ impl<'db> Lowerer<'db> {
                 let operation = Operation::Call(callee, self.width(id) / lanes);
                 self.map_components(operation, &widths, lanes)?;
             }
-            _ if widths == [1] => self.splat(self.width(id)),
+            Some(Target::Constructor) if widths == [1] => self.repeat(1, self.width(id))?,
             _ => {}
         }
         self.widths = widths;
         Ok(())
     }
 
-    fn splat(&mut self, width: usize) {
-        let scalar = self.stack[self.stack.len() - 1];
-        self.stack.extend(std::iter::repeat_n(scalar, width - 1));
-    }
-
-    /// Replaces the value of `base` by some of its components.
-    fn pick(&mut self, base: ExpressionId, components: impl IntoIterator<Item = usize>) {
-        let whole = self.stack.len() - self.width(base)..self.stack.len();
-        for component in components {
-            self.stack.push(self.stack[whole.start + component]);
-        }
-        self.stack.drain(whole);
-    }
-
-    pub(super) fn component(
-        &self,
-        base: ExpressionId,
-        index: ExpressionId,
-        position: f32,
-    ) -> Outcome<'db, usize> {
-        component_at(self.at(index), position, self.semantics.type_of(base)).map_err(Stop::Error)
+    fn repeat(&mut self, own: usize, width: usize) -> Outcome<'db> {
+        self.visit(width / 4)?;
+        let start = self.stack.len() - own;
+        (start..start + width - own).for_each(|at| self.stack.push(self.stack[at]));
+        Ok(())
     }
 
     /// The operand on top of the stack, if it is known and gives a `&&` or `||` its result.
@@ -268,7 +280,7 @@ impl<'db> Lowerer<'db> {
 
     fn enter_arm(&mut self, id: ExpressionId, arm: ExpressionId) {
         if self.width(arm) != self.width(id) {
-            self.steps.push(Step::Splat(self.width(id)));
+            self.steps.push(Step::Repeat(1, self.width(id)));
         }
         self.steps.push(Step::Enter(arm));
     }

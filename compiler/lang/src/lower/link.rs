@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Helper, Lowered, Tally};
 use crate::parse::Node;
-use crate::types::Header;
+use crate::types::{Header, Type};
 use crate::{Db, Item, graph};
 
 /// The functions of a module, by symbol.
@@ -31,11 +31,21 @@ pub(crate) fn symbol<'db>(db: &'db dyn Db, item: Item<'db>) -> String {
     let overloads = file.scope(db).own.get(name);
     let is_scalar = |it: &&Item| it.function_header(db).is_some_and(Header::is_componentwise);
     if overloads.len() > 1 && overloads.iter().find(is_scalar) != Some(&item) {
-        let types = item
-            .function_header(db)
-            .into_iter()
-            .flat_map(Header::parameter_types);
-        let types: Vec<_> = types.map(ToString::to_string).collect();
+        let types = || {
+            item.function_header(db)
+                .into_iter()
+                .flat_map(Header::parameter_types)
+        };
+        // The names of arrays are no words, and those of structs need not differ.
+        let types: Vec<_> = match types().any(|it| matches!(it, Type::Array(_) | Type::Struct(_))) {
+            true => Vec::from_iter(
+                overloads
+                    .iter()
+                    .position(|&it| it == item)
+                    .map(|it| it.to_string()),
+            ),
+            false => types().map(ToString::to_string).collect(),
+        };
         symbol += &format!(".{}", types.join("_"));
     }
     symbol

@@ -1,15 +1,19 @@
 //! From a checked tree to IR, through the public builder.
 //!
-//! Vectors become scalars, variables become SSA values, and loops are unrolled. Numbers that are
+//! Every value becomes a row of scalars, variables become SSA values, and loops are unrolled. Numbers that are
 //! known are computed here, with the machine's own rounding, since loop bounds and indices need
 //! them. The same code computes constants and the values of attributes.
 
+mod access;
 mod attribute;
 mod call;
 mod constants;
 mod control;
 mod estimate;
 mod expression;
+mod generic;
+mod lanes;
+mod leaves;
 mod link;
 mod scalar;
 mod statement;
@@ -20,19 +24,23 @@ use std::sync::Arc;
 
 use fmag_ir::internal::Fact;
 use fmag_ir::{BuildError, Function, FunctionBuilder, Signature};
+use smallvec::SmallVec;
 
 pub use attribute::Budget;
-pub(crate) use constants::{constant, new_value};
+pub(crate) use constants::{constant, excess_constant, new_value};
+pub use leaves::Leaves;
+pub(crate) use leaves::checked_leaves;
 pub(crate) use link::{Functions, Linked, Unlinked, link, symbol};
 pub(crate) use watch::MOST_WATCHED;
 pub use watch::Point;
 pub(crate) use work::Tally;
 
+use crate::attributes::AttributeKind;
 use crate::item::Place;
 
 use crate::check::Semantics;
-use crate::parse::{self, ExpressionId, Node, Tree};
-use crate::types::Type;
+use crate::parse::{self, Attribute, ExpressionId, Node, Tree};
+
 use crate::{Code, Db, Diagnostic, Item};
 use control::Join;
 use scalar::Scalar;
@@ -127,13 +135,6 @@ fn lowered<'db>(db: &'db dyn Db, item: Item<'db>) -> Outcome<'db, Lowered<'db>> 
     lowerer.function()
 }
 
-/// A function's parameters with their ranges. Unlike its IR, it stays equal when the body changes.
-#[salsa::tracked]
-fn signature<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Signature> {
-    let function = item.syntax(db).function()?;
-    Lowerer::new(db, item).ok()?.signature(function).ok()
-}
-
 struct Lowerer<'db> {
     db: &'db dyn Db,
     item: Item<'db>,
@@ -141,12 +142,13 @@ struct Lowerer<'db> {
     semantics: &'db Semantics<'db>,
     builder: FunctionBuilder,
     watch: Watch,
-    /// The components of each local, as they are at the current point.
-    locals: Vec<[Scalar; 4]>,
+    /// The scalars of each local, as they are at the current point.
+    locals: Vec<SmallVec<[Scalar; 4]>>,
     /// The components of the operands that wait for their expression.
     stack: Vec<Scalar>,
     /// The rest of the expression being lowered. It is a field to keep its allocation.
     steps: Vec<expression::Step>,
+    lanes: lanes::Lanes,
     /// The widths of a call's arguments, a field for the same reason.
     widths: Vec<usize>,
     /// The node that operations are being built for.
@@ -175,12 +177,13 @@ impl<'db> Lowerer<'db> {
             semantics,
             builder: builder
                 .ok()
-                .filter(|_| semantics.is_sound && !constants::is_circular(db, item))
+                .filter(|_| semantics.is_sound && !constants::is_cut(db, item))
                 .ok_or(Stop::Unsound)?,
             watch: Watch::Nothing,
-            locals: vec![[Scalar::Known(0.0); 4]; tree.locals.len()],
+            locals: vec![SmallVec::new(); tree.locals.len()],
             stack: Vec::new(),
             steps: Vec::new(),
+            lanes: lanes::Lanes::default(),
             widths: Vec::new(),
             node: None,
             is_folding: false,
@@ -197,22 +200,37 @@ impl<'db> Lowerer<'db> {
 
     /// Lowers the parameters and the body.
     fn enter_function(&mut self, function: &'db parse::Function) -> Outcome<'db> {
-        let signature = self.signature(function)?;
+        let leaves = self.leaves()?;
+        let signature = leaves.signature(&function.name.text);
+        let Leaves { members, results } = leaves;
         self.builder = FunctionBuilder::new(signature).map_err(|error| self.refused(&error))?;
         self.builder.set_symbol(symbol(self.db, self.item));
         self.declare_math()?;
 
         let mut inputs = self.builder.inputs().into_iter().map(Scalar::Value);
-        for parameter in &function.parameters {
+        let mut first_leaf = 0;
+        for (parameter, leaves) in function.parameters.iter().zip(&members) {
             self.set_node(Node::Local(parameter.local));
-            let declared = self.semantics.local_type(parameter.local);
-            self.stack.extend(inputs.by_ref().take(declared.width()));
-            if *declared == Type::Bool {
-                // A host may pass any number for a `bool`.
-                self.map_components(scalar::Operation::IsPositive, &[1], 1)?;
+            for leaf in leaves {
+                let width = leaf.width as usize;
+                self.stack.extend(inputs.by_ref().take(width));
+                if leaf.is_bool {
+                    // A host may pass any number for a `bool`.
+                    self.map_components(scalar::Operation::IsPositive, &[width], width)?;
+                }
             }
+            if Attribute::find(&parameter.attributes, AttributeKind::Uniform).is_some() {
+                let marked = (first_leaf..first_leaf + leaves.len())
+                    .try_for_each(|it| self.builder.set_uniform(it));
+                marked.map_err(|error| self.refused(&error))?;
+            }
+            first_leaf += leaves.len();
             self.bind(parameter.local)?;
         }
+        let described = self
+            .builder
+            .describe(members.into_iter().flatten().collect(), results);
+        described.map_err(|error| refusal(self.item.name_place(self.db), &error))?;
         self.body(function.body)
     }
 
@@ -245,7 +263,10 @@ impl<'db> Lowerer<'db> {
     }
 
     fn width(&self, expression: ExpressionId) -> usize {
-        self.semantics.type_of(expression).width()
+        match self.lanes.current {
+            Some(_) => 1,
+            None => self.semantics.type_of(expression).width(),
+        }
     }
 
     /// Adds one operation to the IR.

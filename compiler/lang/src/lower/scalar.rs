@@ -2,7 +2,7 @@
 
 use fmag_ir::{BuildError, FunctionBuilder, Value};
 
-use super::{Lowerer, Outcome};
+use super::{Lowerer, Outcome, Stop};
 use crate::Item;
 use crate::intrinsic::Intrinsic;
 use crate::parse::BinaryOperator as B;
@@ -46,28 +46,11 @@ pub(super) enum Operation<'db> {
 
 /// The result of an operation that needs nothing but its operands.
 fn fold(operation: Operation, operands: &[f32]) -> Option<f32> {
-    let truth = |holds: bool| f32::from(u8::from(holds));
     let fmag = fmag_bytecode::fmag;
     Some(match (operation, operands) {
         (Operation::Negate, &[a]) => -a,
         (Operation::Not, &[a]) => 1.0 - a,
-        (Operation::Binary(operator), &[a, b]) => {
-            // With a NaN neither holds, and the other comparisons are made of these two.
-            let (is_less, is_greater) = (a < b, a > b);
-            match operator {
-                B::Add => fmag(a, 1.0, b, 0.0, 1.0),
-                B::Subtract => fmag(b, -1.0, a, 0.0, 1.0),
-                B::Multiply | B::And => fmag(a, b, -0.0, 0.0, 1.0),
-                B::Or => a.max(b),
-                B::Less => truth(is_less),
-                B::Greater => truth(is_greater),
-                B::LessEqual => truth(!is_greater),
-                B::GreaterEqual => truth(!is_less),
-                B::Equal => truth(!is_less && !is_greater),
-                B::NotEqual => truth(is_less || is_greater),
-                B::Divide | B::Remainder => return None,
-            }
-        }
+        (Operation::Binary(operator), &[a, b]) => operator.fold(a, b)?,
         (Operation::Intrinsic(intrinsic), _) => match (intrinsic, operands) {
             (Intrinsic::Fmag, &[a, b, c, fallback, guard]) => fmag(a, b, c, fallback, guard),
             (Intrinsic::Fma, &[a, b, c]) => fmag(a, b, c, 0.0, 1.0),
@@ -114,8 +97,8 @@ fn emit(
         Operation::Intrinsic(Intrinsic::KnownInverse) => builder.known_inverse(v[0]),
         Operation::Call(..)
         | Operation::Binary(B::Divide | B::Remainder)
-        | Operation::Intrinsic(Intrinsic::RangeOf) => {
-            unreachable!("`apply` builds calls and `range_of` itself")
+        | Operation::Intrinsic(_) => {
+            unreachable!("calls, `range_of` and the generic intrinsics are built elsewhere")
         }
     }
 }
@@ -130,6 +113,34 @@ impl<'db> Lowerer<'db> {
 
     pub(super) fn values(&mut self, scalars: &[Scalar]) -> Vec<Value> {
         scalars.iter().map(|&scalar| self.value(scalar)).collect()
+    }
+
+    /// The one result of an operation.
+    pub(super) fn operate<const N: usize>(
+        &mut self,
+        operation: Operation<'db>,
+        operands: [Scalar; N],
+    ) -> Outcome<'db, Scalar> {
+        self.stack.extend(operands);
+        self.apply(operation, self.stack.len() - N)?;
+        self.stack.pop().ok_or(Stop::Unsound)
+    }
+
+    /// `guard > 0 ? then : otherwise`
+    pub(super) fn choice(
+        &mut self,
+        then: Scalar,
+        otherwise: Scalar,
+        guard: Scalar,
+    ) -> Outcome<'db, Scalar> {
+        match guard.known() {
+            Some(guard) => Ok(if guard > 0.0 { then } else { otherwise }),
+            None if then == otherwise => Ok(then),
+            None => self.operate(
+                Operation::Intrinsic(Intrinsic::Select),
+                [then, otherwise, guard],
+            ),
+        }
     }
 
     /// Replaces operands of these widths, on top of the stack, by the result of the operation on

@@ -1,11 +1,11 @@
 //! Statements, with a work list in place of recursion.
 
 use fmag_ir::Block;
+use smallvec::SmallVec;
 
 use super::control::{Join, Loop};
 use super::scalar::Scalar;
 use super::{Lowerer, Node, Outcome, Point, Stop};
-use crate::check::{Target, component};
 
 use crate::parse::{
     BinaryOperator, ExpressionId, ExpressionKind as E, LocalId, StatementId, StatementKind as S,
@@ -75,6 +75,17 @@ impl<'db> Lowerer<'db> {
             } => self.assignment(id, target, operator, value)?,
             S::If { .. } => tasks.push(Task::Arm(id, 0, Join::default())),
             S::For { start, end, .. } => tasks.push(self.begin_loop(id, start, end)?),
+            S::Each { element, array, .. } => {
+                self.expression(array, self.semantics.is_folded(element))?;
+                let elements = self.pop(self.width(array));
+                let count = elements.len() / self.semantics.local_type(element).width();
+                self.loops.push(Loop {
+                    elements,
+                    ..Loop::new(id, count as f64)
+                });
+                self.count_iterations(count)?;
+                tasks.push(Task::Iterate(0.0, count as f32));
+            }
             S::Return(value) => {
                 self.expression(value, false)?;
                 let results = self.pop(self.width(value));
@@ -106,14 +117,16 @@ impl<'db> Lowerer<'db> {
     }
 
     fn store(&mut self, local: LocalId) -> Outcome<'db> {
-        let start = self.stack.len() - self.semantics.local_type(local).width();
-        for (component, scalar) in self.locals[local.index()]
-            .iter_mut()
-            .zip(self.stack.drain(start..))
-        {
-            *component = scalar;
-        }
         let width = self.semantics.local_type(local).width();
+        let start = self.stack.len() - width;
+        if self.semantics.is_variable(local) {
+            self.set_node(Node::Local(local));
+            for at in start..start + width {
+                let value = self.value(self.stack[at]);
+                self.stack[at] = Scalar::Value(self.build(|builder| builder.variable(value))?);
+            }
+        }
+        self.locals[local.index()] = self.stack.drain(start..).collect();
         self.label(local, 0..width)
     }
 
@@ -149,57 +162,31 @@ impl<'db> Lowerer<'db> {
             self.old_value(target)?;
             self.expression(value, false)?;
             self.set_node(Node::Statement(id));
-            self.binary(operator, [self.width(target), self.width(value)])?;
+            self.binary(operator, target, value)?;
             self.note(Point::Value(Node::Statement(id)), self.width(target))?;
         } else {
             self.expression(value, false)?;
         }
         let start = self.stack.len() - self.width(target);
+        // Every index has its value from before the assignment.
+        let parts: SmallVec<[_; 1]> = places
+            .iter()
+            .map(|&it| self.place(it))
+            .collect::<Outcome<_>>()?;
         let mut next = start;
-        for &place in places {
-            // Only a `_` refers to nothing.
-            if self.semantics.target(self.tree[place].first).is_none() {
-                next += self.width(place);
-                continue;
+        for (&place, part) in places.iter().zip(&parts) {
+            if let Some((local, selection)) = part {
+                self.set_node(Node::Statement(id));
+                self.write(*local, selection, next)?;
+                self.note_local(
+                    Point::Effect(Node::Expression(self.tree[place].first)),
+                    *local,
+                )?;
             }
-            let (local, components) = self.place(place)?;
-            for &component in &components[..self.width(place)] {
-                self.locals[local.index()][component] = self.stack[next];
-                self.label(local, [component])?;
-                next += 1;
-            }
-            self.note_local(
-                Point::Effect(Node::Expression(self.tree[place].first)),
-                local,
-            )?;
+            next += self.width(place);
         }
         self.stack.truncate(start);
         Ok(())
-    }
-
-    /// The variable that is assigned to, and which of its components each of the place's is.
-    fn place(&mut self, mut place: ExpressionId) -> Outcome<'db, (LocalId, [usize; 4])> {
-        let mut components = [0, 1, 2, 3];
-        loop {
-            self.visit(1)?;
-            place = match self.tree[place].kind {
-                E::Group(inner) => inner,
-                E::Swizzle { base, ref letters } => {
-                    let letter = |index: usize| letters.text.chars().nth(index).and_then(component);
-                    components = components.map(|index| letter(index).unwrap_or(0));
-                    base
-                }
-                E::Index { base, index } => {
-                    let position = self.number(index)?;
-                    components = [self.component(base, index, position)?; 4];
-                    base
-                }
-                _ => match self.semantics.target(place) {
-                    Some(Target::Local(local)) => return Ok((local, components)),
-                    _ => return Err(Stop::Unsound),
-                },
-            };
-        }
     }
 
     fn arm(
@@ -263,11 +250,24 @@ impl<'db> Lowerer<'db> {
         let open = self.loops.last_mut().ok_or(Stop::Unsound)?;
         let (id, continues) = (open.statement, std::mem::take(&mut open.continues));
         self.rejoin(id, continues)?;
-        if let S::For { index, body, .. } = &self.tree[id].kind
+        if let S::For { index, body, .. }
+        | S::Each {
+            element: index,
+            body,
+            ..
+        } = &self.tree[id].kind
             && self.is_reachable
             && value < end
         {
-            self.stack.push(Scalar::Known(value));
+            let width = self.semantics.local_type(*index).width();
+            match self
+                .loops
+                .last()
+                .and_then(|it| it.elements.chunks(width).nth(value as usize))
+            {
+                Some(element) => self.stack.extend_from_slice(element),
+                None => self.stack.push(Scalar::Known(value)),
+            }
             tasks.extend([Task::Iterate(value + 1.0, end), self.block(*body)]);
             return self.bind(*index);
         }

@@ -78,7 +78,7 @@ impl<'db> Lowerer<'db> {
     }
 
     pub(super) fn observe(&mut self, node: Node, local: LocalId) -> Outcome<'db> {
-        if self.watch != Watch::Ranges {
+        if self.watch != Watch::Ranges || self.local(local).len() > MOST_WATCHED {
             return Ok(());
         }
         let scalars = self.local(local).to_vec();
@@ -88,7 +88,7 @@ impl<'db> Lowerer<'db> {
     }
 
     fn local(&self, local: LocalId) -> &[Scalar] {
-        &self.locals[local.index()][..self.semantics.local_type(local).width()]
+        &self.locals[local.index()]
     }
 
     /// It counts as no operation, since it is no part of the program.

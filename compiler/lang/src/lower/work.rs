@@ -59,7 +59,7 @@ impl<'db> Lowerer<'db> {
     fn too_large(&self, limit: &str) -> Stop<'db> {
         let message = format!("`{}` is over the limit of {limit}", self.item.name(self.db));
         let header = |open: &Loop| match self.tree[open.statement].kind {
-            StatementKind::For { end, .. } => {
+            StatementKind::For { end, .. } | StatementKind::Each { array: end, .. } => {
                 self.tree[open.statement].tokens.to(self.tree[end].tokens)
             }
             _ => Tokens::default(),

@@ -17,7 +17,7 @@ pub struct Import<'db> {
     item: Item<'db>,
     target: Option<File>,
     pub(crate) error: Option<Diagnostic<Place<'db>>>,
-    /// Whether an earlier import leads to the same file.
+    /// Whether an earlier import leads to the same file, under the same name.
     pub(crate) is_repeated: bool,
 }
 
@@ -30,6 +30,12 @@ impl<'db> Import<'db> {
     /// The path as it is written, without its quotes.
     pub fn path(&self, db: &'db dyn Db) -> &'db str {
         written_path(db, self.item).map_or("", |path| &path.text)
+    }
+
+    /// The name after `as`.
+    #[doc(hidden)]
+    pub fn alias(&self, db: &'db dyn Db) -> Option<&'db Name> {
+        alias(db, self.item)
     }
 
     /// The imported file, unless the import has an error.
@@ -88,9 +94,16 @@ fn extended(path: &str) -> Option<String> {
     (!path.ends_with(".sl")).then(|| format!("{path}.sl"))
 }
 
+fn alias<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<&'db Name> {
+    match &item.syntax(db).declaration {
+        Declaration::Import { alias, .. } => alias.as_ref(),
+        _ => None,
+    }
+}
+
 fn written_path<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<&'db Name> {
     match &item.syntax(db).declaration {
-        Declaration::Import { path } if !path.tokens.is_empty() => Some(path),
+        Declaration::Import { path, .. } if !path.tokens.is_empty() => Some(path),
         _ => None,
     }
 }
@@ -108,7 +121,8 @@ fn written_imports<'db>(db: &'db dyn Db, file: File) -> Vec<Import<'db>> {
                 item,
                 target,
                 error: path.and_then(|path| unreadable(db, item, path, target)),
-                is_repeated: target.is_some_and(|target| !seen.insert(target)),
+                is_repeated: target
+                    .is_some_and(|it| !seen.insert((it, alias(db, item).map(|it| &it.text)))),
             }
         })
         .collect()

@@ -57,6 +57,8 @@ impl Tree {
                 E::Binary { sign, .. } => Some(*sign),
                 E::Conditional { condition, .. } => Some(Tokens::one(self[*condition].tokens.end)),
                 E::Swizzle { letters, .. } => Some(letters.tokens),
+                E::Call { callee, .. } => Some(callee.tokens),
+                E::Index { base, .. } => Some(Tokens::one(self[*base].tokens.end)),
                 _ => None,
             },
             Node::Statement(id) => match self[id].kind {

@@ -9,7 +9,10 @@ use crate::source::mark_length;
 pub const KEYWORDS: &[&str] = fmag_bytecode::text::KEYWORDS;
 
 /// The names of the built-in types.
-pub const TYPE_NAMES: &[&str] = &["f32", "f32x2", "f32x3", "f32x4", "bool"];
+pub const TYPE_NAMES: &[&str] = &[
+    "f32", "f32x2", "f32x3", "f32x4", "bool", "boolx2", "boolx3", "boolx4", "f32x2x2", "f32x2x3",
+    "f32x2x4", "f32x3x2", "f32x3x3", "f32x3x4", "f32x4x2", "f32x4x3", "f32x4x4",
+];
 
 /// What a token is.
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -71,6 +74,8 @@ pub enum TokenKind {
     Comma,
     #[token(";")]
     Semicolon,
+    /// The `;` of `[f32; 8]`, which ends no statement. The lexer calls it a `Semicolon`.
+    Times,
     #[token(":")]
     Colon,
     #[token(".")]
@@ -178,6 +183,15 @@ pub struct Token {
     pub kind: TokenKind,
     /// Where it is.
     pub span: Span,
+}
+
+impl Token {
+    /// What a doc comment says, without its slashes.
+    pub(crate) fn doc_line(self, text: &str) -> Option<&str> {
+        let line = text[self.span.range()].strip_prefix("///");
+        let line = line.filter(|_| self.kind == TokenKind::DocComment)?;
+        Some(line.strip_prefix(' ').unwrap_or(line).trim_end())
+    }
 }
 
 /// The tokens of a file, whitespace and comments included. Joined, they give the text back.

@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 use crate::attributes::{AttributeKind, Slot};
@@ -110,6 +110,10 @@ pub struct Tree {
     /// The words in text that could not be parsed. Any of them may have been declared there.
     /// The empty word stands for a declaration that lacks its name.
     pub(crate) unread: FxHashSet<SmolStr>,
+    /// The name before each argument that has one.
+    pub(crate) labels: FxHashMap<ExpressionId, Name>,
+    /// The name before the `.` of each call that has one.
+    pub(crate) modules: FxHashMap<ExpressionId, Name>,
 }
 
 impl Tree {
@@ -121,14 +125,33 @@ impl Tree {
         }
     }
 
-    /// The name of the function or constant.
+    /// The parameters of a function, or the fields of a struct. They are the first locals.
+    pub fn members(&self) -> &[Parameter] {
+        match &self.declaration {
+            Declaration::Function(function) => &function.parameters,
+            Declaration::Struct { fields, .. } => fields,
+            _ => &[],
+        }
+    }
+
+    /// The name of the function, constant or struct.
     pub fn name(&self) -> Option<&Name> {
         match &self.declaration {
-            Declaration::Function(Function { name, .. }) | Declaration::Constant { name, .. } => {
-                Some(name)
-            }
+            Declaration::Function(Function { name, .. })
+            | Declaration::Constant { name, .. }
+            | Declaration::Struct { name, .. } => Some(name),
             Declaration::Import { .. } | Declaration::Invalid => None,
         }
+    }
+
+    /// The `width` of the argument in `fade(width = 1)`.
+    pub fn label(&self, argument: ExpressionId) -> Option<&Name> {
+        self.labels.get(&argument)
+    }
+
+    /// The `shapes` of the call `shapes.ring(p)`.
+    pub fn module(&self, call: ExpressionId) -> Option<&Name> {
+        self.modules.get(&call)
     }
 
     /// The item's attribute of a kind.
@@ -171,8 +194,14 @@ pub enum Declaration {
         annotation: Option<TypeName>,
         value: ExpressionId,
     },
-    /// `import "path";`, with the path's text unquoted.
-    Import { path: Name },
+    /// `struct name { fields }`. It is broken if a syntax error leaves the fields in doubt.
+    Struct {
+        name: Name,
+        fields: Vec<Parameter>,
+        is_broken: bool,
+    },
+    /// `import "path" as alias;`, with the path's text unquoted.
+    Import { path: Name, alias: Option<Name> },
     /// Text that is not an item.
     #[default]
     Invalid,
@@ -195,7 +224,7 @@ pub struct Function {
     pub body: StatementId,
 }
 
-/// `@range(0, 1) name: type`
+/// `@range(0, 1) name: type = default`: a parameter, or a field of a struct.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Parameter {
     /// The attributes before it.
@@ -204,15 +233,50 @@ pub struct Parameter {
     pub local: LocalId,
     /// Its type.
     pub annotation: TypeName,
+    /// Its value where a call gives none.
+    pub default: Option<ExpressionId>,
+    /// Its doc comment, without the slashes.
+    pub doc: SmolStr,
 }
 
-/// A type as it is written: one name, or several in parentheses.
+/// A type as it is written: one, or several in parentheses.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TypeName {
-    /// The names.
-    pub parts: Vec<Name>,
+    /// The types.
+    pub parts: Vec<TypePart>,
     /// Where it stands.
     pub tokens: Tokens,
+}
+
+/// `label: [[module.name; 3]; 2]`, of which only the name is needed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TypePart {
+    /// The name of a result.
+    pub label: Option<Name>,
+    /// The doc comment of a named result.
+    pub doc: SmolStr,
+    /// The import that the type is from.
+    pub module: Option<Name>,
+    /// The name of the type, or of the innermost elements' type.
+    pub name: Name,
+    /// The length of each array around it, from the inside out.
+    pub lengths: Vec<ExpressionId>,
+    /// Where it stands, without the label.
+    pub tokens: Tokens,
+}
+
+impl From<Name> for TypePart {
+    fn from(name: Name) -> Self {
+        Self {
+            label: None,
+            doc: SmolStr::default(),
+            module: None,
+            lengths: Vec::new(),
+            tokens: name.tokens,
+            name,
+        }
+    }
 }
 
 /// `@name(label = value, …)`
@@ -264,7 +328,7 @@ pub struct Local {
 /// How a local was declared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LocalKind {
-    /// In a function's header.
+    /// In a function's header, or as a field of a struct.
     Parameter,
     /// With `let`.
     Let,
@@ -314,6 +378,12 @@ pub enum StatementKind {
         end: ExpressionId,
         body: StatementId,
     },
+    /// `for element in array { … }`
+    Each {
+        element: LocalId,
+        array: ExpressionId,
+        body: StatementId,
+    },
     /// `return value;`
     Return(ExpressionId),
     /// `break;`
@@ -355,6 +425,13 @@ pub enum ExpressionKind {
     Group(ExpressionId),
     /// `(a, b)`
     Tuple(Box<[ExpressionId]>),
+    /// `[a, b]`
+    Array(Box<[ExpressionId]>),
+    /// `[value; count]`
+    Repeat {
+        value: ExpressionId,
+        count: ExpressionId,
+    },
     /// `-operand`
     Negate(ExpressionId),
     /// `!operand`
@@ -377,7 +454,7 @@ pub enum ExpressionKind {
         callee: Name,
         arguments: Box<[ExpressionId]>,
     },
-    /// `base.letters`
+    /// `base.letters`: components, a field, or a constant of an import.
     Swizzle { base: ExpressionId, letters: Name },
     /// `base[index]`
     Index {
@@ -396,12 +473,14 @@ impl ExpressionKind {
             }
             Self::Binary { left, right, .. } => ([Some(left), Some(right), None], &[]),
             Self::Index { base, index } => ([Some(base), Some(index), None], &[]),
+            Self::Repeat { value, count } => ([Some(value), Some(count), None], &[]),
             Self::Conditional {
                 condition,
                 then,
                 otherwise,
             } => ([condition, then, otherwise].map(Some), &[]),
             Self::Tuple(ref list)
+            | Self::Array(ref list)
             | Self::Call {
                 arguments: ref list,
                 ..

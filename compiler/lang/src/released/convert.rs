@@ -54,7 +54,15 @@ fn declaration(real: D) -> Declaration {
 
 fn type_name(real: real::TypeName) -> TypeName {
     TypeName {
-        parts: real.parts,
+        parts: real.parts.into_iter().map(part).collect(),
+        tokens: real.tokens,
+    }
+}
+
+fn part(real: real::TypePart) -> real::Name {
+    let is_plain = real.module.is_none() && real.lengths.is_empty();
+    real::Name {
+        text: if is_plain { real.name.text } else { "".into() },
         tokens: real.tokens,
     }
 }

@@ -21,16 +21,21 @@ pub(super) fn across_items<'db>(db: &'db dyn Db, file: File) -> Vec<Report<'db>>
 fn duplicates<'db>(db: &'db dyn Db, file: File) -> Vec<Report<'db>> {
     let mut errors = Vec::new();
     for group in file.scope(db).own.groups().filter(|group| group.len() > 1) {
-        // A constant has no list of parameters, so it never clashes with a function.
+        // A struct clashes with another, and its constructor with a function of the same types.
         let mut firsts: FxHashMap<Option<Vec<&Type>>, Item> = FxHashMap::default();
         for &item in group {
-            let header = item.function_header(db);
-            if item.declares(db) == ItemKind::Invalid || header.is_some_and(|it| it.is_broken) {
+            let header = item.call_header(db);
+            let is_in_doubt = item.is_function(db) && header.is_some_and(|it| it.is_broken);
+            if item.declares(db) == ItemKind::Invalid || is_in_doubt {
                 continue;
             }
-            let first = *firsts
-                .entry(header.map(|it| it.parameter_types().collect()))
-                .or_insert(item);
+            let mut claim = |key| Some(*firsts.entry(key).or_insert(item)).filter(|&it| it != item);
+            let as_value = (!item.is_function(db)).then(|| claim(None)).flatten();
+            let as_callee = header.and_then(|it| claim(Some(it.parameter_types().collect())));
+            let (first, header) = (
+                as_value.or(as_callee).unwrap_or(item),
+                header.filter(|_| as_value.is_none()),
+            );
             if first != item && item.file(db) == file {
                 let (how, hint) = match header {
                     Some(_) => (
@@ -101,6 +106,10 @@ fn describe_cycle<'db>(db: &'db dyn Db, cycle: &[Item<'db>]) -> Report<'db> {
     let message = format!("recursion is not allowed: {}", names.join(" -> "));
     let error = Diagnostic::new(Code::Recursion, place, message).label(label);
     let error = steps.fold(error, |error, (place, label)| error.cause(place, label));
+    if cycle.iter().all(|item| item.is_struct(db)) {
+        let error = error.note("a struct is a value, so one that held itself would have no end");
+        return error.hint("keep the parts in an array, and refer to them by index");
+    }
     if !cycle.iter().all(|item| item.is_function(db)) {
         return error.hint("compute the constant without its own value");
     }

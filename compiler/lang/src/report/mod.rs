@@ -51,8 +51,7 @@ impl File {
 fn file_diagnostics(db: &dyn Db, file: File, options: Option<Options>) -> Vec<Diagnostic> {
     let source = file.source(db);
     if let Some(excess) = file.excess_item(db) {
-        let message =
-            format!("the file is over the limit of {MAX_ITEMS} functions, constants and imports");
+        let message = format!("the file is over the limit of {MAX_ITEMS} items");
         let error = Diagnostic::new(Code::Limit, source.locate(excess), message);
         return vec![
             error
@@ -102,7 +101,8 @@ fn unreadable<'db>(db: &'db dyn Db, file: File) -> Option<Report<'db>> {
 
 /// Adds the errors that only show when values are computed and code is made.
 fn code_errors<'db>(db: &'db dyn Db, file: File, options: Options, reports: &mut Vec<Report<'db>>) {
-    if let Some(error) = size::certain_excess(db, file) {
+    if let Some(error) = size::too_many_numbers(db, file).or_else(|| size::certain_excess(db, file))
+    {
         return reports.push(error);
     }
     let mut tally = Tally::default();
@@ -117,6 +117,7 @@ fn code_errors<'db>(db: &'db dyn Db, file: File, options: Options, reports: &mut
                 lowered.err()
             }
             ItemKind::Constant => lower::constant(db, item).as_ref().err(),
+            ItemKind::Struct => lower::checked_leaves(db, item).as_ref().err(),
             ItemKind::Import | ItemKind::Invalid => None,
         };
         if let Some(Stop::Error(error)) = stop {

@@ -5,8 +5,18 @@ use rustc_hash::FxHashSet;
 
 use super::{Report, cost};
 use crate::cost::size::inlined_sizes;
-use crate::lower::{Stop, Tally, least_work};
+use crate::limits::MAX_CONSTANT_NUMBERS;
+use crate::lower::{Stop, Tally, excess_constant, least_work};
 use crate::{Code, Db, Diagnostic, File, Item, Options};
+
+pub(super) fn too_many_numbers<'db>(db: &'db dyn Db, file: File) -> Option<Report<'db>> {
+    let place = excess_constant(db, file)?.name_place(db);
+    let message = format!(
+        "together, the constants and structs of this file are over the limit of {MAX_CONSTANT_NUMBERS} numbers"
+    );
+    let error = Diagnostic::new(Code::Limit, place, message).label("the limit is passed here");
+    Some(error.hint("use shorter arrays, or split the file"))
+}
 
 /// The error for a file whose loops are sure to pass a limit, found without unrolling them.
 pub(super) fn certain_excess<'db>(db: &'db dyn Db, file: File) -> Option<Report<'db>> {

@@ -1,14 +1,24 @@
-//! Types, and the headers of functions.
+//! Types, and how their values lie in a row of scalars.
+
+mod fold;
+mod header;
+mod length;
+mod written;
 
 use std::fmt;
 use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-use crate::names::Scope;
-use crate::parse::{BinaryOperator, TYPE_NAMES, TypeName};
+pub use header::Header;
+pub(crate) use header::Misfit;
+pub(crate) use length::{Inside, plain_number};
+pub(crate) use written::{resolve, struct_type};
+
+use crate::limits::{MAX_FIELDS, MAX_TYPE_DEPTH, MAX_WIDTH};
+use crate::parse::TYPE_NAMES;
 use crate::wording::list;
-use crate::{Db, Item, habits};
+use crate::{Db, File, Item};
 
 /// The type of a value.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, salsa::SalsaValue)]
@@ -18,10 +28,100 @@ pub enum Type {
     Unknown,
     /// `bool`
     Bool,
+    /// `boolx2` to `boolx4`.
+    Bools(u8),
     /// `f32` for a width of 1, and `f32x2` to `f32x4`.
     Float(u8),
+    /// `f32x2x2` to `f32x4x4`, stored column by column.
+    Matrix {
+        /// The first number of its name.
+        columns: u8,
+        /// The second, which is the width of a column.
+        rows: u8,
+    },
+    /// `[element; length]`
+    Array(Arc<Array>),
+    /// A `struct`.
+    Struct(Arc<Struct>),
     /// Several results.
     Tuple(Arc<Vec<Type>>),
+    /// A word for many types, in the header of an intrinsic. No value has it.
+    Family(&'static str),
+}
+
+/// The type of an array.
+#[derive(Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Array {
+    /// The type of its elements.
+    pub element: Type,
+    /// How many there are: at least one.
+    pub length: usize,
+}
+
+/// The type that a `struct` declares.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Struct {
+    /// Its name.
+    pub name: SmolStr,
+    file: File,
+    /// Its fields. Each has the place here that its local has in the struct's tree.
+    pub fields: Vec<Field>,
+    width: usize,
+    depth: usize,
+}
+
+/// A field of a struct.
+#[derive(Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Field {
+    /// Its name.
+    pub name: SmolStr,
+    /// Its type.
+    pub declared: Type,
+    /// How many scalars come before it.
+    pub offset: usize,
+}
+
+impl Struct {
+    /// Its declaration.
+    pub fn item<'db>(&self, db: &'db dyn Db) -> Option<Item<'db>> {
+        let items = self.file.scope(db).own.get(&self.name);
+        items.iter().copied().find(|it| it.is_struct(db))
+    }
+
+    /// The place of the field with a name.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.fields.iter().position(|it| it.name == name)
+    }
+}
+
+/// The limit that a type would pass.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Excess {
+    Width,
+    Depth,
+    Fields,
+}
+
+impl Excess {
+    fn check(width: usize, depth: usize) -> Result<(), Self> {
+        match (width > MAX_WIDTH, depth > MAX_TYPE_DEPTH) {
+            (true, _) => Err(Self::Width),
+            (_, true) => Err(Self::Depth),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl fmt::Display for Excess {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Width => write!(f, "{MAX_WIDTH} numbers in one value"),
+            Self::Depth => write!(f, "{MAX_TYPE_DEPTH} arrays and structs in one another"),
+            Self::Fields => write!(f, "{MAX_FIELDS} fields"),
+        }
+    }
 }
 
 impl Type {
@@ -30,18 +130,85 @@ impl Type {
 
     /// The type with this name.
     pub fn named(name: &str) -> Option<Self> {
-        Some(match TYPE_NAMES.iter().position(|&known| known == name)? {
-            4 => Self::Bool,
-            index => Self::Float(index as u8 + 1),
+        if !TYPE_NAMES.contains(&name) {
+            return None;
+        }
+        Some(match *name.as_bytes() {
+            [b'b', .., b'x', width] => Self::Bools(width - b'0'),
+            [b'b', ..] => Self::Bool,
+            [.., b'x', columns, b'x', rows] => Self::Matrix {
+                columns: columns - b'0',
+                rows: rows - b'0',
+            },
+            [.., b'x', width] => Self::Float(width - b'0'),
+            _ => Self::F32,
         })
+    }
+
+    /// `bool` for a width of 1, and `boolx2` to `boolx4`.
+    pub(crate) fn truths(width: usize) -> Self {
+        match width {
+            1 => Self::Bool,
+            _ => Self::Bools(width as u8),
+        }
+    }
+
+    /// It is unknown if the element is.
+    pub(crate) fn array(element: Self, length: usize) -> Result<Self, Excess> {
+        if element.is_unknown() {
+            return Ok(Self::Unknown);
+        }
+        Excess::check(element.width().saturating_mul(length), element.depth() + 1)?;
+        Ok(Self::Array(Arc::new(Array { element, length })))
+    }
+
+    /// The struct that an item declares. It is unknown if a field is.
+    pub(crate) fn structure(db: &dyn Db, item: Item, types: Vec<Self>) -> Result<Self, Excess> {
+        if types.len() > MAX_FIELDS {
+            return Err(Excess::Fields);
+        }
+        if types.iter().any(Self::is_unknown) {
+            return Ok(Self::Unknown);
+        }
+        let depth = 1 + types.iter().map(Self::depth).max().unwrap_or(0);
+        let (mut fields, mut width) = (Vec::new(), 0);
+        for (local, declared) in item.syntax(db).locals.iter().zip(types) {
+            let (name, offset) = (local.name.text.clone(), width);
+            width += declared.width();
+            fields.push(Field {
+                name,
+                declared,
+                offset,
+            });
+        }
+        Excess::check(width, depth)?;
+        let (name, file) = (item.name(db).into(), item.file(db));
+        Ok(Self::Struct(Arc::new(Struct {
+            name,
+            file,
+            fields,
+            width,
+            depth,
+        })))
+    }
+
+    fn depth(&self) -> usize {
+        match self {
+            Self::Array(array) => 1 + array.element.depth(),
+            Self::Struct(fields) => fields.depth,
+            _ => 0,
+        }
     }
 
     /// The number of scalars in a value.
     pub fn width(&self) -> usize {
         match self {
-            Self::Unknown => 0,
+            Self::Unknown | Self::Family(_) => 0,
             Self::Bool => 1,
-            Self::Float(width) => usize::from(*width),
+            Self::Float(width) | Self::Bools(width) => usize::from(*width),
+            Self::Matrix { columns, rows } => usize::from(columns * rows),
+            Self::Array(array) => array.element.width() * array.length,
+            Self::Struct(fields) => fields.width,
             Self::Tuple(parts) => parts.iter().map(Self::width).sum(),
         }
     }
@@ -59,8 +226,88 @@ impl Type {
         matches!(self, Self::Float(2..))
     }
 
+    /// What an index gives, and how many of those there are.
+    pub fn element(&self) -> Option<(Self, usize)> {
+        Some(match *self {
+            Self::Float(width @ 2..) => (Self::F32, width.into()),
+            Self::Bools(width) => (Self::Bool, width.into()),
+            Self::Matrix { columns, rows } => (Self::Float(rows), columns.into()),
+            Self::Array(ref array) => (array.element.clone(), array.length),
+            _ => return None,
+        })
+    }
+
+    /// Whether it is a vector of numbers or of `bool`s, and so has swizzles.
+    pub fn has_components(&self) -> bool {
+        matches!(self, Self::Float(2..) | Self::Bools(_))
+    }
+
+    /// Whether it is `bool`, or a vector of those.
+    pub fn is_truth(&self) -> bool {
+        matches!(self, Self::Bool | Self::Bools(_))
+    }
+
+    /// Whether any of its scalars is a `bool`, or with `false` a number.
+    pub(crate) fn holds(&self, truths: bool) -> bool {
+        match self {
+            Self::Array(array) => array.element.holds(truths),
+            Self::Struct(it) => it.fields.iter().any(|it| it.declared.holds(truths)),
+            _ => self.is_truth() == truths,
+        }
+    }
+
+    /// For each scalar, whether it is a `bool`.
+    pub(crate) fn which_are_bools(&self) -> Vec<bool> {
+        match self {
+            Self::Array(array) => array.element.which_are_bools().repeat(array.length),
+            Self::Struct(it) => it
+                .fields
+                .iter()
+                .flat_map(|it| it.declared.which_are_bools())
+                .collect(),
+            _ => vec![self.is_truth(); self.width()],
+        }
+    }
+
+    /// A value of this type as source would have it, with each number written by `number`.
+    /// A long array is cut short.
+    pub fn show(&self, scalars: &[f32], number: &dyn Fn(f32) -> String) -> String {
+        const MOST_SHOWN: usize = 16;
+        let mut rest = scalars;
+        let mut next = |part: &Self| {
+            let (own, after) = rest.split_at(part.width().min(rest.len()));
+            rest = after;
+            part.show(own, number)
+        };
+        match (self, self.element()) {
+            (Self::Array(_), Some((element, count))) => {
+                let shown = count.min((MOST_SHOWN * 4 / element.width()).clamp(1, MOST_SHOWN));
+                let more = if shown < count { ", …" } else { "" };
+                format!("[{}{more}]", list((0..shown).map(|_| next(&element))))
+            }
+            (_, Some((element, count))) => {
+                format!("{self}({})", list((0..count).map(|_| next(&element))))
+            }
+            (Self::Struct(it), _) => {
+                let field = |it: &Field| format!("{} = {}", it.name, next(&it.declared));
+                format!("{self}({})", list(it.fields.iter().map(field)))
+            }
+            (Self::Tuple(parts), _) => format!("({})", list(parts.iter().map(next))),
+            (Self::Bool, _) => scalars.iter().all(|&truth| truth > 0.0).to_string(),
+            _ => list(scalars.iter().copied().map(number)),
+        }
+    }
+
     pub(crate) fn is_unknown(&self) -> bool {
         *self == Self::Unknown
+    }
+
+    /// The type itself, unless it is a tuple.
+    pub(crate) fn single(self) -> Self {
+        match self {
+            Self::Tuple(_) => Self::Unknown,
+            single => single,
+        }
     }
 
     /// A tuple, or its only part. It is unknown if any part is.
@@ -75,22 +322,37 @@ impl Type {
         }
     }
 
-    /// What a written type stands for. `vec3` is an error, but there is no doubt what it means.
-    pub(crate) fn meant_by(written: &TypeName) -> Self {
-        Self::of_parts(written.parts.iter().map(|part| {
-            let name = habits::type_name(&part.text).unwrap_or(&part.text);
-            Self::named(name).unwrap_or_default()
-        }))
-    }
-
     /// The type of an operation on both, where a scalar broadcasts against a vector.
     pub(crate) fn broadcast(&self, other: &Self) -> Option<Self> {
         match (self, other) {
             (&Self::Float(a), &Self::Float(b)) if a == b || a == 1 || b == 1 => {
                 Some(Self::Float(a.max(b)))
             }
+            (Self::Bool, wide) | (wide, Self::Bool) if wide.is_truth() => Some(wide.clone()),
+            (Self::Bools(a), Self::Bools(b)) if a == b => Some(self.clone()),
             _ => None,
         }
+    }
+
+    /// For a product of linear algebra: the rows of the result, the terms of each sum, and the
+    /// columns of the result. A vector is a row on the left, and a column on the right.
+    pub(crate) fn product_shape(&self, other: &Self) -> Option<[u8; 3]> {
+        let ([rows, inner], [terms, columns]) = match (self, other) {
+            (&Self::Matrix { columns, rows }, &Self::Float(width)) => ([rows, columns], [width, 1]),
+            (&Self::Float(width), &Self::Matrix { columns, rows }) => ([1, width], [rows, columns]),
+            (
+                &Self::Matrix {
+                    columns: inner,
+                    rows,
+                },
+                &Self::Matrix {
+                    columns,
+                    rows: terms,
+                },
+            ) => ([rows, inner], [terms, columns]),
+            _ => return None,
+        };
+        (inner == terms).then_some([rows, terms, columns])
     }
 }
 
@@ -101,102 +363,12 @@ impl fmt::Display for Type {
             Self::Bool => f.write_str("bool"),
             Self::Float(1) => f.write_str("f32"),
             Self::Float(width) => write!(f, "f32x{width}"),
+            Self::Bools(width) => write!(f, "boolx{width}"),
+            Self::Matrix { columns, rows } => write!(f, "f32x{columns}x{rows}"),
+            Self::Array(array) => write!(f, "[{}; {}]", array.element, array.length),
+            Self::Struct(it) => f.write_str(&it.name),
             Self::Tuple(parts) => write!(f, "({})", list(parts.iter())),
+            Self::Family(word) => f.write_str(word),
         }
-    }
-}
-
-/// What a function takes and returns.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Header {
-    /// The name and type of each parameter.
-    pub parameters: Vec<(SmolStr, Type)>,
-    /// The type of the result.
-    pub result: Type,
-    /// Whether an error leaves the parameters in doubt.
-    pub is_broken: bool,
-}
-
-impl Header {
-    /// Whether it takes and returns only `f32`, and so also applies to each component of vectors.
-    pub fn is_componentwise(&self) -> bool {
-        let mut types = self.parameter_types().chain(self.result.parts());
-        !self.parameters.is_empty() && types.all(|it| *it == Type::F32)
-    }
-
-    pub(crate) fn takes_scalars(&self) -> bool {
-        self.parameter_types().all(|it| *it == Type::F32)
-    }
-
-    /// The type of each parameter.
-    pub fn parameter_types(&self) -> impl Iterator<Item = &Type> {
-        self.parameters.iter().map(|(_, it)| it)
-    }
-}
-
-/// `(x: f32, y: f32) -> f32`
-impl fmt::Display for Header {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let parameters = self.parameters.iter();
-        let parameters = list(parameters.map(|(name, it)| format!("{name}: {it}")));
-        write!(f, "({parameters}) -> {}", self.result)
-    }
-}
-
-#[salsa::tracked]
-fn header<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Header> {
-    let tree = item.syntax(db);
-    let function = tree.function()?;
-    let parameters: Vec<_> = (function.parameters.iter())
-        .map(|parameter| {
-            let name = tree[parameter.local].name.text.clone();
-            match Type::meant_by(&parameter.annotation) {
-                Type::Tuple(_) => (name, Type::Unknown),
-                other => (name, other),
-            }
-        })
-        .collect();
-    Some(Header {
-        is_broken: function.is_header_broken || parameters.iter().any(|(_, it)| it.is_unknown()),
-        parameters,
-        result: if function.is_header_broken {
-            Type::Unknown
-        } else {
-            Type::meant_by(&function.result)
-        },
-    })
-}
-
-impl<'db> Item<'db> {
-    /// The parameters and the result, if it is a function.
-    #[doc(hidden)]
-    pub fn function_header(self, db: &'db dyn Db) -> Option<&'db Header> {
-        header(db, self).as_ref()
-    }
-
-    /// `shade(f32x2, f32)`, which tells overloads apart and [names an entry](crate::File::entry).
-    pub fn full_name(self, db: &'db dyn Db) -> String {
-        let types = self
-            .function_header(db)
-            .into_iter()
-            .flat_map(Header::parameter_types);
-        format!("{}({})", self.name(db), list(types))
-    }
-}
-
-impl<'db> Scope<'db> {
-    /// The prelude's function that an operator calls. A file's own `div` does not replace it.
-    pub fn operator_function(self, db: &'db dyn Db, operator: BinaryOperator) -> Option<Item<'db>> {
-        let overloads = self.prelude.get(match operator {
-            BinaryOperator::Divide => "div",
-            BinaryOperator::Remainder => "rem",
-            _ => return None,
-        });
-        let is_scalar = |item: &Item| {
-            item.function_header(db)
-                .is_some_and(Header::is_componentwise)
-        };
-        overloads.iter().copied().find(is_scalar)
     }
 }

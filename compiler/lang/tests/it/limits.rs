@@ -268,3 +268,44 @@ fn a_long_loop_whose_first_iterations_mislead_compiles() {
         assert_gives(&main_with(&text), 1.0, 1.0);
     }
 }
+
+#[test]
+fn types_past_their_limits_are_refused() {
+    assert_refused(&main_with("return [x; 1e30][0];"), "65536 numbers");
+    assert_refused(&main_with("return [[x; 300]; 300][0][0];"), "65536 numbers");
+    let nested = format!(
+        "fn f(_a: {}f32{}) -> f32 {{ return 0; }}",
+        "[".repeat(50_000),
+        "; 1]".repeat(50_000)
+    );
+    assert_refused(&nested, "32 arrays and structs");
+    let chain = |fields: &str| {
+        let link = |i| {
+            format!(
+                "struct S{} {{ {} }}\n",
+                i + 1,
+                fields.replace('S', &format!("S{i}"))
+            )
+        };
+        format!("struct S0 {{ x: f32 }}\n{}", repeated(5000, link))
+    };
+    assert_refused(&chain("a: S"), "32 arrays and structs");
+    assert_refused(&chain("a: S, b: S"), "65536 numbers");
+    assert_refused(
+        &format!(
+            "struct S {{ {} }}",
+            repeated(1025, |i| format!("f{i}: f32, "))
+        ),
+        "1024 fields",
+    );
+    assert_refused(
+        &repeated(1000, |i| format!("const A{i} = [0; 65536];\n")),
+        "1048576 numbers",
+    );
+}
+
+#[test]
+fn reading_an_element_does_not_copy_its_array() {
+    let body = "var a = [1; 20000]; var sum = 0; for i in 0..len(a) { a[i] += 1; sum += a[i]; } return sum * x;";
+    assert_gives(&main_with(body), 1.0, 40_000.0);
+}

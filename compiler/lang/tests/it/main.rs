@@ -5,6 +5,8 @@
     reason = "tests may use files"
 )]
 
+mod aggregates;
+mod entry;
 mod fixes;
 mod imports;
 mod incremental;
@@ -68,6 +70,30 @@ fn main(@range(0, 1) uv: f32x2, time: f32) -> f32x3 {
     if d < 0 && time >= 1 { return f32x3(1); } else if d < 0.01 { color = color.bgr; }
     let (p, v) = bounce(color, color[0] * f32x3(1, .5, 1e-3f,));
     return d > 0.2 ? p : v * sin(time);
+}
+
+fn bounce(p: f32x3, v: f32x3) -> (f32x3, f32x3) { return (p + v, -v); }
+"#;
+
+/// The rest of the language.
+const EFFECT: &str = r#"import "std/noise" as noise;
+
+struct Particle {
+    @range(-100, 100) position: f32x3,
+    velocity: f32x3,
+    age: f32 = 0,
+}
+
+const STOPS: [f32x3; 3] = [f32x3(1, 0, 0), f32x3(1, 1, 0), f32x3(1)];
+
+fn main(p: Particle, @uniform turn: f32x3x3, @uniform @range(0, 0.1) dt: f32 = 0.016)
+    -> (next: Particle, color: f32x3) {
+    var weights = [0.5; len(STOPS)];
+    weights[p.age] = noise.hash(p.age);
+    var speed = gradient(dot(p.position, p.position), p.position);
+    for weight in weights { speed *= weight; }
+    let (position, _) = bounce(v = turn * speed, p = p.position);
+    return (Particle(position, speed < 0 ? 0 : speed, age = p.age + dt), STOPS[p.age]);
 }
 
 fn bounce(p: f32x3, v: f32x3) -> (f32x3, f32x3) { return (p + v, -v); }

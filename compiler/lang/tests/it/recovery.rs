@@ -4,25 +4,24 @@ use fmag_lang::internal::syntax::{Token, TokenKind, is_well_formed, tokenize};
 use fmag_lang::{Database, Options};
 
 use crate::ui::cases;
-use crate::{TOUR, check, render};
+use crate::{EFFECT, TOUR, check, render};
 
-fn tokens() -> Vec<Token> {
-    tokenize(TOUR)
-        .filter(|token| !token.kind.is_trivia())
-        .collect()
+/// Each token, with the text that it is in.
+fn tokens() -> impl Iterator<Item = (&'static str, Token)> {
+    let all = [TOUR, EFFECT]
+        .into_iter()
+        .flat_map(|text| tokenize(text).map(move |it| (text, it)));
+    all.filter(|(_, token)| !token.kind.is_trivia())
 }
 
 #[test]
 fn a_missing_keyword_or_sign_is_one_error() {
     let mut cascades = String::new();
     // Without a name the program means something else, which may well be wrong in many places.
-    for token in tokens()
-        .into_iter()
-        .filter(|token| token.kind != TokenKind::Name)
-    {
+    for (tour, token) in tokens().filter(|it| it.1.kind != TokenKind::Name) {
         let (before, after) = (
-            &TOUR[..token.span.start],
-            TOUR[token.span.end..].trim_start_matches(' '),
+            &tour[..token.span.start],
+            tour[token.span.end..].trim_start_matches(' '),
         );
         let gap = if before.ends_with('\n') { "" } else { " " };
         let text = [before, gap, after].concat();
@@ -39,21 +38,26 @@ fn a_missing_keyword_or_sign_is_one_error() {
 }
 
 #[test]
-fn a_half_typed_function_costs_its_neighbours_nothing() {
-    let (start, end) = (
-        TOUR.find("fn main").unwrap(),
-        TOUR.find("\n\nfn bounce").unwrap(),
-    );
+fn a_half_typed_item_costs_its_neighbours_nothing() {
     let mut db = Database::without_files();
-    for cut in start + 1..end {
-        let file = db.set_text("main.sl", [&TOUR[..cut], &TOUR[end..]].concat());
-        let bounce = *file.items(&db).last().unwrap();
-        assert_eq!(bounce.name(&db), "bounce");
-        assert!(
-            bounce.compile(&db, Options::default()).is_ok(),
-            "{}",
-            &TOUR[..cut]
-        );
+    for (tour, first, next) in [
+        (TOUR, "fn main", "fn bounce"),
+        (EFFECT, "fn main", "fn bounce"),
+        (EFFECT, "struct", "const STOPS"),
+        (EFFECT, "const STOPS", "fn main"),
+        (EFFECT, "import", "struct"),
+    ] {
+        let (start, end) = (tour.find(first).unwrap(), tour.find(next).unwrap() - 2);
+        for cut in start + 1..end {
+            let text = [&tour[..cut], &tour[end..]].concat();
+            let file = db.set_text("main.sl", &text);
+            let neighbour = file.item_at(&db, cut + 2).unwrap();
+            assert!(neighbour.text(&db).starts_with(next), "{text}");
+            assert!(is_well_formed(neighbour.text(&db)), "{text}");
+            assert!(file.quick_diagnostics(&db).len() <= 4, "{text}");
+            let bounce = *file.items(&db).last().unwrap();
+            assert!(bounce.compile(&db, Options::default()).is_ok(), "{text}");
+        }
     }
 }
 
@@ -65,7 +69,7 @@ fn random_edits_give_a_program_or_an_error() {
         .map(|path| std::fs::read_to_string(path).unwrap())
         .collect();
     texts.retain(|text| !text.contains("import \"."));
-    texts.extend(std::iter::repeat_n(TOUR.into(), texts.len() / 3));
+    texts.extend(vec![[TOUR.into(), EFFECT.into()]; texts.len() / 4].concat());
     let split = |text| {
         tokenize(text)
             .map(move |token| &text[token.span.range()])

@@ -6,7 +6,7 @@ use super::combinators::{Grammar, Rule, attempt, step, when};
 use super::lexical;
 use super::operator::Waiting;
 use super::reader::Reader;
-use crate::parse::{ExpressionId, ExpressionKind, TokenKind as T, Tokens};
+use crate::parse::{ExpressionId, ExpressionKind, Name, TokenKind as T, Tokens};
 use crate::{Code, Diagnostic};
 
 /// It always applies, and gives [`ExpressionKind::Missing`] where there is no expression.
@@ -32,25 +32,36 @@ pub(super) fn expression<'a>() -> Rule<'a, ExpressionId> {
 /// An atom with its prefixes and suffixes. It ends up as the tree's latest expression.
 fn operand<'a>(expression: Rule<'a, ExpressionId>) -> Rule<'a, ()> {
     let list = expression.clone().list(Reader::sees_expression);
-    let call = attempt(Reader::callee).then(list.clone());
-    let call = call.build(|reader, (open, arguments), start| {
-        reader.close(open, "`,` or `)`");
-        let callee = reader.name_of(Tokens::one(start));
-        let arguments = arguments.into();
-        reader.add_expression(
-            ExpressionKind::Call { callee, arguments },
-            reader.since(start),
-        );
+    let argument = attempt(Reader::label).or_not().then(expression.clone());
+    let argument = argument.build(|reader, (label, value), _| {
+        reader.tree.labels.extend(label.map(|label| (value, label)));
+        value
     });
-    let group = just(T::OpenParen).ignore_then(list).build(Reader::group);
-    let array = when(Reader::foreign_array).build(|reader, (), _| {
+    let call = attempt(Reader::callee).then(argument.list(Reader::sees_expression));
+    let call = call.build(|reader, ((module, callee, open), arguments), start| {
+        reader.close(open, "`,` or `)`");
+        let arguments = arguments.into();
+        let kind = ExpressionKind::Call { callee, arguments };
+        let id = reader.add_expression(kind, reader.since(start));
+        reader
+            .tree
+            .modules
+            .extend(module.map(|module| (id, module)));
+    });
+    let group = just(T::OpenParen)
+        .ignore_then(list.clone())
+        .build(Reader::group);
+    let count = when(Reader::times).ignore_then(expression.clone());
+    let array = just(T::OpenBracket).ignore_then(list).then(count.or_not());
+    let foreign = when(Reader::foreign_array).build(|reader, (), _| {
         reader.missing();
     });
     let atom = choice((
-        array,
+        foreign,
         call,
         when(Reader::leaf),
         group,
+        array.build(Reader::array),
         step(Reader::no_operand),
     ));
 
@@ -76,18 +87,63 @@ impl Reader<'_> {
             || self.sees_declared_keyword()
     }
 
-    /// Takes `name(` and gives the index of the parenthesis.
-    fn callee(&mut self) -> Option<u32> {
-        if !self.sees(T::Name) {
-            return None;
-        }
-        let length = self.type_arguments(self.at + 1) + 1;
-        let open = self.at + length;
+    /// Takes `module.name(`, and gives the names and the index of the parenthesis.
+    fn callee(&mut self) -> Option<(Option<Name>, Name, u32)> {
+        let name = match self.rest() {
+            [T::Name, T::Dot, T::Name, ..] => self.at + 2,
+            [T::Name, ..] => self.at,
+            _ => return None,
+        };
+        let open = name + 1 + self.type_arguments(name + 1);
         (self.kind(open) == Some(T::OpenParen)).then(|| {
-            self.refuse_type_arguments(self.at);
+            let module = (name > self.at).then(|| self.name_of(Tokens::one(self.at)));
+            self.refuse_type_arguments(name);
             self.at = open + 1;
-            open
+            (module, self.name_of(Tokens::one(name)), open)
         })
+    }
+
+    /// Takes the `name =` before an argument.
+    fn label(&mut self) -> Option<Name> {
+        match self.rest() {
+            [
+                T::Name,
+                T::Equal | T::Colon,
+                T::Colon | T::Greater | T::Less,
+                ..,
+            ] => return None,
+            [T::Name, T::Equal, ..] => {}
+            [T::Name, T::Colon, ..] => {
+                let span = self.token_span(self.at + 1);
+                let error = Diagnostic::new(Code::Syntax, span, "an argument is named with `=`");
+                self.mend(error.label("expected `=`").fix("write `=`", [(span, " =")]));
+            }
+            _ => return None,
+        }
+        self.at += 2;
+        Some(self.name_of(Tokens::one(self.at - 2)))
+    }
+
+    fn array(&mut self, (elements, count): (Vec<ExpressionId>, Option<ExpressionId>), open: u32) {
+        let span = self.span(Tokens::new(
+            open,
+            self.at + u32::from(self.sees(T::CloseBracket)),
+        ));
+        let mut refuse = |message| {
+            let error = Diagnostic::new(Code::Array, span, message).label("not an array");
+            self.fail(
+                error.hint("list the elements as in `[1, 2, 3]`, or repeat one as in `[0; 8]`"),
+            );
+            ExpressionKind::Missing
+        };
+        let kind = match (&elements[..], count) {
+            ([], _) => refuse("an array needs an element"),
+            (_, None) => ExpressionKind::Array(elements.into()),
+            (&[value], Some(count)) => ExpressionKind::Repeat { value, count },
+            _ => refuse("only one element can be repeated"),
+        };
+        self.close(open, "`,` or `]`");
+        self.add_expression(kind, self.since(open));
     }
 
     fn leaf(&mut self) -> bool {
@@ -139,7 +195,7 @@ impl Reader<'_> {
                     .label("a statement, not an expression")
                     .hint("write `condition ? a : b`")
             }
-            Some(T::OpenBracket) => self.no_arrays(),
+
             _ => self.expected("an expression"),
         };
         self.fail(error);
@@ -151,7 +207,7 @@ impl Reader<'_> {
             return false;
         }
         let base = self.operand();
-        let letters = self.name("components such as `xy`");
+        let letters = self.name("a field, or components such as `xy`");
         if self.sees(T::OpenParen) && !letters.text.is_empty() && !self.is_broken {
             self.refuse_method(base, &letters);
         }

@@ -1,4 +1,4 @@
-//! The grammar of items, attributes and types.
+//! The grammar of items and attributes.
 
 use chumsky::prelude::*;
 
@@ -6,18 +6,21 @@ use super::combinators::{Grammar, Rule, attempt, step, when};
 use super::expression::expression;
 use super::reader::Reader;
 use super::statement::block;
+use super::structure::structure;
+use super::types::type_name;
 use crate::parse::{
     Attribute, Declaration, ExpressionId, Function, LocalKind, Name, Parameter, StatementKind,
-    TokenKind as T, Tokens, TypeName,
+    TokenKind as T, Tokens,
 };
-use crate::{Code, Diagnostic};
 
 /// It takes every token, whatever they are, and leaves the item in the reader's tree.
 pub(super) fn item<'a>() -> Rule<'a, ()> {
     let expression = expression();
     let attributes = attributes(&expression);
+    let member = member(&expression, &attributes);
     let declaration = choice((
-        function(&expression, &attributes),
+        function(&expression, &member),
+        structure(&member),
         constant(&expression),
         attempt(Reader::import),
         step(Reader::foreign_item).to(Declaration::Invalid),
@@ -60,14 +63,35 @@ fn attributes<'a>(expression: &Rule<'a, ExpressionId>) -> Rule<'a, Vec<Attribute
     attribute.repeated().collect().boxed()
 }
 
-fn function<'a>(
+/// A parameter or a field. It always applies.
+fn member<'a>(
     expression: &Rule<'a, ExpressionId>,
     attributes: &Rule<'a, Vec<Attribute>>,
-) -> Rule<'a, Declaration> {
-    let parameter = attributes
+) -> Rule<'a, Parameter> {
+    let annotation = when(Reader::type_colon).ignore_then(type_name(expression));
+    let annotation = annotation.or(step(|reader| reader.no_type()));
+    let ours = step(|reader| reader.declared_name("a name")).then(annotation);
+    let named = attempt(Reader::foreign_parameter).or(ours);
+    let default = just(T::Equal).ignore_then(expression.clone()).or_not();
+    let whole = attributes
         .clone()
-        .build(|reader, attributes, _| reader.parameter(attributes));
-    let list = parameter.list(|reader| match reader.rest() {
+        .then_ignore(step(Reader::parameter_qualifier));
+    whole.then(named).then(default).build(
+        |reader, ((attributes, (name, annotation)), default), start| Parameter {
+            attributes,
+            doc: reader.doc_comment(Tokens::one(start).to(name.tokens)),
+            local: reader.add_local(name, LocalKind::Parameter),
+            annotation,
+            default,
+        },
+    )
+}
+
+fn function<'a>(
+    expression: &Rule<'a, ExpressionId>,
+    member: &Rule<'a, Parameter>,
+) -> Rule<'a, Declaration> {
+    let list = member.clone().list(|reader| match reader.rest() {
         [T::Name | T::At | T::Colon | T::In | T::Var, ..] => true,
         [kind, T::Colon, ..] => kind.is_keyword(),
         _ => false,
@@ -87,9 +111,9 @@ fn function<'a>(
             .eat(T::Fn)
             .then(|| reader.name("the function's name"))
     });
-    let header = name
-        .then(parameters.or(no_parameters))
-        .then(step(Reader::result_type));
+    let result = when(Reader::result_arrow).ignore_then(type_name(expression));
+    let result = result.or(step(|reader| reader.no_type()));
+    let header = name.then(parameters.or(no_parameters)).then(result);
     let header = header.build(|reader, header, start| {
         let tokens = reader.since(start);
         reader.skip_to_block();
@@ -122,10 +146,10 @@ fn constant<'a>(expression: &Rule<'a, ExpressionId>) -> Rule<'a, Declaration> {
     let head = attempt(|reader| {
         reader.eat(T::Const).then(|| {
             reader.leading_type();
-            let name = reader.name("the constant's name");
-            (name, reader.eat(T::Colon).then(|| reader.type_name()))
+            reader.name("the constant's name")
         })
     });
+    let head = head.then(just(T::Colon).ignore_then(type_name(expression)).or_not());
     let value = when(Reader::initializer)
         .ignore_then(expression.clone())
         .or(step(Reader::missing));
@@ -154,10 +178,14 @@ impl Reader<'_> {
         }
         let mut path = self.name_of(self.since(start));
         path.text = path.text.trim_matches('"').into();
+        let alias = self.sees_word(&["as"]).then(|| {
+            self.at += 1;
+            self.name("a name for the import")
+        });
         if self.end_statement() {
             path = self.name_of(self.since(self.at));
         }
-        Some(Declaration::Import { path })
+        Some(Declaration::Import { path, alias })
     }
 
     fn attribute_name(&mut self) -> Name {
@@ -168,33 +196,16 @@ impl Reader<'_> {
         self.name("an attribute")
     }
 
-    fn parameter(&mut self, attributes: Vec<Attribute>) -> Parameter {
-        self.parameter_qualifier();
-        let (name, annotation) = match self.foreign_parameter() {
-            Some(parts) => parts,
-            None => {
-                let name = self.declared_name("a parameter's name");
-                (name, self.parameter_type())
-            }
-        };
-        let local = self.add_local(name, LocalKind::Parameter);
-        Parameter {
-            attributes,
-            local,
-            annotation,
+    fn type_colon(&mut self) -> bool {
+        let is_there = self.eat(T::Colon);
+        if !is_there {
+            let error = self.expected("`:` and a type");
+            self.fail(error.fix("give it a type", [(self.gap(), ": f32")]));
         }
+        is_there
     }
 
-    fn parameter_type(&mut self) -> TypeName {
-        if self.eat(T::Colon) {
-            return self.type_name();
-        }
-        let error = self.expected("`:` and the parameter's type");
-        self.fail(error.fix("give it a type", [(self.gap(), ": f32")]));
-        self.no_type()
-    }
-
-    fn result_type(&mut self) -> TypeName {
+    fn result_arrow(&mut self) -> bool {
         if self.sees(T::Colon) {
             let edit = (self.token_span(self.at), " ->");
             self.mend(
@@ -205,52 +216,8 @@ impl Reader<'_> {
         } else if !self.eat(T::Arrow) {
             let hint = "every function states what it returns, as in `-> f32`";
             self.fail(self.expected("`->` and a result type").hint(hint));
-            return self.no_type();
+            return false;
         }
-        self.type_name()
-    }
-
-    fn no_type(&self) -> TypeName {
-        let tokens = self.since(self.at);
-        TypeName {
-            parts: Vec::new(),
-            tokens,
-        }
-    }
-
-    pub fn type_name(&mut self) -> TypeName {
-        let (start, mut parts) = (self.at, Vec::new());
-        let is_tuple = self.eat(T::OpenParen);
-        loop {
-            if self.sees(T::OpenParen) {
-                let error =
-                    Diagnostic::new(Code::Tuple, self.token_span(self.at), "tuples do not nest");
-                self.fail(
-                    error
-                        .label("a tuple in a tuple")
-                        .hint("list all the types in one tuple"),
-                );
-            }
-            let first = self.at;
-            let mut part = match self.foreign_array() {
-                true => self.name_of(self.since(self.at)),
-                false => self.name("a type"),
-            };
-            if !part.text.is_empty() && self.refuse_type_arguments(first) {
-                self.at += self.type_arguments(self.at);
-                part.text = "".into();
-            }
-            parts.push(part);
-            if !(is_tuple && self.eat(T::Comma)) || self.sees(T::CloseParen) {
-                break;
-            }
-        }
-        if is_tuple {
-            self.close(start, "`,` or `)`");
-        }
-        TypeName {
-            parts,
-            tokens: self.since(start),
-        }
+        true
     }
 }

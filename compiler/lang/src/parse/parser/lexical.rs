@@ -3,6 +3,7 @@
 use fmag_bytecode::text::{confusable, describe};
 use rustc_hash::FxHashSet;
 
+use super::recovery::is_boundary;
 use crate::limits::{MAX_DIAGNOSTICS, MAX_TOKENS, POLL_INTERVAL};
 use crate::parse::token::lex;
 use crate::parse::{Token, TokenKind as T};
@@ -43,7 +44,33 @@ pub(super) fn scan(text: &str, poll: &dyn Fn()) -> Lexed {
             kind => lexed.push(kind, token.span),
         }
     }
+    mark_lengths(&mut lexed, text);
     lexed
+}
+
+/// Tells the `;` before an array's length from the end of a statement, by the `]` that follows.
+fn mark_lengths(Lexed { kinds, spans, .. }: &mut Lexed, text: &str) {
+    // For each open `[`, the `;` in it. A `]` that lacks its `[` takes the last `;` of its line.
+    let (mut open, mut last): (Vec<Option<usize>>, _) = (Vec::new(), None);
+    for index in 0..kinds.len() {
+        match (kinds[index], open.last_mut()) {
+            (T::OpenBracket, _) => open.push(None),
+            (T::Semicolon, Some(sign @ None)) => *sign = Some(index),
+            (T::CloseBracket, _) => {
+                let is_near = |&it: &usize| {
+                    !text[spans[it].end..spans[index].start].contains(['\n', '\r', '='])
+                };
+                if let Some(sign) = open.pop().unwrap_or_else(|| last.take().filter(is_near)) {
+                    kinds[sign] = T::Times;
+                }
+            }
+            (kind, _) if is_boundary(kind) => {
+                open.clear();
+                last = (kind == T::Semicolon).then_some(index);
+            }
+            _ => {}
+        }
+    }
 }
 
 fn too_long(start: Span) -> Lexed {

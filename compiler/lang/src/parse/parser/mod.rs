@@ -14,6 +14,8 @@ mod operator;
 mod reader;
 mod recovery;
 mod statement;
+mod structure;
+mod types;
 
 use std::sync::Arc;
 

@@ -1,9 +1,12 @@
 //! The parser's state: a cursor over the tokens, the tree so far, and the errors.
 
+use smol_str::SmolStr;
+
 use super::lexical::Lexed;
 use super::operator::Waiting;
 use super::recovery::OpenBlock;
 use crate::limits::{MAX_DIAGNOSTICS, POLL_INTERVAL};
+use crate::parse::token::lex;
 use crate::parse::{
     Expression, ExpressionId, ExpressionKind, Local, LocalId, LocalKind, Name, Statement,
     StatementId, StatementKind, TokenKind as T, Tokens, Tree,
@@ -33,6 +36,8 @@ pub(super) struct Reader<'a> {
     /// How many more `{` than `}` the item has. It tells a lost brace from other mistakes.
     pub brace_balance: isize,
     pub operators: Vec<Waiting>,
+    /// The open brackets of the type that is being read.
+    pub brackets: Vec<u32>,
 }
 
 impl<'a> Reader<'a> {
@@ -53,6 +58,7 @@ impl<'a> Reader<'a> {
             suspect: None,
             brace_balance: count(T::OpenBrace) - count(T::CloseBrace),
             operators: Vec::new(),
+            brackets: Vec::new(),
         }
     }
 
@@ -121,6 +127,14 @@ impl<'a> Reader<'a> {
     pub fn space_before(&self, index: u32) -> &'a str {
         let previous = self.span(Tokens::new(index, index));
         &self.text[previous.end..self.token_span(index).start]
+    }
+
+    /// The doc comments before and between some tokens.
+    pub fn doc_comment(&self, tokens: Tokens) -> SmolStr {
+        let gaps = (tokens.start..tokens.end).map(|index| self.space_before(index));
+        let gaps = gaps.filter(|gap| gap.contains("///"));
+        let lines = gaps.flat_map(|gap| lex(gap, 0).filter_map(|token| token.doc_line(gap)));
+        lines.collect::<Vec<_>>().join("\n").into()
     }
 
     /// Whether the part being read has an error, or a bad character up to the next token.

@@ -62,7 +62,7 @@ impl Reader<'_> {
         None
     }
 
-    fn unclosed(&self, open: u32, symbol: &str) -> Error {
+    pub fn unclosed(&self, open: u32, symbol: &str) -> Error {
         let message = format!("a `{}` is never closed", self.word(open));
         Diagnostic::new(Code::UnclosedDelimiter, self.gap(), message)
             .label(format!("expected `{symbol}`"))

@@ -4,16 +4,15 @@ use chumsky::prelude::*;
 
 use super::combinators::{Grammar, Rule, attempt, step, when};
 use super::reader::Reader;
+use super::types::type_name;
 use crate::parse::{
     BinaryOperator as B, ExpressionId, LocalId, LocalKind, StatementId, StatementKind as S,
-    TokenKind as T, Tokens, TypeName,
+    TokenKind as T, Tokens,
 };
 use crate::{Code, Diagnostic, Span};
 
 type Expression<'a> = Rule<'a, ExpressionId>;
 type Statement<'a> = Rule<'a, StatementId>;
-/// The names of a declaration, and their type if it is written.
-type Pattern = (Box<[LocalId]>, Option<Box<TypeName>>);
 
 /// A block in braces.
 pub(super) fn block<'a>(expression: &Expression<'a>) -> Statement<'a> {
@@ -84,7 +83,10 @@ fn simple<'a>(expression: &Expression<'a>) -> Statement<'a> {
     let value = when(Reader::initializer)
         .ignore_then(expression.clone())
         .or(step(Reader::missing));
-    let declare = attempt(Reader::pattern).then(value);
+    let annotation = just(T::Colon).ignore_then(type_name(expression).map(Box::new));
+    let declare = attempt(Reader::pattern)
+        .then(annotation.or_not())
+        .then(value);
     let declare = declare.map(|((locals, annotation), value)| S::Declare {
         locals,
         annotation,
@@ -139,9 +141,12 @@ fn repetition<'a>(expression: &Expression<'a>, body: &Statement<'a>) -> Statemen
     let end = when(Reader::range_dots)
         .ignore_then(expression.clone())
         .or(step(Reader::missing));
+    let end = when(|reader| reader.sees(T::OpenBrace))
+        .to(None)
+        .or(end.map(Some));
     let bounds = expression.clone().then(end);
     let foreign = attempt(Reader::foreign_loop);
-    let foreign = foreign.then(step(|reader| (reader.missing(), reader.missing())));
+    let foreign = foreign.then(step(|reader| (reader.missing(), Some(reader.missing()))));
     let header = foreign.or(attempt(Reader::loop_index).then(bounds));
     header
         .then(body.clone())
@@ -149,16 +154,20 @@ fn repetition<'a>(expression: &Expression<'a>, body: &Statement<'a>) -> Statemen
             if reader.word(first) == "do" && reader.sees_word(&["while"]) {
                 reader.skip_statement();
             }
-            reader.add_statement(
-                S::For {
+            let kind = match end {
+                Some(end) => S::For {
                     index,
                     start,
                     end,
                     body,
                 },
-                first,
-                reader.is_broken,
-            )
+                None => S::Each {
+                    element: index,
+                    array: start,
+                    body,
+                },
+            };
+            reader.add_statement(kind, first, reader.is_broken)
         })
 }
 
@@ -169,8 +178,8 @@ impl Reader<'_> {
         self.add_statement(kind, start, is_broken)
     }
 
-    /// Takes `let name: type` or `var (a, b)`.
-    fn pattern(&mut self) -> Option<Pattern> {
+    /// Takes `let name` or `var (a, b)`.
+    fn pattern(&mut self) -> Option<Box<[LocalId]>> {
         let kind = match self.rest() {
             [T::Let, T::Name, T::Name, ..] if self.word(self.at + 1) == "mut" => self.let_mut(),
             [T::Let, ..] => LocalKind::Let,
@@ -190,8 +199,7 @@ impl Reader<'_> {
         if is_tuple {
             self.close(open, "`,` or `)`");
         }
-        let annotation = self.eat(T::Colon).then(|| Box::new(self.type_name()));
-        Some((locals.into(), annotation))
+        Some(locals.into())
     }
 
     /// Takes the `=` of a declaration.
@@ -239,7 +247,15 @@ impl Reader<'_> {
 
     /// An expression with no `=` after it. At the end of the body, it is Rust's way to return.
     fn lone_expression(&mut self, value: ExpressionId) -> S {
-        if self.sees_increment() {
+        if self.quote(self.tree[value].tokens) == "struct" && self.sees(T::Name) {
+            let span = self.span(self.tree[value].tokens);
+            let error = Diagnostic::new(Code::Syntax, span, "`struct` is only for the top level");
+            self.fail(
+                error
+                    .label("inside a function")
+                    .hint("move it out of the function"),
+            );
+        } else if self.sees_increment() {
             self.refuse_increment();
         } else if self.sees(T::CloseBrace) && !self.is_troubled() {
             let span = self.span(self.tree[value].tokens);

@@ -55,6 +55,7 @@ pub(super) struct Open {
     stage: Stage,
     braces: usize,
     parens: usize,
+    brackets: usize,
     previous: T,
     /// Constants and imports before this offset are known to stand in the body.
     body_reaches: usize,
@@ -74,6 +75,7 @@ impl Open {
             stage: Stage::Attributes,
             braces: 0,
             parens: 0,
+            brackets: 0,
             previous: T::Whitespace,
             body_reaches: 0,
         }
@@ -93,6 +95,9 @@ impl Open {
                 is_outside && self.parens == 0
                     || is_outdented
                     || gap.is_inside_line && following().starts_with(char::is_alphabetic)
+            }
+            (_, T::Name) if starts_struct(token, text) => {
+                is_outdented || is_outside && self.parens == 0
             }
             (_, T::Const | T::Import) if is_outside => is_outdented || self.parens == 0,
             (_, T::Const | T::Import) => is_outdented && !self.is_in_body(token, text),
@@ -124,6 +129,8 @@ impl Open {
         match token.kind {
             T::OpenBrace => (self.braces, self.parens) = (self.braces + 1, 0),
             T::CloseBrace => (self.braces, self.parens) = (self.braces.saturating_sub(1), 0),
+            T::OpenBracket => self.brackets += 1,
+            T::CloseBracket => self.brackets = self.brackets.saturating_sub(1),
             T::OpenParen => self.parens += 1,
             T::CloseParen => self.parens = self.parens.saturating_sub(1),
             _ => {}
@@ -143,6 +150,13 @@ impl Open {
             (Stage::Attributes, T::Fn) => declare(ItemKind::Function),
             (Stage::Attributes, T::Const) => declare(ItemKind::Constant),
             (Stage::Attributes, T::Import) => declare(ItemKind::Import),
+            (Stage::Attributes, T::Name)
+                if &text[token.span.range()] == "struct"
+                    && self.parens == 0
+                    && self.previous != T::At =>
+            {
+                declare(ItemKind::Struct)
+            }
             (Stage::Attributes, T::String) if self.parens == 0 => declare(ItemKind::Import),
             (Stage::Attributes, T::Unknown) if &text[token.span.range()] == "#" => Stage::Directive,
             // The parser reports and drops a stray character.
@@ -153,7 +167,9 @@ impl Open {
             }
             (Stage::Directive, _) => Stage::Directive,
             (_, T::CloseBrace) if self.braces == 0 => Stage::Complete,
-            (_, T::Semicolon) if self.braces == 0 && !is_function => Stage::Complete,
+            (_, T::Semicolon) if self.braces + self.brackets == 0 && !is_function => {
+                Stage::Complete
+            }
             (Stage::Attributes, T::At | T::CloseParen) => Stage::Attributes,
             (Stage::Attributes, _) if self.previous == T::At => Stage::Attributes,
             (Stage::Attributes, _) if self.parens > 0 && self.braces == 0 => Stage::Attributes,
@@ -178,7 +194,17 @@ impl Open {
 
 fn precedes_keyword(token: Token, text: &str) -> bool {
     let rest = &text[token.span.end..];
-    rest.starts_with(" fn ") || rest.starts_with(" const ")
+    [" fn ", " const ", " struct "]
+        .iter()
+        .any(|keyword| rest.starts_with(keyword))
+}
+
+/// `struct` is no keyword, but no other name is ever followed by a name.
+fn starts_struct(token: Token, text: &str) -> bool {
+    &text[token.span.range()] == "struct"
+        && tokens_from(text, token.span.end)
+            .next()
+            .is_some_and(|next| next.kind == T::Name)
 }
 
 fn tokens_from(text: &str, start: usize) -> impl Iterator<Item = Token> {
@@ -191,6 +217,7 @@ fn statement_after_items(text: &str, start: usize) -> Option<usize> {
     for token in tokens_from(text, start) {
         match (previous, token.kind) {
             (T::Semicolon, T::Const | T::Import) => {}
+            (_, T::Name) if starts_struct(token, text) => break,
             (
                 T::Semicolon,
                 T::Name

@@ -16,6 +16,8 @@ pub enum ItemKind {
     Function,
     /// `const`
     Constant,
+    /// `struct`
+    Struct,
     /// `import`
     Import,
     /// Text that is none of these.
@@ -187,6 +189,9 @@ mod tests {
             "#define B 2\n",
             "pub ",
             "fn ",
+            "struct ",
+            "A ",
+            "[",
             ";",
             "(",
             "1e",

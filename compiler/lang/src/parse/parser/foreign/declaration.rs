@@ -48,7 +48,9 @@ impl Reader<'_> {
 
     /// Drops a word such as `pub` before `fn` or `const`.
     pub fn qualifier(&mut self) {
-        if let [T::Name, T::Fn | T::Const, ..] = self.rest() {
+        let is_before_struct = matches!(self.rest(), [T::Name, T::Name, T::Name, ..])
+            && self.word(self.at + 1) == "struct";
+        if is_before_struct || matches!(self.rest(), [T::Name, T::Fn | T::Const, ..]) {
             self.drop_word("every item is visible to the files that import it, and inlined");
         }
     }
@@ -110,7 +112,7 @@ impl Reader<'_> {
         let error = Diagnostic::new(
             Code::ForeignDeclaration,
             span,
-            "a parameter's type comes after its name",
+            "a type comes after its name",
         );
         self.mend(
             error
@@ -118,10 +120,13 @@ impl Reader<'_> {
                 .fix(format!("write `{meant}`"), [(span, &*meant)]),
         );
         self.at += 2;
-        let parts = vec![Name {
-            text: ours.into(),
-            tokens,
-        }];
+        let parts = vec![
+            Name {
+                text: ours.into(),
+                tokens,
+            }
+            .into(),
+        ];
         Some((name, TypeName { parts, tokens }))
     }
 
@@ -130,14 +135,14 @@ impl Reader<'_> {
         let (word, span) = (self.word(self.at), self.token_span(self.at));
         let error = |message: &str| {
             self.habit(Code::ForeignDeclaration, message)
-                .label("expected `fn`, `const` or `import`")
+                .label("expected `fn`, `const`, `struct` or `import`")
         };
         let error =
             match (word, self.rest()) {
                 (_, []) if self.at == 0 => return,
-                ("struct" | "class" | "enum" | "type" | "alias" | "typedef", _) => {
+                ("class" | "enum" | "type" | "alias" | "typedef", _) => {
                     error(&format!("there is no `{word}`"))
-                        .hint("use vectors, several parameters and tuple results")
+                        .hint("group values in a `struct`, and name numbers with `const`")
                 }
                 ("uniform" | "varying" | "attribute" | "in" | "out" | "layout", _) => {
                     error("there are no global inputs or outputs")
@@ -181,9 +186,9 @@ impl Reader<'_> {
                     error("an item starts with a keyword").fix(format!("add `{keyword}`"), [edit])
                 }
                 (_, [kind, ..]) if starts_statement(*kind) => self
-                    .expected("`fn`, `const` or `import`")
+                    .expected("`fn`, `const`, `struct` or `import`")
                     .hint("a statement belongs inside a function"),
-                _ => self.expected("`fn`, `const` or `import`"),
+                _ => self.expected("`fn`, `const`, `struct` or `import`"),
             };
         self.fail(error);
     }

@@ -42,6 +42,15 @@ impl Reader<'_> {
                 .habit(Code::ForeignOperator, format!("there is no `{word}{word}`"))
                 .label("not an operator")
                 .hint(format!("write `{word}= 1` as a statement of its own")),
+            [T::OpenBrace, T::Name, T::Colon, ..] if self.kind(self.at - 1) == Some(T::Name) => {
+                self.habit(Code::Syntax, "a struct is built like a call")
+                    .label("expected `(`")
+                    .hint(format!(
+                        "write `{:.40}({} = …)`",
+                        self.word(self.at - 1),
+                        self.word(self.at + 1)
+                    ))
+            }
             [T::Colon, T::Colon, ..] => self
                 .habit(Code::ForeignOperator, "there is no `::`")
                 .label("names have no paths")
@@ -228,20 +237,14 @@ impl Reader<'_> {
     /// Reports and skips the arguments of `x.max(0)` or `Math.sin(x)`.
     pub fn refuse_method(&mut self, receiver: ExpressionId, method: &Name) {
         let receiver = self.tree[receiver].tokens;
-        let (object, name) = (self.quote(receiver), &method.text);
-        let call = match (object, self.kind(self.at + 1)) {
-            ("Math" | "math" | "Mathf" | "np" | "glm", _) => format!("{name}("),
-            (_, Some(T::CloseParen)) => format!("{name}({object}"),
-            _ => format!("{name}({object}, "),
-        };
-        let head = self.span(receiver.to(Tokens::one(self.at)));
-        let error = Diagnostic::new(
-            Code::Syntax,
-            self.span(method.tokens),
-            "there are no methods",
-        );
-        let error = error.label("only components can follow a `.`");
-        self.fail(error.fix(format!("call `{name}` as a function"), [(head, &*call)]));
+        let has_arguments = self.kind(self.at + 1) != Some(T::CloseParen);
+        let places = [method.tokens, receiver.to(Tokens::one(self.at))].map(|it| self.span(it));
+        self.fail(habits::method(
+            self.quote(receiver),
+            &method.text,
+            has_arguments,
+            places,
+        ));
         self.at += 1;
         self.at = self
             .find_closer(T::CloseParen)

@@ -1,0 +1,86 @@
+//! Products of matrices, and the intrinsics that take a whole family of types.
+
+use super::scalar::{Operation, Scalar};
+use super::{Lowerer, Outcome, Stop};
+use crate::intrinsic::Intrinsic;
+use crate::parse::{BinaryOperator as B, ExpressionId};
+use crate::types::Type;
+
+impl<'db> Lowerer<'db> {
+    /// Replaces the two factors on the stack by their product, of a [shape](Type::product_shape).
+    pub(super) fn product(&mut self, shape: [u8; 3]) -> Outcome<'db> {
+        let [rows, terms, columns] = shape.map(usize::from);
+        let (right, left) = (self.pop(terms * columns), self.pop(rows * terms));
+        for column in right.chunks(terms) {
+            for row in 0..rows {
+                let row = left[row..].iter().step_by(rows);
+                let sum = self.sum_of_products(row.copied().zip(column.iter().copied()))?;
+                self.stack.push(sum);
+            }
+        }
+        Ok(())
+    }
+
+    /// Strict math fuses each step, as `dot` does. Fast math gets plain sums, which it may rearrange.
+    fn sum_of_products(
+        &mut self,
+        pairs: impl Iterator<Item = (Scalar, Scalar)>,
+    ) -> Outcome<'db, Scalar> {
+        let mut sums = None;
+        for (a, b) in pairs {
+            let product = self.operate(Operation::Binary(B::Multiply), [a, b])?;
+            sums = Some(match sums {
+                None => (product, product),
+                Some((fused, plain)) => (
+                    self.operate(Operation::Intrinsic(Intrinsic::Fma), [a, b, fused])?,
+                    self.operate(Operation::Binary(B::Add), [plain, product])?,
+                ),
+            });
+        }
+        let (fused, plain) = sums.ok_or(Stop::Unsound)?;
+        if fused.known().is_some() {
+            return Ok(fused);
+        }
+        let is_fast = self.operate(Operation::Intrinsic(Intrinsic::IsFast), [])?;
+        self.choice(plain, fused, is_fast)
+    }
+
+    /// Replaces the arguments, which have these widths, by the result of the call.
+    pub(super) fn generic(
+        &mut self,
+        call: ExpressionId,
+        intrinsic: Intrinsic,
+        widths: &[usize],
+    ) -> Outcome<'db> {
+        let last = self.pop(*widths.last().ok_or(Stop::Unsound)?);
+        match (intrinsic, self.semantics.type_of(call)) {
+            (Intrinsic::Transpose, &Type::Matrix { columns, .. }) => {
+                let columns = usize::from(columns);
+                let rows = (0..columns).flat_map(|row| last[row..].iter().step_by(columns));
+                self.stack.extend(rows);
+            }
+            (Intrinsic::Gradient, _) => {
+                let values = self.pop(widths[0]);
+                let (values, variables) = (self.values(&values), self.values(&last));
+                for variable in variables {
+                    for &value in &values {
+                        let slope = self.build(|builder| builder.gradient(value, variable))?;
+                        self.stack.push(Scalar::Value(slope));
+                    }
+                }
+            }
+            _ => {
+                let join = Operation::Binary(if intrinsic == Intrinsic::Any {
+                    B::Or
+                } else {
+                    B::And
+                });
+                let whole = last[1..]
+                    .iter()
+                    .try_fold(last[0], |a, &b| self.operate(join, [a, b]))?;
+                self.stack.push(whole);
+            }
+        }
+        Ok(())
+    }
+}
