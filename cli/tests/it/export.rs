@@ -5,9 +5,11 @@ use expect_test::expect;
 use crate::sandbox::Sandbox;
 
 const WAVE: &str = "
+struct Ripple { size: f32, phases: [f32x2; 2] }
+
 fn ripple(p: f32x2) -> f32x2 {
-    let phase = p * 6;
-    return sin(phase);
+    let it = Ripple(1, [p, p * 6]);
+    return sin(it.phases[1]);
 }
 
 fn wave(p: f32x2, half: f32) -> (f32x2, bool) {
@@ -40,14 +42,14 @@ fn it_prints_the_entry_or_says_why_not() {
 
             struct fmag_wave_Results {
                 value0: vec2f,
-                value1: f32,
+                value1: f32, // true above 0
             }
 
             fn fmag_wave(p: vec2f, half_: f32) -> fmag_wave_Results {
-                let phase_x = p.x * 6.0;
-                let phase_y = p.y * 6.0;
-                let height_x = sin(phase_x) * half_;
-                let height_y = sin(phase_y) * half_;
+                let it_phases_1_x = p.x * 6.0;
+                let it_phases_1_y = p.y * 6.0;
+                let height_x = sin(it_phases_1_x) * half_;
+                let height_y = sin(it_phases_1_y) * half_;
                 let is_high = select(1.0, select(0.0, 1.0, height_y > height_x), height_x < 1.0);
                 var results: fmag_wave_Results;
                 results.value0 = vec2f(height_x, height_y);
@@ -60,9 +62,9 @@ fn it_prints_the_entry_or_says_why_not() {
 
             inline float2 Ripple(float2 p) {
                 using namespace metal;
-                float phase_x = p.x * 6.0f;
-                float phase_y = p.y * 6.0f;
-                return float2(sin(phase_x), sin(phase_y));
+                float it_phases_1_x = p.x * 6.0f;
+                float it_phases_1_y = p.y * 6.0f;
+                return float2(sin(it_phases_1_x), sin(it_phases_1_y));
             }
             $ fmagc export wave.sl --entry ripple --lang c --name f();
             ! error: invalid value for `--name`: a function cannot be called "f();": a name starts with a letter, has at most 56 ASCII letters, digits and single underscores between them, and is no reserved word

@@ -31,7 +31,9 @@ pub(super) fn mark(graph: &mut Graph, scrambled: &[Value]) {
         let is_exact = node.operation == Operation::Fma && node.rounding != Rounding::Loose;
         let (sum, cancels) = is_exact.then(|| sum_of(node, &sums)).unzip();
         let factor = node.operands[1].constant().filter(|_| is_exact);
-        let is_extreme = factor.is_some_and(|it| !USUAL_FACTORS.contains(&it.abs()));
+        // A bare `x * 0` is only a component of a vector that happens to be 0.
+        let is_extreme = factor.is_some_and(|it| !USUAL_FACTORS.contains(&it.abs()))
+            && node.operands[1..] != [Value::ZERO; 2];
         is_fragile.push(cancels == Some(true) || is_extreme);
         sums.push(sum.filter(|sum| sum.len() <= MOST_TERMS));
     }

@@ -20,6 +20,9 @@ use crate::plan::{Argument, Planner};
 use crate::routine::{Fact, Shape};
 use crate::{CompileError, Module, Options, Place, Range};
 
+/// The fraction of a number that is known to get this large is somebody's own hash.
+const LEAST_SCRAMBLED: f32 = 1024.0;
+
 /// What becomes of arguments outside a native function's domain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Edges {
@@ -200,6 +203,10 @@ impl Lowerer<'_> {
                 Argument::Value(estimate) => estimate.range,
                 Argument::Repeat(earlier) => ranges[earlier],
             });
+        }
+        let size = ranges[0].high.max(-ranges[0].low);
+        if operation == Operation::Fract && (LEAST_SCRAMBLED..f32::INFINITY).contains(&size) {
+            self.scrambled.push(arguments[0]);
         }
         let at_zero = |builder: &mut _| expand(builder, &self.planner, call, &[Value::ZERO])[0];
         match (operation, arguments) {

@@ -192,6 +192,7 @@ fn hashes_and_rounding_tricks_keep_their_bits() {
     let strict = [
         "hash(p.xy * 3.7 + p.z)",
         "(p.x + 12582912) - 12582912",
+        "fract((fract(p.x * 0.1031) * 33.3 + 19.19) * (fract(p.y * 0.1031) * 77.7 + 3.1) * 1.7)",
         "fma(p.x, p.y, -(p.x * p.y))",
     ];
     let smooth = ["value_noise(p)", "gradient_noise(p.xy)", "fbm(p, 3)"];
@@ -302,6 +303,25 @@ fn native_functions_keep_the_edges_of_the_library() {
     ];
     let cases = cases.map(|(it, is_fast)| expressions("x: f32, y: f32", it, is_fast).on(&rows));
     check(&HOSTS, &cases, 3e-4, 0);
+}
+
+#[test]
+fn structs_matrices_uniforms_and_gradients_arrive_in_order() {
+    let source = r#"
+        import "std/noise";
+        struct Look { turn: f32x2x3 = f32x2x3(1, 2, 3, 4, 5, 6), stops: [f32x2; 2], on: bool = true }
+        fn main(@uniform gain: f32 = 3, p: f32x2, @uniform look: Look, m: f32x3x2, i: f32)
+            -> (turned: f32x3, both: f32x2x2, slope: f32x2, picked: f32x2, flag: bool) {
+            let height = gradient_noise(p) * gain + sin(p.x * p.y);
+            let picked = look.stops[i] * 1000;
+            return (look.turn * p, m * look.turn, gradient(height, p), picked, look.on && i > 0);
+        }"#;
+    check(
+        &HOSTS,
+        &[false, true].map(|is_fast| Case::new("all.sl", source, is_fast)),
+        1e-4,
+        0,
+    );
 }
 
 #[test]
