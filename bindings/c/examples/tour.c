@@ -1,4 +1,4 @@
-// A tour of fmag.h: source, diagnostics, the builder, files, assembly and running.
+// A tour of fmag.h: source, diagnostics, the builder, files, assembly, running, uniforms and export.
 //
 //   cargo build --release -p fmag-c
 //   cc bindings/c/examples/tour.c -Ibindings/c/include target/release/libfmag.a -lm -o tour
@@ -116,9 +116,42 @@ static void show(FmagProgram *program) {
     fmag_program_free(program);
 }
 
+// Lists an effect's uniforms, moves each to the end of its range, and prints the effect as HLSL.
+static void tune_and_ship(const char *text) {
+    const float input = 3.0f;
+    float output;
+    FmagProgram *program = from_source(text);
+    FmagBinding *binding;
+    FmagSource source;
+    FmagBuffer hlsl;
+    size_t count;
+
+    check(fmag_binding_new(program, &binding));
+    check(fmag_program_leaves(program, FMAG_LEAF_KIND_UNIFORM, &count));
+    for (size_t index = 0; index < count; index++) {
+        FmagLeaf leaf;
+        check(fmag_program_leaf(program, FMAG_LEAF_KIND_UNIFORM, index, &leaf));
+        check(fmag_binding_set(binding, leaf.parameter.name, &leaf.parameter.high, 1, NULL));
+        check(fmag_binding_run_batch(binding, 1, &input, 1, &output, 1, 1));
+        printf("%s from %g to %g gives %g\n", leaf.parameter.name, leaf.start[0],
+               leaf.parameter.high, output);
+    }
+    fmag_binding_free(binding);
+    fmag_program_free(program);
+
+    memset(&source, 0, sizeof source);
+    source.text = text;
+    check(fmag_export(&source, NULL, FMAG_LANGUAGE_HLSL, "Expose", &hlsl, NULL));
+    fputs(strstr((const char *)hlsl.data, "float Expose("), stdout);
+    fmag_buffer_free(&hlsl);
+}
+
 int main(void) {
     from_source("fn main(time: f32) -> f32 { return time + speed; }");
     show(from_source("import \"./host.sl\"; fn main(time: f32) -> f32 { return sqrt(twice(time)); }"));
     show(round_trip(from_nodes()));
+    tune_and_ship("fn main(light: f32, @uniform @range(-4, 4) stops: f32 = 1) -> f32 {"
+                  "    return light * exp2(stops);"
+                  "}");
     return 0;
 }

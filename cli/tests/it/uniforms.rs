@@ -200,3 +200,82 @@ fn inspect_lists_the_uniforms() {
     assert!(text.contains("uniform:      look.gain: f32 = 2  // Squared.\n"));
     assert!(text.contains("uniform:      look.on: bool = true\n"));
 }
+
+const FALL: &str = "
+struct Forces {
+    gravity: f32x2 = f32x2(0, -8),
+    /// The speed lost, in halvings a second.
+    @range(0, 10) drag: f32 = 2,
+}
+
+fn main(
+    v: f32x2,
+    weight: f32 = 1,
+    @uniform forces: Forces,
+    @uniform @range(0.5, 2) dt: f32,
+    @uniform pushes: [f32; 2],
+    @uniform frozen: bool,
+) -> (next: f32x2) {
+    let push = f32x2(pushes[0], pushes[1]);
+    return frozen ? v : v * exp2(-forces.drag * dt) + forces.gravity * dt * weight + push;
+}
+";
+
+#[test]
+fn source_takes_its_uniforms_through_every_form() {
+    let sandbox = Sandbox::with(&[("fall.sl", FALL)]);
+    sandbox.run("build fall.sl").ok();
+    sandbox.run("disasm fall.fmag -o fall.fasm").ok();
+    sandbox.run("asm fall.fasm -o again.fmag").ok();
+    assert_eq!(sandbox.read("fall.fmag")[4], 2);
+    assert_eq!(sandbox.read("fall.fmag"), sandbox.read("again.fmag"));
+
+    // `dt` starts at 0.5, so the speed is halved and gravity takes 4 of it.
+    let settings = "--set dt=1 --set forces.gravity.x=2 --set pushes[1]=100";
+    for file in [
+        "fall.sl",
+        "fall.sl -O0",
+        "fall.sl --fast-math",
+        "fall.fmag",
+        "fall.fasm",
+    ] {
+        let run = |more: &str| {
+            sandbox
+                .run(format!("run {file} 16 32 {more}").trim_end())
+                .ok()
+        };
+        assert_eq!(run(""), "8 12\n", "{file}");
+        assert_eq!(run(&format!("3 {settings}")), "10 84\n", "{file}");
+        assert_eq!(run("--set frozen=true --engine simd"), "16 32\n", "{file}");
+    }
+    sandbox
+        .run(&format!("bind fall.sl -o fixed.fmag {settings}"))
+        .ok();
+    assert_eq!(sandbox.read("fixed.fmag")[4], 1);
+    assert_eq!(sandbox.run("run fixed.fmag 16 32 3").ok(), "10 84\n");
+    sandbox
+        .run("run fall.sl 0 0 --set forces.drag=11")
+        .fails(1, &["`forces.drag` is 11"]);
+
+    let found: Value = serde_json::from_str(&sandbox.run("inspect fall.fmag --json").ok()).unwrap();
+    let names = found["uniforms"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| &it["name"]);
+    let expected = [
+        "forces.gravity",
+        "forces.drag",
+        "dt",
+        "pushes[0]",
+        "pushes[1]",
+        "frozen",
+    ];
+    assert!(names.eq(expected.iter()));
+    assert_eq!(
+        found["uniforms"][1]["doc"],
+        "The speed lost, in halvings a second."
+    );
+    assert_eq!(found["inputs"], 3);
+    assert!(found["setup_instructions"].as_u64().unwrap() > 10);
+}

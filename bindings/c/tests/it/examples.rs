@@ -28,6 +28,10 @@ fn the_tour_runs_as_c_on_the_static_library_and_as_cpp_on_the_shared_one() {
                 refused: `input_count` is 3, but must be 1
                 sinc(x = 1) = 0.8415; a batch gives 1.0000 0.8415 0.4546
                 refused: `input_count` is 3, but must be 1
+                stops from 1 to 4 gives 48
+                float Expose(float light, Expose_Uniforms uniforms) {
+                    return light * exp2(uniforms.stops);
+                }
             "#]]
             .assert_eq(&text(&mut Command::new(&executable)));
         }
