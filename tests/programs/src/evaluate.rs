@@ -1,8 +1,9 @@
 //! Runs a tree as a CPU would: with real branches, and only along the path taken.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 
-use crate::tree::{Expression, Function, Name, Statement, Type};
+use crate::tree::{BOOL, DEFAULT, Expression, Function, Name, Statement, Step, Type};
 
 /// A truth value is one component, 1 or 0.
 type Value = Vec<f32>;
@@ -43,10 +44,20 @@ pub fn program(functions: &[Function], mut inputs: &[f32]) -> Meaning {
         let components = inputs
             .split_off(..parameter.kind.width())
             .unwrap_or_default();
-        match parameter.kind {
-            Type::Bool => vec![f32::from(components[0] > 0.0)],
-            Type::Number(_) => components.to_vec(),
-        }
+        let read = |(kind, &it)| {
+            if kind == BOOL {
+                f32::from(it > 0.0)
+            } else {
+                it
+            }
+        };
+        parameter
+            .kind
+            .scalars()
+            .into_iter()
+            .zip(components)
+            .map(read)
+            .collect()
     });
     let mut evaluator = Evaluator {
         functions,
@@ -126,19 +137,24 @@ impl Evaluator<'_> {
             }
             Statement::Assign {
                 name,
+                path,
                 components,
                 operator,
                 value,
             } => {
                 let (value, mut new) = (self.value(value), self.variable(*name).clone());
-                let all = Vec::from_iter(0..new.len());
+                let mut part = &mut new[..];
+                for step in path {
+                    part = &mut part[self.follow(step)];
+                }
+                let all = Vec::from_iter(0..part.len());
                 let components = if components.is_empty() {
                     &all
                 } else {
                     components
                 };
                 for (position, &at) in components.iter().enumerate() {
-                    new[at] = infix(operator, new[at], value[position % value.len()]);
+                    part[at] = infix(operator, part[at], value[position % value.len()]);
                 }
                 self.note(&new);
                 *self.variable(*name) = new;
@@ -153,22 +169,73 @@ impl Evaluator<'_> {
                 end,
                 body,
             } => {
-                for step in self.value(start)[0] as u8..self.value(end)[0] as u8 {
-                    self.scope.push((*index, vec![f32::from(step)]));
-                    let leave = self.block(body);
-                    self.scope.pop();
-                    match leave {
-                        Ok(()) | Err(Leave::Continue) => {}
-                        Err(Leave::Break) => break,
-                        Err(leave) => return Err(leave),
-                    }
-                }
+                let steps = self.value(start)[0] as u8..self.value(end)[0] as u8;
+                self.repeat(*index, steps.map(|it| vec![f32::from(it)]), body)?;
+            }
+            Statement::Each {
+                element: (name, kind),
+                array,
+                body,
+            } => {
+                let array = self.value(array);
+                self.repeat(*name, array.chunks(kind.width()).map(Vec::from), body)?;
             }
             Statement::Break => return Err(Leave::Break),
             Statement::Continue => return Err(Leave::Continue),
             Statement::Return(values) => return Err(Leave::Return(self.values(values))),
         }
         Ok(())
+    }
+
+    fn repeat(
+        &mut self,
+        name: Name,
+        values: impl Iterator<Item = Value>,
+        body: &[Statement],
+    ) -> Result<(), Leave> {
+        for value in values {
+            self.scope.push((name, value));
+            let leave = self.block(body);
+            self.scope.pop();
+            match leave {
+                Ok(()) | Err(Leave::Continue) => {}
+                Err(Leave::Break) => break,
+                Err(leave) => return Err(leave),
+            }
+        }
+        Ok(())
+    }
+
+    /// The scalars that a step leads to.
+    fn follow(&mut self, step: &Step) -> Range<usize> {
+        let (parts, at) = match step {
+            Step::Field(whole, at) => (whole.parts(), *at),
+            Step::Element(whole, index) => {
+                let (parts, index) = (whole.parts(), self.value(index)[0]);
+                let at = (0..parts.len()).rfind(|&it| index >= it as f32);
+                (parts, at.unwrap_or(0))
+            }
+        };
+        let start = parts[..at].iter().copied().map(Type::width).sum();
+        start..start + parts[at].width()
+    }
+
+    /// Each sum rounds as `dot` does.
+    fn product(&mut self, left: &[f32], right: &[f32], terms: usize) -> Value {
+        let (rows, mut result) = (left.len() / terms, Vec::new());
+        for (column, row) in right
+            .chunks(terms)
+            .flat_map(|it| (0..rows).map(move |row| (it, row)))
+        {
+            let mut sum = left[row] * column[0];
+            for term in 1..terms {
+                let (a, b) = (left[term * rows + row], column[term]);
+                self.note(&[sum, a * b]);
+                sum = a.mul_add(b, sum);
+            }
+            result.push(sum);
+        }
+        result
     }
 
     fn variable(&mut self, name: Name) -> &mut Value {
@@ -196,16 +263,18 @@ impl Evaluator<'_> {
         let value = match expression {
             Expression::Number(value) => vec![*value],
             Expression::Variable(name) => self.variable(*name).clone(),
-            Expression::Prefix("!", inner) => vec![1.0 - self.value(inner)[0]],
+            Expression::Prefix("!", inner) => self.value(inner).iter().map(|x| 1.0 - x).collect(),
             Expression::Prefix(_, inner) => self.value(inner).iter().map(|x| -x).collect(),
             Expression::Infix(left, operator, right) => {
                 let operands = [self.value(left), self.value(right)];
                 componentwise(&operands, |x| infix(operator, x[0], x[1]))
             }
-            Expression::Conditional(parts) => {
-                let arm = if self.value(&parts[0])[0] > 0.0 { 1 } else { 2 };
-                self.value(&parts[arm])
-            }
+            Expression::Conditional(parts) => match self.value(&parts[0])[..] {
+                [test] => self.value(&parts[if test > 0.0 { 1 } else { 2 }]),
+                _ => componentwise(&self.values(&parts[..]), |x| {
+                    x[if x[0] > 0.0 { 1 } else { 2 }]
+                }),
+            },
             Expression::Swizzle(vector, components) => {
                 let vector = self.value(vector);
                 components.iter().map(|&at| vector[at]).collect()
@@ -222,6 +291,23 @@ impl Evaluator<'_> {
                 componentwise(&self.values(arguments), |x| self.builtin(name, x))
             }
             Expression::Call(callee, arguments) => self.call(*callee, arguments).concat(),
+            Expression::Part(whole, step) => self.value(whole)[self.follow(step)].to_vec(),
+            Expression::Build(_, parts) => self.values(parts).concat(),
+            Expression::Repeat(element, count) => self.value(element).repeat(*count),
+            Expression::Product(factors, terms) => {
+                let factors = self.values(&factors[..]);
+                self.product(&factors[0], &factors[1], *terms)
+            }
+            Expression::Transpose(matrix, rows) => {
+                let matrix = self.value(matrix);
+                (0..*rows)
+                    .flat_map(|row| matrix.chunks(*rows).map(move |it| it[row]))
+                    .collect()
+            }
+            Expression::Reduce("any", truths) => vec![f32::from(self.value(truths).contains(&1.0))],
+            Expression::Reduce(_, truths) => vec![f32::from(!self.value(truths).contains(&0.0))],
+            Expression::Named(_, value) => self.value(value),
+            Expression::Default => vec![DEFAULT],
         };
         self.note(&value);
         value

@@ -1,8 +1,10 @@
 //! Makes well-typed programs at random.
 
+mod aggregates;
+
 use fastrand::Rng;
 
-use crate::tree::{Expression, Function, Name, Parameter, SCALAR, Statement, Type};
+use crate::tree::{BOOL, Expression, Function, Name, Parameter, SCALAR, Statement, Type};
 
 const NUMBERS: [f32; 12] = [0.0, 1.0, 1.0, 2.0, 2.0, 0.5, 0.25, 3.0, 1.5, 4.0, 0.1, 7.3];
 const EXACT_BUILTINS: [(&str, usize); 16] = [
@@ -48,9 +50,11 @@ struct Generator<'g> {
     names: usize,
     loops: usize,
     approximates: bool,
+    /// Whether it uses more than scalars and vectors.
+    has_aggregates: bool,
 }
 
-pub fn program(rng: &mut Rng) -> Vec<Function> {
+pub fn program(rng: &mut Rng, has_aggregates: bool) -> Vec<Function> {
     let (count, approximates) = (rng.usize(1..=3), rng.u8(..5) == 0);
     let mut functions = Vec::new();
     for index in 0..count {
@@ -62,6 +66,7 @@ pub fn program(rng: &mut Rng) -> Vec<Function> {
             names: 0,
             loops: 0,
             approximates,
+            has_aggregates,
         };
         functions.push(generator.function(index + 1 == count));
     }
@@ -91,9 +96,17 @@ impl Generator<'_> {
         options[self.rng.usize(..options.len())]
     }
 
+    /// Whether to use one of the constructs for aggregates, once in so many times.
+    fn seldom(&mut self, times: u8) -> bool {
+        self.has_aggregates && self.rng.u8(..times) == 0
+    }
+
     fn kind(&mut self) -> Type {
+        if self.seldom(3) {
+            return self.aggregate_kind();
+        }
         match self.rng.usize(..9) {
-            0 => Type::Bool,
+            0 => BOOL,
             width @ 2..=4 => Type::Number(width),
             _ => SCALAR,
         }
@@ -104,10 +117,16 @@ impl Generator<'_> {
         let mut parameters = Vec::new();
         for name in 0..self.rng.usize(1..=3) {
             let kind = if is_scalar { SCALAR } else { self.kind() };
-            let is_ranged = is_main && kind != Type::Bool && self.rng.u8(..3) == 0;
+            let is_ranged = is_main && !kind.scalars().contains(&BOOL) && self.rng.u8(..3) == 0;
             let range = is_ranged.then(|| self.pick(&[(0.0, 1.0), (-1.0, 1.0), (1.0, 5.0)]));
             self.scope.push((name, kind, Binding::Fixed));
-            parameters.push(Parameter { name, kind, range });
+            let has_default = !is_main && kind == SCALAR && self.seldom(2);
+            parameters.push(Parameter {
+                name,
+                kind,
+                range,
+                has_default,
+            });
         }
         self.names = parameters.len();
         self.results = match is_scalar {
@@ -115,6 +134,9 @@ impl Generator<'_> {
             false => (0..self.pick(&[1, 1, 2, 3])).map(|_| self.kind()).collect(),
         };
         let mut body = vec![self.bind("var"), self.bind("var")];
+        if self.has_aggregates {
+            body.push(self.running_index());
+        }
         body.extend((0..self.rng.usize(1..=5)).map(|_| self.statement(3)));
         body.push(self.result());
         Function {
@@ -151,7 +173,7 @@ impl Generator<'_> {
         match self.rng.u8(..12) {
             0..4 if depth > 0 => {
                 let count = self.pick(&[1, 1, 1, 2, 3]);
-                let arm = |_| (self.expression(Type::Bool, 2), self.block(depth - 1, true));
+                let arm = |_| (self.expression(BOOL, 2), self.block(depth - 1, true));
                 let arms = (0..count).map(arm).collect();
                 let has_else = self.rng.bool();
                 Statement::If(
@@ -163,6 +185,7 @@ impl Generator<'_> {
                     },
                 )
             }
+            4 | 5 if depth > 1 && self.seldom(2) => self.each(depth),
             4 | 5 if depth > 1 => self.repetition(depth),
             6 => self.bind("let"),
             7 => self.bind("var"),
@@ -178,18 +201,23 @@ impl Generator<'_> {
             None => Expression::Number(f32::from(self.rng.u8(1..=6))),
         };
         let index = self.fresh_name();
-        self.scope.push((index, SCALAR, Binding::LoopIndex));
-        self.loops += 1;
-        let mut body = Vec::from_iter(self.assignment());
-        body.extend(self.block(depth - 1, false));
-        self.loops -= 1;
-        self.scope.pop();
+        let body = self.loop_body((index, SCALAR, Binding::LoopIndex), depth);
         Statement::For {
             index,
             start,
             end,
             body,
         }
+    }
+
+    fn loop_body(&mut self, variable: (Name, Type, Binding), depth: usize) -> Vec<Statement> {
+        self.scope.push(variable);
+        self.loops += 1;
+        let mut body = Vec::from_iter(self.assignment());
+        body.extend(self.block(depth - 1, false));
+        self.loops -= 1;
+        self.scope.pop();
+        body
     }
 
     fn fresh_name(&mut self) -> Name {
@@ -236,15 +264,16 @@ impl Generator<'_> {
     }
 
     fn assignment(&mut self) -> Option<Statement> {
-        let (name, mut kind) = self.variable(|_, binding| binding == Binding::Mutable)?;
+        let (name, whole) = self.variable(|_, binding| binding == Binding::Mutable)?;
+        let (path, mut kind) = self.path(whole);
         let mut components = Vec::new();
-        if kind.width() > 1 && self.rng.bool() {
+        if matches!(kind, Type::Number(2..)) && self.rng.bool() {
             components.extend(0..kind.width());
             self.rng.shuffle(&mut components);
             components.truncate(self.rng.usize(1..=kind.width()));
             kind = Type::Number(components.len());
         }
-        let operator = if kind == Type::Bool {
+        let operator = if !matches!(kind, Type::Number(_)) {
             ""
         } else {
             self.pick(&["", "+", "-", "*"])
@@ -252,6 +281,7 @@ impl Generator<'_> {
         let is_broadcast = !operator.is_empty() && self.rng.bool();
         Some(Statement::Assign {
             name,
+            path,
             components,
             operator,
             value: self.expression(if is_broadcast { SCALAR } else { kind }, 2),
@@ -267,35 +297,51 @@ impl Generator<'_> {
     }
 
     fn expression(&mut self, kind: Type, depth: usize) -> Expression {
+        if self.seldom(4)
+            && let Some(part) = self.part(kind)
+        {
+            return part;
+        }
         if depth == 0 || self.rng.u8(..5) == 0 {
             return self.leaf(kind);
         }
         let depth = depth - 1;
         let callee = self.callees.iter().rposition(|callee| {
-            callee.results == [kind] || callee.is_scalar() && kind != Type::Bool
+            callee.results == [kind] || callee.is_scalar() && matches!(kind, Type::Number(_))
         });
+        if self.seldom(5)
+            && let Some(operation) = self.aggregate_operation(kind, depth)
+        {
+            return operation;
+        }
         match (self.rng.u8(..10), callee, kind) {
             (0, _, _) => Expression::Conditional(Box::new(
-                [Type::Bool, kind, kind].map(|kind| self.expression(kind, depth)),
+                [BOOL, kind, kind].map(|kind| self.expression(kind, depth)),
             )),
             (1, Some(callee), _) => self.call(callee, kind.width(), depth),
-            (_, _, Type::Bool) => self.condition(depth),
+            (_, _, BOOL) => self.condition(depth),
             (_, _, Type::Number(width)) => self.arithmetic(width, depth),
+            (_, _, Type::Truth(width)) => self.truths(width, depth),
+            _ => self.build(kind, depth),
         }
     }
 
     fn leaf(&mut self, kind: Type) -> Expression {
         let exact = self.variable(|other, _| other == kind);
-        let vector = self.variable(|other, _| other.width() > 1);
+        let vector = self.variable(|other, _| matches!(other, Type::Number(2..)));
         match (self.rng.u8(..10), exact, vector, kind) {
             (0..6, Some((name, _)), _, _) => Expression::Variable(name),
-            (_, _, _, Type::Bool) => self.comparison(0),
+            (_, _, _, BOOL) => self.comparison(0),
             (0..8, _, Some((name, from)), Type::Number(width)) => {
                 self.swizzle(Expression::Variable(name), from.width(), width)
             }
             (_, _, _, SCALAR) if self.rng.u8(..30) == 0 => Expression::Number(3e38),
             (_, _, _, SCALAR) => Expression::Number(self.pick(&NUMBERS)),
             (_, _, _, Type::Number(width)) => self.construct(width, 0),
+            (_, _, _, Type::Truth(width)) => {
+                self.infix(Type::Number(width), &["<", ">"], SCALAR, 0)
+            }
+            _ => self.build(kind, 0),
         }
     }
 
@@ -320,8 +366,8 @@ impl Generator<'_> {
 
     fn condition(&mut self, depth: usize) -> Expression {
         match self.rng.u8(..7) {
-            0 => Expression::Prefix("!", Box::new(self.expression(Type::Bool, depth))),
-            1 | 2 => self.infix(Type::Bool, &["&&", "||"], Type::Bool, depth),
+            0 => Expression::Prefix("!", Box::new(self.expression(BOOL, depth))),
+            1 | 2 => self.infix(BOOL, &["&&", "||"], BOOL, depth),
             _ => self.comparison(depth),
         }
     }
@@ -395,6 +441,10 @@ impl Generator<'_> {
                 .map(|it| self.expression(it.kind, depth))
                 .collect(),
         };
-        Expression::Call(callee, arguments)
+        let defaults = function
+            .parameters
+            .iter()
+            .map(|it| it.has_default && width == 1);
+        Expression::Call(callee, self.name_some(arguments, defaults))
     }
 }

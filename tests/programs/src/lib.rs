@@ -6,10 +6,10 @@ mod print;
 mod tree;
 
 use fastrand::Rng;
-use fmag_bytecode::Program;
+use fmag_bytecode::{Binding, Program};
 use fmag_lang::{Compiler, Options};
 
-use tree::Function;
+use tree::{Function, Name};
 
 /// A generated program, with some rows of inputs.
 pub struct Sample {
@@ -19,32 +19,48 @@ pub struct Sample {
     pub source: String,
     /// Inputs that keep the promises of `main`, infinities among them.
     pub rows: Vec<Vec<f32>>,
+    /// The parameters of `main` that a second version of the source marks as uniform.
+    uniforms: Vec<Name>,
 }
 
 impl Sample {
-    /// The same seed always gives the same sample.
+    /// The same seed always gives the same sample. Half of all have only scalars and vectors.
     pub fn new(seed: u64) -> Self {
         let mut rng = Rng::with_seed(seed);
-        let functions = generate::program(&mut rng);
+        let functions = generate::program(&mut rng, seed % 4 < 2);
         let main = &functions[functions.len() - 1];
         Self {
-            source: print::program(&functions),
+            source: print::program(&functions, &[]),
             rows: (0..24).map(|_| generate::inputs(&mut rng, main)).collect(),
+            uniforms: main
+                .parameters
+                .iter()
+                .map(|it| it.name)
+                .filter(|_| rng.bool())
+                .collect(),
             functions,
         }
     }
 
     /// Compiles the source, which is always valid.
     pub fn compile(&self, options: Options) -> Result<Program, String> {
-        let compiler = Compiler::new().options(options).forbid_files();
-        let compilation = compiler.compile("main.sl", self.source.as_str());
-        compilation.program.ok_or_else(|| {
-            let messages = compilation.diagnostics.iter().map(|it| it.human(false));
-            format!("{}\n{}", self.source, messages.collect::<String>())
-        })
+        compile(&self.source, options)
     }
 
-    /// Checks that the source's meaning, the unoptimized build and the optimized builds agree.
+    /// What a build with uniforms gives for a row, unless a literal cannot hold what it has to.
+    fn run_bound(&self, program: &Program, mut row: &[f32]) -> Option<Vec<f32>> {
+        let mut split = [Vec::new(), Vec::new()];
+        for parameter in &self.functions.last()?.parameters {
+            let own = row.split_off(..parameter.kind.width())?;
+            split[usize::from(self.uniforms.contains(&parameter.name))].extend(own);
+        }
+        let mut binding = Binding::new(program);
+        let is_exact = binding.set_all(&split[1]).is_ok_and(|it| it.is_exact());
+        is_exact.then(|| fmag_vm::evaluate(binding.program(), &split[0]).unwrap_or_default())
+    }
+
+    /// Checks that the source's meaning, the unoptimized build and the optimized builds agree,
+    /// also with uniforms.
     pub fn compare(&self) -> Result<(), String> {
         let unoptimized = self.compile(Options::default().with_optimize(false))?;
         let optimized = self.compile(Options::default())?;
@@ -53,6 +69,9 @@ impl Sample {
         let squeezed = self
             .compile(Options::default().with_max_registers(fewer))
             .ok();
+        let marked = print::program(&self.functions, &self.uniforms);
+        let bound = compile(&marked, Options::default())?;
+        let bound_fast = compile(&marked, Options::default().with_fast_math(true))?;
         for row in &self.rows {
             let run = |program| fmag_vm::evaluate(program, row).map_err(|error| error.to_string());
             let meaning = evaluate::program(&self.functions, row);
@@ -63,20 +82,21 @@ impl Sample {
             };
             let is_unrounded = meaning.certainty == evaluate::Certainty::Unrounded;
             let builds = [
-                ("-O0", Some(&unoptimized)),
-                ("the optimized build", Some(&optimized)),
-                ("--max-registers", squeezed.as_ref()),
-                ("--fast-math", is_unrounded.then_some(&fast)),
+                ("-O0", Some(run(&unoptimized)?)),
+                ("the optimized build", Some(run(&optimized)?)),
+                ("--max-registers", squeezed.as_ref().map(run).transpose()?),
+                ("--fast-math", Some(run(&fast)?).filter(|_| is_unrounded)),
+                ("the build with uniforms", self.run_bound(&bound, row)),
+                (
+                    "--fast-math with uniforms",
+                    self.run_bound(&bound_fast, row).filter(|_| is_unrounded),
+                ),
             ];
-            for (name, program) in builds {
-                let Some(found) = program.map(run).transpose()? else {
-                    continue;
-                };
+            for (name, found) in builds.into_iter().filter_map(|it| Some((it.0, it.1?))) {
                 let agree = |(a, b): (&f32, &f32)| a == b || a.is_nan() && b.is_nan();
                 if found.len() != expected.len() || !found.iter().zip(&expected).all(agree) {
-                    let source = &self.source;
                     return Err(format!(
-                        "{source}\n{row:?}: {name} gives {found:?}, not {expected:?}"
+                        "{marked}\n{row:?}: {name} gives {found:?}, not {expected:?}"
                     ));
                 }
             }
@@ -99,4 +119,13 @@ impl Sample {
     pub fn exact_rows(&self) -> usize {
         self.pinned_rows(true).len()
     }
+}
+
+fn compile(source: &str, options: Options) -> Result<Program, String> {
+    let compiler = Compiler::new().options(options).forbid_files();
+    let compilation = compiler.compile("main.sl", source);
+    compilation.program.ok_or_else(|| {
+        let messages = compilation.diagnostics.iter().map(|it| it.human(false));
+        format!("{source}\n{}", messages.collect::<String>())
+    })
 }

@@ -1,11 +1,14 @@
 //! Writes a tree as source, with no more parentheses than C's precedence needs.
 
-use crate::tree::{Expression, Function, Statement, Type};
+use crate::tree::{
+    BOOL, DEFAULT, Expression, Function, Name, SCALAR, STRUCTS, Statement, Step, Type,
+};
 
 const PREFIX: u8 = 7;
 const POSTFIX: u8 = 8;
 
-pub fn program(functions: &[Function]) -> String {
+/// `uniforms` are parameters of `main`.
+pub fn program(functions: &[Function], uniforms: &[Name]) -> String {
     let function = |(index, function): (usize, &Function)| {
         let name = if index + 1 == functions.len() {
             "main".to_owned()
@@ -16,12 +19,14 @@ pub fn program(functions: &[Function]) -> String {
             let range = parameter
                 .range
                 .map(|(low, high)| format!("@range({low}, {high}) "));
-            format!(
-                "{}v{}: {}",
-                range.unwrap_or_default(),
-                parameter.name,
-                kind(parameter.kind)
-            )
+            let is_uniform = name == "main" && uniforms.contains(&parameter.name);
+            let declared = member(parameter.name, parameter.kind, parameter.has_default);
+            [
+                if is_uniform { "@uniform " } else { "" },
+                &range.unwrap_or_default(),
+                &declared,
+            ]
+            .concat()
         });
         let results = tuple(function.results.iter().map(|&result| kind(result)));
         format!(
@@ -31,7 +36,22 @@ pub fn program(functions: &[Function]) -> String {
         )
     };
     // Items may come in any order.
-    functions.iter().enumerate().rev().map(function).collect()
+    let mut text: String = functions.iter().enumerate().rev().map(function).collect();
+    for (index, fields) in STRUCTS.iter().enumerate().rev() {
+        let fields = fields
+            .iter()
+            .enumerate()
+            .map(|(name, &it)| member(name, it, it == SCALAR));
+        if text.contains(&format!("S{index}")) {
+            text += &format!("struct S{index} {{ {} }}\n", list(fields));
+        }
+    }
+    text
+}
+
+fn member(name: Name, declared: Type, has_default: bool) -> String {
+    let default = has_default.then(|| format!(" = {DEFAULT}"));
+    format!("v{name}: {}{}", kind(declared), default.unwrap_or_default())
 }
 
 fn list(items: impl Iterator<Item = String>) -> String {
@@ -46,9 +66,13 @@ fn tuple(items: impl ExactSizeIterator<Item = String>) -> String {
     }
 }
 
-fn kind(kind: Type) -> String {
-    match kind {
-        Type::Bool => "bool".to_owned(),
+fn kind(whole: Type) -> String {
+    match whole {
+        BOOL => "bool".to_owned(),
+        Type::Truth(width) => format!("boolx{width}"),
+        Type::Matrix(columns, rows) => format!("f32x{columns}x{rows}"),
+        Type::Array(element, length) => format!("[{}; {length}]", kind(*element)),
+        Type::Struct(index) => format!("S{index}"),
         Type::Number(1) => "f32".to_owned(),
         Type::Number(width) => format!("f32x{width}"),
     }
@@ -75,11 +99,13 @@ fn statement(statement: &Statement, depth: usize) -> String {
         }
         Statement::Assign {
             name,
+            path,
             components,
             operator,
             value,
         } => format!(
-            "v{name}{} {operator}= {};",
+            "v{name}{}{} {operator}= {};",
+            path.iter().map(step).collect::<String>(),
             swizzle(components),
             whole(value)
         ),
@@ -101,9 +127,21 @@ fn statement(statement: &Statement, depth: usize) -> String {
             whole(end),
             block(body, depth)
         ),
+        Statement::Each {
+            element: (name, _),
+            array,
+            body,
+        } => format!("for v{name} in {} {}", whole(array), block(body, depth)),
         Statement::Break => "break;".to_owned(),
         Statement::Continue => "continue;".to_owned(),
         Statement::Return(values) => format!("return {};", tuple(values.iter().map(whole))),
+    }
+}
+
+fn step(step: &Step) -> String {
+    match step {
+        Step::Field(_, name) => format!(".v{name}"),
+        Step::Element(_, index) => format!("[{}]", whole(index)),
     }
 }
 
@@ -125,8 +163,15 @@ fn whole(value: &Expression) -> String {
 
 fn expression(value: &Expression, needed: u8) -> String {
     let call = |name: &str, arguments: &[Expression]| {
+        // Those with names come last, and backward.
+        let plain = arguments
+            .iter()
+            .filter(|it| !matches!(it, Expression::Named(..) | Expression::Default));
+        let named = arguments
+            .iter()
+            .filter(|it| matches!(it, Expression::Named(..)));
         (
-            format!("{name}({})", list(arguments.iter().map(whole))),
+            format!("{name}({})", list(plain.chain(named.rev()).map(whole))),
             POSTFIX,
         )
     };
@@ -173,6 +218,24 @@ fn expression(value: &Expression, needed: u8) -> String {
             (format!("{}[{at}]", expression(vector, POSTFIX)), POSTFIX)
         }
         Expression::Construct(width, parts) => call(&format!("f32x{width}"), parts),
+        Expression::Part(value, next) => (expression(value, POSTFIX) + &step(next), POSTFIX),
+        Expression::Build(Type::Array(..), parts) => {
+            (format!("[{}]", list(parts.iter().map(whole))), POSTFIX)
+        }
+        Expression::Build(built, parts) => call(&kind(*built), parts),
+        Expression::Repeat(element, count) => (format!("[{}; {count}]", whole(element)), POSTFIX),
+        Expression::Product(factors, _) => (
+            format!(
+                "{} * {}",
+                expression(&factors[0], 6),
+                expression(&factors[1], 7)
+            ),
+            6,
+        ),
+        Expression::Transpose(matrix, _) => (format!("transpose({})", whole(matrix)), POSTFIX),
+        Expression::Reduce(name, truths) => (format!("{name}({})", whole(truths)), POSTFIX),
+        Expression::Named(name, value) => (format!("v{name} = {}", whole(value)), 0),
+        Expression::Default => unreachable!("a call leaves it out"),
         Expression::Builtin(name, arguments) => call(name, arguments),
         Expression::Call(callee, arguments) => call(&format!("f{callee}"), arguments),
     };
