@@ -7,6 +7,9 @@
 
 #[cfg(feature = "wgpu")]
 mod host;
+#[cfg(feature = "wgpu")]
+#[doc(hidden)]
+pub mod internal;
 pub mod shader;
 
 #[cfg(feature = "wgpu")]

@@ -62,7 +62,8 @@ impl Gpu {
     }
 
     fn admit(&self) -> Result<(), GpuError> {
-        self.prepare(0, Mode::Shared)
+        let smallest = Interpreter::fitting(Mode::Shared, 0);
+        self.pipeline(smallest).map(drop)
     }
 
     pub(super) fn unchecked(device: wgpu::Device, queue: wgpu::Queue) -> Self {
@@ -135,9 +136,13 @@ impl Gpu {
             // A batch without indices runs the first program on all lanes.
             self.prepare(registers, Mode::Shared)?;
         }
-        let largest = Interpreter::fitting(mode, registers).capacity();
+        let largest = |has_chains| {
+            let kind = Interpreter::all(mode).filter(|it| it.has_chains == has_chains);
+            let mut capacities = kind.map(Interpreter::capacity);
+            capacities.find(|&it| it >= registers).unwrap_or(usize::MAX)
+        };
         Interpreter::all(mode)
-            .filter(|interpreter| interpreter.capacity() <= largest)
+            .filter(|interpreter| interpreter.capacity() <= largest(interpreter.has_chains))
             .try_for_each(|interpreter| self.pipeline(interpreter).map(drop))
     }
 
@@ -174,7 +179,7 @@ impl Gpu {
     }
 
     /// The steps that a uniform buffer holds.
-    pub(super) fn window_steps(&self) -> usize {
+    pub(crate) fn window_steps(&self) -> usize {
         let bytes = self.limits().max_uniform_buffer_binding_size.min(1 << 16);
         bytes as usize / size_of::<[u32; 4]>()
     }

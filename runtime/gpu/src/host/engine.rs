@@ -82,7 +82,7 @@ impl GpuEngine {
     /// at once. The engine interprets until that shader has given the interpreter's bits in a trial,
     /// and then uses it for every batch without indices.
     ///
-    /// A program that differs from a recent one only in its literals is baked already. Dropping the
+    /// A program that differs from a recent one only in its constants is baked already. Dropping the
     /// engine abandons the work. The thread submits to the queue and polls the device, so wgpu may
     /// run an application's callbacks on it.
     ///

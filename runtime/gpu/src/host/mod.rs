@@ -3,12 +3,13 @@
 mod adapter;
 mod bake;
 mod batch;
+pub mod dataflow;
 mod device;
 mod engine;
 mod error;
-mod interpreter;
+pub mod interpreter;
 #[allow(unsafe_code, reason = "it builds shaders without run-time checks")]
-mod pipeline;
+pub mod pipeline;
 pub mod probe;
 mod transfer;
 mod upload;

@@ -5,10 +5,12 @@
 
 use std::sync::OnceLock;
 
+use fmag_bytecode::{Binding, Program};
 use fmag_vm::Shape;
 use wgpu::BufferUsages;
 
 use super::batch::start_of;
+use super::dataflow::Value;
 use super::error::catching;
 use super::pipeline::Pipeline;
 use super::{Batch, Gpu, GpuError};
@@ -31,6 +33,9 @@ const SCRATCH_BYTES: u64 = 512 << 20;
 /// The most rows times steps in one dispatch, since drivers reset a GPU that is busy for seconds.
 const WORK_PER_DISPATCH: u64 = 1 << 33;
 
+/// With fewer, part of a large GPU would stand idle.
+const FEWEST_WORKGROUPS: u32 = 8192;
+
 /// `struct Dispatch` of the shaders, padded to where the next can start.
 type Dispatch = [u32; OFFSET_ALIGNMENT / 4];
 
@@ -43,11 +48,59 @@ pub struct Piece {
     pub offset: usize,
 }
 
+/// Words for the device.
+#[derive(Debug, Default)]
+pub struct Code {
+    pub words: Vec<u32>,
+    /// The words that binding writes, each with its result of the setup program.
+    bound: Vec<(usize, usize)>,
+}
+
+impl Code {
+    /// Adds a literal.
+    pub fn push(&mut self, literal: Value) {
+        if let Value::Bound(result) = literal {
+            self.bound.push((self.words.len(), result));
+        }
+        self.words.push(match literal {
+            Value::Literal(bits) => bits,
+            _ => 0,
+        });
+    }
+
+    /// Pads the words to where a window can start.
+    pub fn start_piece(&mut self, first_step: usize, steps: usize) -> Piece {
+        let offset = size_of_val(&*self.words).next_multiple_of(OFFSET_ALIGNMENT);
+        self.words.resize(offset / size_of::<u32>(), 0);
+        Piece {
+            first_step,
+            steps,
+            offset,
+        }
+    }
+
+    /// Gives the uniforms their starting values.
+    pub fn start(mut self, program: &Program) -> Self {
+        if !self.bound.is_empty() {
+            self.bind(Binding::new(program).literals());
+        }
+        self
+    }
+
+    fn bind(&mut self, literals: &[f32]) {
+        for &(word, result) in &self.bound {
+            self.words[word] = literals[result].to_bits();
+        }
+    }
+}
+
 /// How some code is run.
 #[derive(Debug)]
 pub struct Layout {
     pub mode: Mode,
     pub rows_per_lane: usize,
+    /// The most lanes that one thread should run in turn.
+    pub turns: u32,
     /// There is at least one.
     pub pieces: Vec<Piece>,
     /// The values that each row keeps in the scratch buffer.
@@ -68,10 +121,10 @@ pub struct Upload {
     pub gpu: Gpu,
     pub shape: Shape,
     pub layout: Layout,
-    words: Vec<u32>,
-    /// The words on the device. An edit makes a new buffer, since a write to this one would also
+    code: Code,
+    /// The code on the device. An edit makes a new buffer, since a write to this one would also
     /// reach the passes that are recorded but not yet submitted.
-    code: OnceLock<wgpu::Buffer>,
+    buffer: OnceLock<wgpu::Buffer>,
     table: wgpu::Buffer,
 }
 
@@ -98,31 +151,39 @@ impl Upload {
         gpu: &Gpu,
         shape: Shape,
         layout: Layout,
-        words: Vec<u32>,
+        code: Code,
         table: &[u32],
     ) -> Result<Self, GpuError> {
-        gpu.check_size("the programs' code", size_of_val(&*words) as u64)?;
+        gpu.check_size("the programs' code", size_of_val(&*code.words) as u64)?;
         gpu.check_size("the programs' slots", size_of_val(table) as u64)?;
         let upload = Self {
             gpu: gpu.clone(),
             shape,
             layout,
-            words,
-            code: OnceLock::new(),
+            code,
+            buffer: OnceLock::new(),
             table: gpu.buffer_with(bytemuck::cast_slice(table), 0, BufferUsages::STORAGE)?,
         };
-        upload.code()?;
+        upload.buffer()?;
         Ok(upload)
     }
 
     /// The words of the code, which go to the device again with the next batch.
     pub fn edit(&mut self) -> &mut [u32] {
-        self.code.take();
-        &mut self.words
+        self.buffer.take();
+        &mut self.code.words
     }
 
-    fn code(&self) -> Result<&wgpu::Buffer, GpuError> {
-        if let Some(code) = self.code.get() {
+    /// Writes the results of the setup program to the words that [`Code::push`] kept for them.
+    pub fn bind(&mut self, literals: &[f32]) {
+        if !self.code.bound.is_empty() {
+            self.buffer.take();
+            self.code.bind(literals);
+        }
+    }
+
+    fn buffer(&self) -> Result<&wgpu::Buffer, GpuError> {
+        if let Some(code) = self.buffer.get() {
             return Ok(code);
         }
         let last = self.layout.pieces.last().map_or(0, |piece| piece.offset);
@@ -130,8 +191,8 @@ impl Upload {
             Some(window) => (last as u64 + window, BufferUsages::UNIFORM),
             None => (0, BufferUsages::STORAGE),
         };
-        let code = (self.gpu).buffer_with(bytemuck::cast_slice(&self.words), size, usage)?;
-        Ok(self.code.get_or_init(|| code))
+        let code = (self.gpu).buffer_with(bytemuck::cast_slice(&self.code.words), size, usage)?;
+        Ok(self.buffer.get_or_init(|| code))
     }
 
     /// How much of the code a dispatch sees, unless it sees all.
@@ -157,7 +218,7 @@ impl Upload {
         let words = gpu.buffer_with(bytemuck::cast_slice(&words), 0, BufferUsages::UNIFORM)?;
         let scratch_bytes = (self.scratch_per_lane() * span as u64).max(STEP_BYTES as u64);
         let scratch = gpu.scratch(scratch_bytes)?;
-        let (code, window) = (self.code()?, self.window_bytes());
+        let (code, window) = (self.buffer()?, self.window_bytes());
         let table = self.table.as_entire_buffer_binding();
         let resources = [
             start_of(&words, OFFSET_ALIGNMENT as u64),
@@ -181,7 +242,9 @@ impl Upload {
             let offsets = offsets.map(|at| at as u32);
             pass.set_pipeline(&pipelines[piece % pipelines.len()].compute);
             pass.set_bind_group(0, &bind_group, &offsets[..=usize::from(window.is_some())]);
-            pass.dispatch_workgroups((lanes as u32).div_ceil(THREADS), 1, 1);
+            let groups = (lanes as u32).div_ceil(THREADS);
+            let turns = (groups / FEWEST_WORKGROUPS).clamp(1, self.layout.turns);
+            pass.dispatch_workgroups(groups.div_ceil(turns), 1, 1);
         }
         Ok(())
     }

@@ -12,6 +12,9 @@ mod variables;
 
 use fmag_bytecode::Program;
 
+pub use slots::assign_slots;
+pub use variables::Life;
+
 /// What an engine can do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rules {
@@ -171,7 +174,7 @@ impl Plan {
     /// Plans `program`, in time proportional to its length.
     pub fn new(program: &Program, rules: Rules) -> Self {
         let (mut plan, lives) = variables::plan(program, rules);
-        let (slots, count) = slots::assign(&lives, rules.fast_slots);
+        let (slots, count) = assign_slots(&lives, rules.fast_slots);
         let rename = |variable: &mut u32| *variable = slots[*variable as usize];
         for step in &mut plan.steps {
             step.loads_mut().for_each(rename);

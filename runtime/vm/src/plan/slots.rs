@@ -5,7 +5,7 @@ use super::variables::Life;
 /// Each variable's slot, and the number of slots.
 ///
 /// A variable takes the slot that was freed last, since that is the likeliest to be in cache.
-pub fn assign(lives: &[Life], fast_slots: u32) -> (Vec<u32>, u32) {
+pub fn assign_slots(lives: &[Life], fast_slots: u32) -> (Vec<u32>, u32) {
     let births = sorted_by(lives, |life| life.first_store);
     let deaths = sorted_by(lives, |life| life.last_load);
     let mut deaths = deaths.into_iter().peekable();

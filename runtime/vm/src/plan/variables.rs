@@ -11,8 +11,18 @@ use super::{Condition, Forwarding, Guard, Plan, Rules, Source, Step};
 /// When a variable needs a slot. Step `i` happens at time `i + 1`, and loads before it stores.
 #[derive(Clone, Copy, Debug)]
 pub struct Life {
-    pub first_store: u32,
-    pub last_load: u32,
+    pub(super) first_store: u32,
+    pub(super) last_load: u32,
+}
+
+impl Life {
+    /// A life between two times, of which the second is later.
+    pub fn new(first_store: usize, last_load: usize) -> Self {
+        Self {
+            first_store: first_store as u32,
+            last_load: last_load as u32,
+        }
+    }
 }
 
 /// A plan whose slots are the numbers of variables, and the life of each.

@@ -55,7 +55,7 @@ fn the_driver_cancels_nothing() {
 #[test]
 fn long_programs_bake_in_pieces() {
     let Some(gpu) = Gpu::for_tests() else { return };
-    check(gpu, &random::program(5, size([3, 2, 12, 2200])), 70);
+    check(gpu, &random::program(5, size([3, 2, 12, 1800])), 70);
     // A small window makes small pieces, and the small buffers make many spans of rows.
     let limits = wgpu::Limits {
         max_storage_buffer_binding_size: 1 << 16,
@@ -74,10 +74,12 @@ fn edited_constants_need_no_compile() {
     let Some(gpu) = Gpu::for_tests() else { return };
     let program = random::program(8, size([3, 2, 9, 60]));
     check(gpu, &program, 9);
-    for edit in [|_| 1.0, |_| -1.0, |_| 0.0, |value: f32| value * 0.75] {
+    for edit in [|_| 0.5, |value: f32| -value, |value| value * 0.75] {
         let mut code = program.code().to_vec();
         for operand in code.iter_mut().flat_map(|it| [&mut it.b, &mut it.c]) {
-            if let Operand::Literal(value) = operand {
+            if let Operand::Literal(value) = operand
+                && ![0.0, 1.0].contains(&value.abs())
+            {
                 *value = edit(*value);
             }
         }

@@ -156,7 +156,7 @@ fn work(gpu: &Gpu, jobs: &Mutex<Jobs>) {
 fn check_fusing(gpu: &Gpu, jobs: &Mutex<Jobs>) -> Result<(), GpuError> {
     if !lock(jobs).fuses {
         let program = self_test();
-        let (flow, _) = Flow::new(&program, gpu.window_steps());
+        let (flow, ..) = Flow::new(&program, gpu.window_steps());
         Job::new(flow, &program).advance(gpu)?;
         lock(jobs).fuses = true;
     }
@@ -218,7 +218,7 @@ mod tests {
         let Some(gpu) = gpu() else { return };
         let program = program(3, 40);
         let job = job(&gpu, &program);
-        let source = job.flow.source(0).replace("> 0)", "< 0)");
+        let source = job.flow.source(0).replace("> Value()", "< Value()");
         lock(&job.compiled).push(Pipeline::compile(&gpu, Mode::Shared, &source).unwrap());
         lock(&gpu.baker.jobs).waiting.push(Arc::downgrade(&job));
         let (engine, mut outputs) = (gpu.engine(&program).unwrap(), [0.0]);

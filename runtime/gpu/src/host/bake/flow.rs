@@ -8,233 +8,187 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use fmag_bytecode::Program;
-use fmag_vm::plan::{Forwarding, Plan, Rules, Source};
+use fmag_vm::plan::{Life, assign_slots};
 
 use crate::Mode;
-use crate::host::upload::{DISPATCH_WGSL, Layout, OFFSET_ALIGNMENT, Piece, THREADS};
+use crate::host::dataflow::{Dataflow, Value};
+use crate::host::upload::{Code, DISPATCH_WGSL, Layout, THREADS};
 
 /// The most lines in a piece. A driver's time grows faster than a shader's length.
-const PIECE_LINES: usize = 1024;
+const PIECE_LINES: usize = 1536;
 
-/// None of these looks at a literal's value, so a program's flow outlasts an edit of one.
-const RULES: Rules = Rules {
-    forwarding: Forwarding::Nothing,
-    fast_slots: 0,
-    extrema: false,
-};
+/// What stands for a literal that has a word of its own.
+const HIDDEN: Value = Value::Bound(0);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Value {
-    Input(u32),
-    /// The result of the line with this number.
-    Result(u32),
-    Zero,
-    /// The next literal of the piece.
-    Literal,
-}
+/// The factors and addends that make an instruction a sum, a product or a copy. They are half of
+/// all literals, so they share four words, which a thread keeps in registers.
+const UNITS: [f32; 4] = [0.0, -0.0, 1.0, -1.0];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Line {
-    /// `a`, `b` and `c`, and the slot where the result waits for a later piece.
-    Fma([Value; 3], u32),
-    /// The same with a guard and a fallback.
-    Guarded([Value; 5], u32),
-    Output([Value; 1], u32),
-}
-
-impl Line {
-    fn operands(&self) -> &[Value] {
-        match self {
-            Self::Fma(operands, _) => operands,
-            Self::Guarded(operands, _) => operands,
-            Self::Output(operands, _) => operands,
-        }
-    }
-}
-
-/// All that a baked shader depends on.
+/// All that a baked shader depends on. Its lines are the nodes, and then the outputs.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Flow {
-    lines: Vec<Line>,
-    /// For each line, the last one that reads its result.
-    last_reads: Vec<usize>,
+    dataflow: Dataflow,
     pieces: Vec<Range<usize>>,
-    slots: usize,
-}
-
-/// A flow's literals, as its shaders read them.
-pub struct Literals {
-    pub layout: Layout,
-    pub words: Vec<u32>,
-    /// The words that binding writes, each with its result of the setup program.
-    pub bindable: Vec<(usize, usize)>,
+    /// For each node whose result a later piece reads, the scratch slot where that waits.
+    slots: Vec<Option<u32>>,
 }
 
 impl Flow {
     /// The flow, for a device whose uniform buffers hold `window_steps` vectors, and its literals.
-    pub fn new(program: &Program, window_steps: usize) -> (Self, Literals) {
-        let plan = Plan::new(program, RULES);
-        let mut slots = vec![Value::Zero; plan.slots as usize];
-        for (index, &slot) in (0..).zip(&plan.inputs) {
-            slots[slot as usize] = Value::Input(index);
-        }
-        let (mut lines, mut literals) = (Vec::new(), Vec::new());
-        for (index, step) in plan.steps.iter().enumerate() {
-            let mut value = |source| match source {
-                Source::Slot(slot) => slots[slot as usize],
-                literal => {
-                    literals.push((index, literal));
-                    Value::Literal
+    /// Each piece has the units, and then its other literals in the order of their use.
+    pub fn new(program: &Program, window_steps: usize) -> (Self, Layout, Code) {
+        let mut dataflow = Dataflow::new(program);
+        let mut last_reads = dataflow.last_reads();
+        last_reads.extend((last_reads.len()..).take(dataflow.outputs.len()));
+        // A line has at most two literals, so a piece's fit its window.
+        let pieces = cut(&last_reads, PIECE_LINES.min(window_steps));
+        let (mut code, mut placed) = (Code::default(), Vec::new());
+        let (mut waiting, mut lives) = (Vec::new(), Vec::new());
+        let mut nodes = dataflow.nodes.iter_mut();
+        for lines in &pieces {
+            placed.push(code.start_piece(lines.start, lines.len()));
+            code.words.extend(UNITS.map(f32::to_bits));
+            for (index, node) in lines.clone().zip(&mut nodes) {
+                for (place, operand) in node.operands.iter_mut().enumerate() {
+                    // An addend of 1 is a constant like any other.
+                    let is_unit = unit(*operand).is_some_and(|unit| place == 1 || unit < 2);
+                    if operand.is_literal() && !is_unit {
+                        code.push(std::mem::replace(operand, HIDDEN));
+                    }
                 }
-            };
-            let [a, b, c] = [step.a, step.b, step.c].map(&mut value);
-            let slot = step.store.expect("nothing is forwarded");
-            lines.push(match step.guard {
-                None => Line::Fma([a, b, c], slot),
-                Some(guard) => {
-                    let tested = value(guard.tested().expect("the rules allow no extrema"));
-                    Line::Guarded([a, b, c, tested, value(guard.fallback)], slot)
+                if last_reads[index] >= lines.end {
+                    waiting.push(index);
+                    lives.push(Life::new(index, last_reads[index]));
                 }
-            });
-            slots[slot as usize] = Value::Result(index as u32);
+            }
         }
-        let output = |(index, &slot): (u32, &u32)| Line::Output([slots[slot as usize]], index);
-        lines.extend((0..).zip(&plan.outputs).map(output));
-        let last_reads = last_reads(&lines);
-        let flow = Self {
-            // A line has at most three literals.
-            pieces: cut(&last_reads, PIECE_LINES.min(window_steps)),
-            lines,
-            last_reads,
-            slots: slots.len(),
+        let (assigned, count) = assign_slots(&lives, 0);
+        let mut slots = vec![None; last_reads.len()];
+        for (index, slot) in waiting.into_iter().zip(assigned) {
+            slots[index] = Some(slot);
+        }
+        let layout = Layout {
+            mode: Mode::Shared,
+            // Two rows share the loading of each literal.
+            rows_per_lane: 2,
+            turns: 1,
+            pieces: placed,
+            scratch_columns: if count > 0 { count as usize + 1 } else { 0 },
+            stride: 0,
+            saved_slots: 0,
         };
-        let literals = flow.place(&literals);
-        (flow, literals)
+        let flow = Self {
+            dataflow,
+            pieces,
+            slots,
+        };
+        (flow, layout, code)
     }
 
     pub fn lines(&self) -> usize {
-        self.lines.len()
+        self.slots.len()
     }
 
     pub fn pieces(&self) -> usize {
         self.pieces.len()
     }
 
-    /// Each piece has a zero, and then its literals in the order of their use.
-    fn place(&self, literals: &[(usize, Source)]) -> Literals {
-        let (mut words, mut bindable, mut pieces) = (Vec::new(), Vec::new(), Vec::new());
-        let mut literals = literals.iter().peekable();
-        for lines in &self.pieces {
-            let aligned = words.len().next_multiple_of(OFFSET_ALIGNMENT / 4);
-            words.resize(aligned + 1, 0);
-            pieces.push(Piece {
-                first_step: lines.start,
-                steps: lines.len(),
-                offset: aligned * 4,
-            });
-            while let Some(&(_, source)) = literals.next_if(|(line, _)| lines.contains(line)) {
-                words.push(match source {
-                    Source::Literal(value) => value.to_bits(),
-                    Source::Bound(result) => {
-                        bindable.push((words.len(), result as usize));
-                        0
-                    }
-                    Source::Previous | Source::Slot(_) => unreachable!("it is a literal"),
-                });
-            }
-        }
-        let layout = Layout {
-            mode: Mode::Shared,
-            rows_per_lane: 1,
-            scratch_columns: if pieces.len() > 1 { self.slots + 1 } else { 0 },
-            pieces,
-            stride: 0,
-            saved_slots: 0,
-        };
-        Literals {
-            layout,
-            words,
-            bindable,
-        }
-    }
-
     pub fn source(&self, piece: usize) -> String {
-        let lines = self.pieces[piece].clone();
-        let (mut body, mut literals, mut loaded) = (String::new(), 0, HashSet::new());
-        for index in lines.clone() {
-            let line = self.lines[index];
-            let name = |&value: &Value| {
-                let (name, place) = match value {
-                    Value::Zero => return "literals[0].x".to_owned(),
-                    Value::Literal => {
-                        literals += 1;
-                        return format!("literals[{}][{}]", literals / 4, literals % 4);
-                    }
-                    Value::Input(input) => (
-                        format!("x{input}"),
-                        format!("inputs[column_index({input})]"),
-                    ),
-                    Value::Result(line) if line as usize >= lines.start => {
-                        return format!("v{line}");
-                    }
-                    Value::Result(line) => (format!("v{line}"), self.waiting_place(line as usize)),
-                };
-                if loaded.insert(value) {
-                    _ = writeln!(body, "let {name} = {place};");
-                }
-                name
-            };
-            let names = Vec::from_iter(line.operands().iter().map(name));
-            let fma = || format!("fma({})", names[..3].join(", "));
-            _ = match line {
-                Line::Fma(..) => writeln!(body, "let v{index} = {};", fma()),
-                Line::Guarded(..) => {
-                    let (guard, fallback) = (&names[3], &names[4]);
-                    writeln!(
-                        body,
-                        "let v{index} = select({fallback}, {}, {guard} > 0);",
-                        fma()
-                    )
-                }
-                Line::Output(_, output) => {
-                    writeln!(body, "outputs[column_index({output})] = {};", names[0])
-                }
-            };
-            if self.last_reads[index] >= lines.end {
-                _ = writeln!(body, "{} = v{index};", self.waiting_place(index));
-            }
-        }
+        let mut writer = Writer {
+            flow: self,
+            lines: self.pieces[piece].clone(),
+            body: String::new(),
+            literals: UNITS.len(),
+            loaded: HashSet::new(),
+        };
+        writer.lines.clone().for_each(|index| writer.line(index));
         format!(
-            "alias Value = f32;
+            "alias Value = vec2f;
             {DISPATCH_WGSL}
             @group(0) @binding(1) var<uniform> literals: array<vec4f, {}>;
             @compute @workgroup_size({THREADS})
             fn main(@builtin(global_invocation_id) id: vec3u) {{
                 lane = id.x;
                 if lane >= dispatch.lanes {{ return; }}
-                {body}
+                let k0 = literals[0];
+                {}
             }}",
-            literals / 4 + 1,
+            writer.literals.div_ceil(4),
+            writer.body,
         )
     }
 
-    fn waiting_place(&self, line: usize) -> String {
-        let (Line::Fma(_, slot) | Line::Guarded(_, slot) | Line::Output(_, slot)) =
-            self.lines[line];
-        format!("scratch[scratch_index({slot})]")
+    fn waiting_place(&self, line: usize) -> Option<String> {
+        Some(format!("scratch[scratch_index({})]", self.slots[line]?))
     }
 }
 
-fn last_reads(lines: &[Line]) -> Vec<usize> {
-    let mut last_reads = Vec::from_iter(0..lines.len());
-    for (index, line) in lines.iter().enumerate() {
-        for operand in line.operands() {
-            if let Value::Result(read) = *operand {
-                last_reads[read as usize] = index;
-            }
+/// One piece, part of the way through its text.
+struct Writer<'a> {
+    flow: &'a Flow,
+    lines: Range<usize>,
+    body: String,
+    literals: usize,
+    loaded: HashSet<Value>,
+}
+
+impl Writer<'_> {
+    fn line(&mut self, index: usize) {
+        let Dataflow { nodes, outputs, .. } = &self.flow.dataflow;
+        let Some(node) = nodes.get(index) else {
+            let output = index - nodes.len();
+            let name = self.name(outputs[output]);
+            _ = writeln!(self.body, "outputs[column_index({output})] = {name};");
+            return;
+        };
+        let names = Vec::from_iter(node.operands.iter().map(|&it| self.name(it)));
+        _ = writeln!(
+            self.body,
+            "let v{index} = {};",
+            node.operation.spell(&names)
+        );
+        if let Some(place) = self.flow.waiting_place(index) {
+            _ = writeln!(self.body, "{place} = v{index};");
         }
     }
-    last_reads
+
+    /// The WGSL for an operand, which is loaded first if need be.
+    fn name(&mut self, value: Value) -> String {
+        let (name, place) = match value {
+            Value::Zero => return literal(0),
+            Value::Literal(_) => return literal(unit(value).expect("the others are hidden")),
+            Value::Bound(_) => {
+                // naga's time grows with the square of the expressions, so four share their load.
+                let (index, vector) = (self.literals, self.literals / 4);
+                if index % 4 == 0 {
+                    _ = writeln!(self.body, "let k{vector} = literals[{vector}];");
+                }
+                self.literals += 1;
+                return literal(index);
+            }
+            Value::Input(input) => (
+                format!("x{input}"),
+                format!("inputs[column_index({input})]"),
+            ),
+            Value::Result(line) if line >= self.lines.start => return format!("v{line}"),
+            Value::Result(line) => {
+                let place = self.flow.waiting_place(line);
+                (format!("v{line}"), place.expect("a later piece reads it"))
+            }
+        };
+        if self.loaded.insert(value) {
+            _ = writeln!(self.body, "let {name} = {place};");
+        }
+        name
+    }
+}
+
+fn unit(value: Value) -> Option<usize> {
+    (UNITS.iter()).position(|unit| value == Value::Literal(unit.to_bits()))
+}
+
+fn literal(index: usize) -> String {
+    format!("k{}.{}", index / 4, ["xx", "yy", "zz", "ww"][index % 4])
 }
 
 /// Pieces of up to `longest` lines. Each ends where the fewest values must wait for a later one.

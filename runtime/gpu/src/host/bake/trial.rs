@@ -3,7 +3,7 @@
 use fmag_bytecode::{Binding, Leaf, Program};
 use fmag_vm::{random, same_bits};
 
-use super::{Constants, Flow};
+use super::split;
 use crate::host::interpreter::Interpreted;
 use crate::host::pipeline::Pipeline;
 use crate::host::probe::meets_subnormal;
@@ -21,8 +21,7 @@ const MOST_VALUES: usize = 1 << 18;
 /// at random values, since a start of zero can hide much of a program.
 pub fn compare(gpu: &Gpu, program: &Program, pipelines: &[Pipeline]) -> Result<(), GpuError> {
     let mut interpreted = Interpreted::new(gpu, std::slice::from_ref(program), Mode::Shared)?;
-    let (_, literals) = Flow::new(program, gpu.window_steps());
-    let mut constants = Constants::new(gpu, program, literals)?;
+    let (_, mut literals) = split(gpu, program)?;
     let (width_in, width_out) = (program.inputs(), program.outputs());
     let rows = ROWS.min(MOST_VALUES / width_in.max(width_out).max(1));
     let ranges = program.signature().components().map(|(it, _)| it.range);
@@ -34,8 +33,8 @@ pub fn compare(gpu: &Gpu, program: &Program, pipelines: &[Pipeline]) -> Result<(
     };
     for binding in bindings(program) {
         interpreted.bind(0, binding.literals());
-        constants.bind(binding.literals());
-        let upload = &constants.upload;
+        literals.bind(binding.literals());
+        let upload = &literals;
         let expected = run(interpreted.runnable())?;
         let found = run(Runnable { upload, pipelines })?;
         let differs = |row: usize| {

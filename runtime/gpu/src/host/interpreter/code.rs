@@ -7,7 +7,7 @@ use fmag_vm::plan::Step;
 use super::Interpreter;
 use super::encoding::{self, Encoded};
 use crate::host::pipeline::Pipeline;
-use crate::host::upload::{Layout, OFFSET_ALIGNMENT, Piece, Runnable, STEP_BYTES, Upload};
+use crate::host::upload::{Layout, Runnable, Upload};
 use crate::{Gpu, GpuError, Mode};
 
 #[derive(Debug)]
@@ -21,7 +21,7 @@ pub struct Interpreted {
 impl Interpreted {
     pub fn new(gpu: &Gpu, programs: &[Program], mode: Mode) -> Result<Self, GpuError> {
         let shape = Shape::of_all(programs)?;
-        let encoded = Encoded::new(programs, mode);
+        let encoded = Encoded::new(programs, mode, gpu.window_steps());
         let pipeline = gpu.pipeline(encoded.interpreter)?;
         Self::of(gpu, shape, encoded, pipeline)
     }
@@ -33,7 +33,7 @@ impl Interpreted {
         encoded: Encoded,
         pipeline: Pipeline,
     ) -> Result<Self, GpuError> {
-        let layout = layout(gpu, &encoded);
+        let layout = layout(&encoded);
         Ok(Self {
             interpreter: encoded.interpreter,
             pipeline,
@@ -44,6 +44,7 @@ impl Interpreted {
 
     /// `literals` are the results of that program's setup.
     pub fn bind(&mut self, program: usize, literals: &[f32]) {
+        self.upload.bind(literals);
         let stride = self.upload.layout.stride;
         for (place, step) in &self.bindable[program] {
             let code = &mut self.upload.edit()[*place..];
@@ -59,23 +60,14 @@ impl Interpreted {
     }
 }
 
-fn layout(gpu: &Gpu, encoded: &Encoded) -> Layout {
+fn layout(encoded: &Encoded) -> Layout {
     let (interpreter, slots) = (encoded.interpreter, encoded.slots as usize);
-    // A piece leaves room in its window for the step that is fetched past its end.
-    let longest = gpu.window_steps() - OFFSET_ALIGNMENT / STEP_BYTES;
-    let piece = |first_step| Piece {
-        first_step,
-        steps: longest.min(encoded.steps - first_step),
-        offset: first_step * STEP_BYTES,
-    };
-    let needs_scratch = encoded.steps > longest || interpreter.lives_in_scratch();
+    let needs_scratch = encoded.pieces.len() > 1 || interpreter.lives_in_scratch();
     Layout {
         mode: interpreter.mode,
         rows_per_lane: interpreter.rows_per_lane(),
-        pieces: (0..encoded.steps.max(1))
-            .step_by(longest)
-            .map(piece)
-            .collect(),
+        turns: interpreter.turns(encoded.pieces[0].steps),
+        pieces: encoded.pieces.clone(),
         scratch_columns: if needs_scratch { slots + 1 } else { 0 },
         stride: encoded.stride,
         saved_slots: match interpreter.lives_in_scratch() {

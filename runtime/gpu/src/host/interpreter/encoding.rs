@@ -1,19 +1,23 @@
 //! Programs as the tuned interpreters read them.
 //!
-//! A step is four words, of which the first two are `b` and `c`. They are the bits of a literal
+//! Unless the interpreter has chains, a step is four words, of which the first two are `b` and `c`. They are the bits of a literal
 //! unless their flag is set, and `a` and the guard are the previous result unless theirs is. `d` is
 //! both the fallback and the destination. Four zeros store nothing, and pad.
 //!
 //! - Shared: the last words are `flags | guard << 16` and `d | a << 16`. A fast slot is given as
 //!   its offset in the workgroup's array.
 //! - Per lane: the third word has the bytes flags, guard, `a` and `d`, and the fourth has their
-//!   high bytes, which only the largest interpreter fetches.
+//!   high bytes, which only the largest interpreter fetches. A minimum or a maximum has `d` in the
+//!   place of the guard.
 
 use fmag_bytecode::{Binding, Program};
-use fmag_vm::plan::{Plan, Source, Step};
+use fmag_vm::plan::{Condition, Extremum, Plan, Source, Step};
 
-use super::{Interpreter, THREADS, UNROLL};
+use super::chains::{Chained, Forms};
+use super::{Interpreter, THREADS, UNROLL, longest_piece};
 use crate::Mode;
+use crate::host::dataflow::Dataflow;
+use crate::host::upload::{Code, Piece, STEP_BYTES};
 
 const WORDS: usize = 4;
 
@@ -25,11 +29,14 @@ const GUARDED: u32 = 1 << 4;
 const C_IS_PREVIOUS: u32 = 1 << 5;
 const GUARD: u32 = 1 << 6;
 const FALLBACK: u32 = 1 << 7;
+/// For each lane, where nothing is forwarded, these take the places of two flags that are not needed.
+const MIN: u32 = C_IS_PREVIOUS;
+const MAX: u32 = FALLBACK;
 /// In the shared mode, moves an operand's flag to the one that says that its slot is slow.
 const SLOW_SHIFT: u32 = 8;
 
 /// The constants above, for the shaders.
-pub const FLAGS: [(&str, u32); 9] = [
+pub const FLAGS: [(&str, u32); 11] = [
     ("A", A),
     ("B", B),
     ("C", C),
@@ -38,6 +45,8 @@ pub const FLAGS: [(&str, u32); 9] = [
     ("C_IS_PREVIOUS", C_IS_PREVIOUS),
     ("GUARD", GUARD),
     ("FALLBACK", FALLBACK),
+    ("MIN", MIN),
+    ("MAX", MAX),
     ("SLOW_SHIFT", SLOW_SHIFT),
 ];
 
@@ -45,10 +54,10 @@ pub const FLAGS: [(&str, u32); 9] = [
 /// within the interpreter's file, which the shaders rely on.
 pub struct Encoded {
     pub interpreter: Interpreter,
-    pub code: Vec<u32>,
+    pub code: Code,
     pub table: Vec<u32>,
-    /// The steps of the longest program, with its padding.
-    pub steps: usize,
+    /// Those of the longest program.
+    pub pieces: Vec<Piece>,
     /// The distance between the words of one program.
     pub stride: usize,
     pub slots: u32,
@@ -58,24 +67,55 @@ pub struct Encoded {
 
 impl Encoded {
     /// For the interpreter that suits the programs.
-    pub fn new(programs: &[Program], mode: Mode) -> Self {
+    pub fn new(programs: &[Program], mode: Mode, window_steps: usize) -> Self {
+        if mode == Mode::Shared
+            && let Some(chained) = Self::if_chains_pay(&programs[0], window_steps)
+        {
+            return chained;
+        }
         let (interpreter, plans) = plan(programs, mode);
-        Self::of_plans(interpreter, programs, &plans)
+        Self::of_plans(interpreter, programs, &plans, window_steps)
     }
 
     /// For an interpreter with room for the programs' registers.
-    pub fn on(interpreter: Interpreter, programs: &[Program]) -> Self {
-        assert!(
-            programs
-                .iter()
-                .all(|it| it.registers() <= interpreter.capacity())
-        );
+    pub fn on(interpreter: Interpreter, programs: &[Program], window_steps: usize) -> Self {
+        let fits = |program: &Program| program.registers() <= interpreter.capacity();
+        assert!(programs.iter().all(fits));
+        if interpreter.has_chains {
+            let flow = Dataflow::new(&programs[0]);
+            let encoded = Chained::new(Forms::fmag(), &flow).encode(interpreter, window_steps);
+            return encoded.started(&programs[0]);
+        }
         let plan = |program| Plan::new(program, interpreter.rules());
         let plans = Vec::from_iter(programs.iter().map(plan));
-        Self::of_plans(interpreter, programs, &plans)
+        Self::of_plans(interpreter, programs, &plans, window_steps)
     }
 
-    fn of_plans(interpreter: Interpreter, programs: &[Program], plans: &[Plan]) -> Self {
+    fn if_chains_pay(program: &Program, window_steps: usize) -> Option<Self> {
+        // A shorter program spends its time moving rows, and should not wait for a larger pipeline.
+        const FEWEST_INSTRUCTIONS: usize = 32;
+        let flow = Dataflow::new(program);
+        let chained = Chained::new(Forms::fmag(), &flow);
+        let fits = |it: &Interpreter| it.has_chains && it.capacity() >= chained.slow_slots();
+        let interpreter = Interpreter::all(Mode::Shared).find(fits)?;
+        // What an instruction costs without chains, in their unit. The smallest file is all fast.
+        let single = if chained.slow_slots() <= 5 { 24 } else { 31 };
+        let pays =
+            flow.nodes.len() >= FEWEST_INSTRUCTIONS && chained.cost() < single * flow.nodes.len();
+        pays.then(|| chained.encode(interpreter, window_steps).started(program))
+    }
+
+    fn started(self, program: &Program) -> Self {
+        let code = self.code.start(program);
+        Self { code, ..self }
+    }
+
+    fn of_plans(
+        interpreter: Interpreter,
+        programs: &[Program],
+        plans: &[Plan],
+        window_steps: usize,
+    ) -> Self {
         let length = |plan: &Plan| plan.steps.len().next_multiple_of(UNROLL);
         let steps = plans.iter().map(length).max().unwrap_or(0);
         let total: usize = plans.iter().map(length).sum();
@@ -86,7 +126,8 @@ impl Encoded {
             _ => (1, total),
         };
         // One step more, since a buffer cannot be empty.
-        let mut code = vec![0; (size + 1) * WORDS];
+        let mut code = Code::default();
+        code.words = vec![0; (size + 1) * WORDS];
         let mut table = vec![0; plans.len()];
         let (mut start, mut bindable) = (0, Vec::new());
         for (index, (plan, program)) in plans.iter().zip(programs).enumerate() {
@@ -99,7 +140,7 @@ impl Encoded {
             let steps = places.zip(plan.steps.iter().copied());
             for (place, step) in steps.clone() {
                 write(
-                    &mut code[place..],
+                    &mut code.words[place..],
                     stride,
                     &step.bound(literals),
                     interpreter,
@@ -108,11 +149,17 @@ impl Encoded {
             bindable.push(steps.filter(|(_, step)| step.is_bindable()).collect());
             start += if stride == 1 { length(plan) * WORDS } else { 1 };
         }
+        let longest = longest_piece(window_steps);
+        let piece = |first_step| Piece {
+            first_step,
+            steps: longest.min(steps - first_step),
+            offset: first_step * STEP_BYTES,
+        };
         Self {
             interpreter,
             code,
             table,
-            steps,
+            pieces: (0..steps.max(1)).step_by(longest).map(piece).collect(),
             stride,
             slots: most_slots(plans),
             bindable,
@@ -178,14 +225,20 @@ fn encode(step: &Step, interpreter: Interpreter) -> [u32; WORDS] {
     let (a, b, c) = (field(step.a, A), field(step.b, B), field(step.c, C));
     let (guard, fallback) = step.guard.map_or((0, 0), |guard| {
         (
-            field(guard.tested().expect("the rules allow no extrema"), GUARD),
+            field(guard.tested().unwrap_or(guard.fallback), GUARD),
             field(guard.fallback, FALLBACK),
         )
     });
     let d = (step.store).map_or(fallback, |slot| field(Source::Slot(slot), STORE));
-    if step.guard.is_some() {
-        flags |= GUARDED;
+    if interpreter.mode == Mode::PerLane {
+        flags &= !(MIN | MAX);
     }
+    flags |= match step.guard.map(|guard| guard.condition) {
+        None => 0,
+        Some(Condition::Positive(_)) => GUARDED,
+        Some(Condition::Extremum(Extremum::Min)) => GUARDED | MIN,
+        Some(Condition::Extremum(Extremum::Max)) => GUARDED | MAX,
+    };
     match interpreter.mode {
         Mode::Shared => [b, c, flags | guard << 16, d | a << 16],
         Mode::PerLane => {

@@ -69,10 +69,18 @@ fn end(record: u32, previous: Value) {
 }
 
 @compute @workgroup_size(THREADS)
-fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) local: u32) {
+fn main(
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+    @builtin(local_invocation_index) local: u32,
+) {
     thread = local;
-    lane = id.x;
-    if lane < dispatch.lanes {
-        run();
+    // WGSL zeroes private memory for each thread, which takes as long as running a short program.
+    // So a thread may get several lanes, one after another.
+    for (var first = group.x * THREADS; first < dispatch.lanes; first += groups.x * THREADS) {
+        lane = first + thread;
+        if lane < dispatch.lanes {
+            run();
+        }
     }
 }

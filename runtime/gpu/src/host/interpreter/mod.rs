@@ -5,6 +5,7 @@
 //! file has a few fast slots for the short-lived values, which are most of the stores, and slow
 //! slots for the rest.
 
+pub mod chains;
 mod code;
 pub mod encoding;
 
@@ -12,12 +13,21 @@ use std::fmt::Write;
 
 use fmag_vm::plan::{Forwarding, Rules};
 
-use super::upload::{DISPATCH_WGSL, THREADS};
+use super::upload::{DISPATCH_WGSL, OFFSET_ALIGNMENT, STEP_BYTES, THREADS};
 use crate::Mode;
+use chains::Forms;
 pub use code::Interpreted;
 
 /// The steps in one turn of an interpreter's loop. Programs are padded to whole turns.
 pub const UNROLL: usize = 4;
+
+/// The fast slots of an interpreter of chains. Its branches want many threads in flight.
+pub const CHAINS_FAST_SLOTS: u32 = 3;
+
+/// The most vectors of code in a piece. Its window also holds the one that is fetched past its end.
+pub fn longest_piece(window_steps: usize) -> usize {
+    window_steps - OFFSET_ALIGNMENT / STEP_BYTES
+}
 
 /// Where the slots beyond the fast ones are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,6 +43,8 @@ pub struct Interpreter {
     pub mode: Mode,
     pub fast_slots: u32,
     slow: Slow,
+    /// Whether a step is one of [`Forms`], and not one instruction of any form.
+    pub has_chains: bool,
 }
 
 /// The fast and slow slots of each interpreter, smallest first, as tuned on an H100.
@@ -48,6 +60,9 @@ const SHARED: &[(u32, Slow)] = &[
     (8, Slow::Scratch),
 ];
 
+/// The slow slots of each interpreter of chains.
+const CHAINS: &[u32] = &[16, 32, 64];
+
 const PER_LANE: &[(u32, Slow)] = &[
     (8, Slow::None),
     (16, Slow::None),
@@ -57,20 +72,32 @@ const PER_LANE: &[(u32, Slow)] = &[
 ];
 
 impl Interpreter {
-    /// Every interpreter of a mode, smallest first.
+    /// Every interpreter of a mode: those of single instructions and then those of chains, each
+    /// smallest first.
     pub fn all(mode: Mode) -> impl Iterator<Item = Self> {
-        let sizes = match mode {
-            Mode::Shared => SHARED,
-            Mode::PerLane => PER_LANE,
+        let (sizes, chains) = match mode {
+            Mode::Shared => (SHARED, CHAINS),
+            Mode::PerLane => (PER_LANE, &[][..]),
         };
-        sizes.iter().map(move |&(fast_slots, slow)| Self {
+        let singles = sizes.iter().map(move |&(fast_slots, slow)| Self {
             mode,
             fast_slots,
             slow,
-        })
+            has_chains: false,
+        });
+        singles.chain(chains.iter().copied().map(Self::of_chains))
     }
 
-    /// The smallest interpreter for this many values alive at once.
+    pub fn of_chains(slow_slots: u32) -> Self {
+        Self {
+            mode: Mode::Shared,
+            fast_slots: CHAINS_FAST_SLOTS,
+            slow: Slow::Private(slow_slots),
+            has_chains: true,
+        }
+    }
+
+    /// The smallest interpreter of single instructions for this many values alive at once.
     pub fn fitting(mode: Mode, live_values: usize) -> Self {
         let found = Self::all(mode).find(|interpreter| interpreter.capacity() >= live_values);
         found.expect("the last interpreter holds any program")
@@ -108,6 +135,15 @@ impl Interpreter {
         }
     }
 
+    /// How many lanes of this many steps make it worth zeroing the private memory once.
+    pub fn turns(self, steps: usize) -> u32 {
+        const STEPS_PER_SLOT: u32 = 16;
+        match self.slow {
+            Slow::Private(slots) => (slots * STEPS_PER_SLOT).div_ceil(steps.max(1) as u32),
+            Slow::None | Slow::Scratch => 1,
+        }
+    }
+
     /// Each forwarded operand costs every step a test, which pays only where stores can be slow.
     pub fn rules(self) -> Rules {
         let (forwarding, fast_slots) = match (self.mode, self.slow) {
@@ -118,13 +154,19 @@ impl Interpreter {
         Rules {
             forwarding,
             fast_slots,
-            extrema: false,
+            extrema: self.mode == Mode::PerLane,
         }
     }
 
     /// The WGSL, for a device whose uniform buffers hold `window_steps` steps.
     pub fn source(self, window_steps: usize) -> String {
+        self.source_with(Forms::fmag(), window_steps)
+    }
+
+    /// The same, with these forms if it has chains.
+    pub fn source_with(self, forms: &Forms, window_steps: usize) -> String {
         let (value, steps) = match self.mode {
+            Mode::Shared if self.has_chains => ("vec4f", &*forms.source()),
             Mode::Shared => ("vec4f", include_str!("shared.wgsl")),
             Mode::PerLane => ("f32", include_str!("per_lane.wgsl")),
         };

@@ -29,10 +29,13 @@ fn execute(words: vec4u) {
     let b = operand(words.x, has(words, B));
     let c = operand(words.y, has(words, C));
     let result = fma(load(slot_in(words, 2u)), b, c);
-    let is_taken = (load(slot_in(words, 1u)) > 0.0) | !has(words, GUARDED);
-    // Storing under an `if` would save a load, but it runs at little over half the speed.
-    let d = slot_in(words, 3u);
-    store(d, select(load(d), result, is_taken & has(words, STORE)));
+    let guard = load(slot_in(words, 1u));
+    let high = select(guard, result, has(words, MAX));
+    let low = select(select(0.0, result, has(words, MIN)), guard, has(words, MAX));
+    // The condition needs the result, so a driver cannot move the loads into a diverging branch.
+    if ((high > low) | !has(words, GUARDED)) & has(words, STORE) {
+        store(slot_in(words, 3u), result);
+    }
 }
 
 fn run() {

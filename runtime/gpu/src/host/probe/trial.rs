@@ -85,7 +85,7 @@ impl Trial<'_> {
     /// The rows take the programs in turn.
     fn run(&self, programs: &[Program], rows: usize, inputs: &[f32]) -> Result<Vec<f32>, GpuError> {
         let shape = Shape::of_all(programs)?;
-        let encoded = Encoded::on(self.interpreter, programs);
+        let encoded = Encoded::on(self.interpreter, programs, self.gpu.window_steps());
         let code = Interpreted::of(self.gpu, shape, encoded, self.pipeline.clone())?;
         let indices = Vec::from_iter((0..programs.len() as u32).cycle().take(rows));
         let indices = (self.interpreter.mode == Mode::PerLane).then_some(&*indices);
