@@ -41,6 +41,9 @@ enum Command {
         #[arg(long)]
         image: bool,
     },
+    /// Print the table of chains for the GPU interpreter, from a profile of the programs
+    #[cfg(feature = "gpu")]
+    Chains(Settings),
     /// Run a command, and print its seconds and its peak memory in bytes
     #[command(hide = true)]
     Usage {
@@ -65,6 +68,8 @@ fn main() -> Result<()> {
             print!("{}", convert(&Model::read(&model)?, range));
             return Ok(());
         }
+        #[cfg(feature = "gpu")]
+        Some(Command::Chains(settings)) => return suites::gpu::profile::print(&settings),
         Some(Command::Usage { program, arguments }) => return print_usage(&program, &arguments),
         None => {}
     }

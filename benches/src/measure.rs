@@ -35,3 +35,9 @@ pub fn percentile(samples: &[f64], percent: usize) -> f64 {
     sorted.sort_by(f64::total_cmp);
     sorted[(sorted.len() * percent).div_ceil(100).max(1) - 1]
 }
+
+/// The geometric mean, which is NaN without values.
+pub fn geometric_mean(values: impl Iterator<Item = f64>) -> f64 {
+    let logarithms = Vec::from_iter(values.map(f64::ln));
+    (logarithms.iter().sum::<f64>() / logarithms.len() as f64).exp()
+}

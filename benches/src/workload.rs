@@ -8,6 +8,9 @@ use fmag_vm::random::{self, Size};
 use crate::model::Model;
 use crate::{Settings, checkout};
 
+/// Half a step of an 8-bit colour.
+pub const TOLERANCE: f32 = 0.002;
+
 /// A real program, compiled for speed: with fast math, and with its inputs' ranges promised.
 pub struct Workload {
     /// The name of its file.
@@ -16,19 +19,26 @@ pub struct Workload {
     pub source: String,
     /// Its bytecode.
     pub program: Program,
+    /// The error that it was allowed, if any.
+    pub tolerance: Option<f32>,
 }
 
 impl Workload {
-    /// The examples, and then the models.
+    /// The examples and the effects, and then the models.
     pub fn all(settings: &Settings) -> Result<Vec<Self>> {
-        let folder = checkout().join("examples");
-        let entries = folder.read_dir();
         let mut workloads = Vec::new();
-        for entry in entries.with_context(|| format!("cannot read {}", folder.display()))? {
-            let path = entry?.path();
-            if path.extension().is_some_and(|extension| extension == "sl") {
-                let name = path.file_stem().unwrap_or_default().display().to_string();
-                workloads.push(Self::new(name, std::fs::read_to_string(path)?)?);
+        for prefix in ["", "effects/"] {
+            let folder = checkout().join("examples").join(prefix);
+            let Ok(entries) = folder.read_dir() else {
+                continue;
+            };
+            for entry in entries {
+                let path = entry?.path();
+                if path.extension().is_some_and(|extension| extension == "sl") {
+                    let name =
+                        format!("{prefix}{}", path.file_stem().unwrap_or_default().display());
+                    workloads.push(Self::new(name, std::fs::read_to_string(path)?, None)?);
+                }
             }
         }
         workloads.sort_by_key(|workload| (workload.program.code().len(), workload.name.clone()));
@@ -38,12 +48,32 @@ impl Workload {
         Ok(workloads)
     }
 
-    /// One model.
-    pub fn of_model(model: &Model) -> Result<Self> {
-        Self::new(model.name.clone(), model.source(true))
+    /// The same, each followed by its build with [`TOLERANCE`] if that is shorter.
+    pub fn with_tolerances(settings: &Settings) -> Result<Vec<Self>> {
+        let mut workloads = Vec::new();
+        for exact in Self::all(settings)? {
+            let tolerant = Self::new(exact.name.clone(), exact.source.clone(), Some(TOLERANCE))?;
+            let is_shorter = tolerant.program.code().len() < exact.program.code().len();
+            workloads.push(exact);
+            workloads.extend(is_shorter.then_some(tolerant));
+        }
+        Ok(workloads)
     }
 
-    fn new(name: String, source: String) -> Result<Self> {
+    /// Its name, and its tolerance if it has one.
+    pub fn title(&self) -> String {
+        match self.tolerance {
+            Some(tolerance) => format!("{} ± {tolerance}", self.name),
+            None => self.name.clone(),
+        }
+    }
+
+    /// One model.
+    pub fn of_model(model: &Model) -> Result<Self> {
+        Self::new(model.name.clone(), model.source(true), None)
+    }
+
+    fn new(name: String, source: String, tolerance: Option<f32>) -> Result<Self> {
         let options = Options::default().with_fast_math(true);
         let program =
             compile(&source, options).with_context(|| format!("cannot compile {name}"))?;
@@ -51,6 +81,7 @@ impl Workload {
             name,
             source,
             program,
+            tolerance,
         })
     }
 }

@@ -5,7 +5,7 @@ mod cpu;
 mod editor;
 mod fidget;
 #[cfg(feature = "gpu")]
-mod gpu;
+pub mod gpu;
 mod models;
 
 use anyhow::Result;

@@ -1,13 +1,14 @@
 //! A device, batches that stay on it, and timing.
 
+use std::cell::{Cell, OnceCell};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use fmag_bench::{Settings, measure, workload};
 use fmag_bytecode::Program;
-use fmag_gpu::Batch;
 use fmag_gpu::probe::meets_subnormal;
 use fmag_gpu::wgpu::{self, Buffer, CommandEncoder};
+use fmag_gpu::{Baking, Batch, GpuEngine};
 use fmag_gpu_tests::{Application, Kernel, columns};
 use fmag_vm::{evaluate, same_bits};
 
@@ -21,7 +22,9 @@ pub const GROUPS_IN_X: usize = 1 << 15;
 pub struct Bench {
     pub application: Application,
     /// Whether to do little work: under `--quick`, and on a GPU that is emulated.
-    is_brief: bool,
+    pub is_brief: bool,
+    /// Some fixed work, and its best time so far. It shows whether the clock has slowed.
+    gauge: OnceCell<(GpuEngine, Rows, Cell<f64>)>,
 }
 
 /// A power of two of rows, in columns.
@@ -34,6 +37,17 @@ pub struct Rows {
     width: usize,
 }
 
+impl Rows {
+    pub fn batch(&self) -> Batch<'_> {
+        self.first(self.count)
+    }
+
+    /// A smaller batch in the same buffers, whose values are out of place.
+    pub fn first(&self, count: usize) -> Batch<'_> {
+        Batch::new(count, &self.inputs, &self.outputs)
+    }
+}
+
 impl Bench {
     pub fn open(settings: &Settings) -> Result<Self> {
         let application = Application::open(|limits| limits)?;
@@ -42,11 +56,52 @@ impl Bench {
         Ok(Self {
             is_brief: settings.quick || adapter.device_type == wgpu::DeviceType::Cpu,
             application,
+            gauge: OnceCell::new(),
         })
+    }
+
+    /// An idle GPU slows its clock to a fifth, and takes up to a second of work to raise it again.
+    fn warm_up(&self) -> Result<()> {
+        let is_first = self.gauge.get().is_none();
+        if is_first {
+            let program = workload::random(0, 8);
+            let engine = self.application.gpu.engine(&program)?;
+            (self.gauge).get_or_init(|| (engine, self.rows(&program), Cell::new(f64::INFINITY)));
+        }
+        let (engine, rows, best) = self.gauge.get().expect("it was just set");
+        let start = Instant::now();
+        while start.elapsed() < Duration::from_secs(3) {
+            let seconds = self.submit(8, |encoder| Ok(engine.record(encoder, &rows.batch())?))?;
+            best.set(best.get().min(seconds));
+            if !is_first && seconds < 1.03 * best.get() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// The seconds that each of so many repeats takes in one submission.
+    fn submit(
+        &self,
+        repeats: usize,
+        record: impl Fn(&mut CommandEncoder) -> Result<()>,
+    ) -> Result<f64> {
+        let gpu = &self.application.gpu;
+        let mut encoder = gpu.device().create_command_encoder(&Default::default());
+        (0..repeats).try_for_each(|_| record(&mut encoder))?;
+        let (commands, start) = (encoder.finish(), Instant::now());
+        gpu.queue().submit([commands]);
+        gpu.device().poll(wgpu::PollType::wait_indefinitely())?;
+        Ok(start.elapsed().as_secs_f64() / repeats as f64)
     }
 
     /// 2^24 rows, or fewer if the program is long or wide.
     pub fn rows(&self, program: &Program) -> Rows {
+        self.rows_of(program, workload::inputs(program, DISTINCT_ROWS))
+    }
+
+    /// The same, from these distinct rows.
+    pub fn rows_of(&self, program: &Program, values: Vec<f32>) -> Rows {
         let widest = program.inputs().max(program.outputs());
         let fitting = self
             .application
@@ -59,7 +114,6 @@ impl Bench {
             true => DISTINCT_ROWS,
             false => 1 << most.ilog2().min(24),
         };
-        let values = workload::inputs(program, DISTINCT_ROWS);
         let columns = columns(&values, program.inputs());
         let repeated = |column: &[f32]| column.repeat(count / DISTINCT_ROWS);
         let inputs = Vec::from_iter(columns.chunks(DISTINCT_ROWS).map(repeated)).concat();
@@ -78,7 +132,7 @@ impl Bench {
     /// programs, `indices` picks one for each distinct row.
     pub fn time_engine(&self, rows: &Rows, programs: &[Program], indices: &[u32]) -> Result<f64> {
         let engine = self.application.gpu.engine_per_lane(programs)?;
-        let batch = Batch::new(rows.count, &rows.inputs, &rows.outputs);
+        let batch = rows.batch();
         let buffer = (programs.len() > 1).then(|| self.repeated(rows, indices));
         let batch = buffer
             .as_ref()
@@ -88,6 +142,19 @@ impl Bench {
         Ok(seconds)
     }
 
+    /// The seconds a row takes once the program is baked, and the seconds that baking takes.
+    pub fn time_baked(&self, rows: &Rows, program: &Program) -> Result<(f64, f64)> {
+        let engine = self.application.gpu.engine(program)?;
+        let bake_time = measure::once(|| {
+            engine.bake();
+            engine.wait_for_bake()
+        });
+        ensure!(engine.baking() == Baking::Done, "{:?}", engine.baking());
+        let seconds = self.time(rows, |encoder| Ok(engine.record(encoder, &rows.batch())?))?;
+        self.check_bits(rows, std::slice::from_ref(program), &[])?;
+        Ok((seconds, bake_time))
+    }
+
     /// A buffer with a value for every row, from those for the distinct ones.
     pub fn repeated(&self, rows: &Rows, values: &[u32]) -> Buffer {
         self.application
@@ -95,14 +162,8 @@ impl Bench {
     }
 
     /// The seconds a row takes on a rival, which binds the inputs, the outputs and then `others`.
-    pub fn time_kernel(
-        &self,
-        rows: &Rows,
-        kernel: &Kernel,
-        rows_per_thread: usize,
-        others: &[&Buffer],
-    ) -> Result<f64> {
-        let groups = rows.count / rows_per_thread / THREADS;
+    pub fn time_kernel(&self, rows: &Rows, kernel: &Kernel, others: &[&Buffer]) -> Result<f64> {
+        let groups = rows.count / THREADS;
         let groups = [groups.min(GROUPS_IN_X), groups.div_ceil(GROUPS_IN_X)].map(|n| n as u32);
         let buffers = [&[&rows.inputs, &rows.outputs], others].concat();
         self.time(rows, |encoder| {
@@ -111,24 +172,14 @@ impl Bench {
         })
     }
 
-    /// The best of several submissions, each long enough to hide the cost of waiting for it. An
-    /// idle GPU slows its clock, so they go on for a while.
-    fn time(&self, rows: &Rows, record: impl Fn(&mut CommandEncoder) -> Result<()>) -> Result<f64> {
+    /// The best of several submissions, each long enough to hide the cost of waiting for it.
+    pub fn time(
+        &self,
+        rows: &Rows,
+        record: impl Fn(&mut CommandEncoder) -> Result<()>,
+    ) -> Result<f64> {
         const SUBMISSION_SECONDS: f64 = 0.03;
-        let gpu = &self.application.gpu;
-        let submit = |repeats: usize| -> Result<f64> {
-            let mut encoder = gpu.device().create_command_encoder(&Default::default());
-            (0..repeats).try_for_each(|_| record(&mut encoder))?;
-            let commands = encoder.finish();
-            let wait = wgpu::PollType::wait_indefinitely();
-            let mut waited = None;
-            let seconds = measure::once(|| {
-                gpu.queue().submit([commands]);
-                waited = Some(gpu.device().poll(wait));
-            });
-            waited.transpose()?;
-            Ok(seconds / repeats as f64)
-        };
+        let submit = |repeats| self.submit(repeats, &record);
         // Otherwise a shader that wrote nothing would pass for the one before it.
         self.application.submit(|encoder| {
             encoder.clear_buffer(&rows.outputs, 0, None);
@@ -136,9 +187,12 @@ impl Bench {
         })?;
         // Some drivers finish compiling at the first dispatch.
         submit(1)?;
+        if !self.is_brief {
+            self.warm_up()?;
+        }
         let mut best = submit(1)?;
         let (start, mut rounds) = (Instant::now(), 0);
-        while !self.is_brief && (rounds < 2 || start.elapsed() < Duration::from_millis(250)) {
+        while !self.is_brief && (rounds < 2 || start.elapsed() < Duration::from_millis(150)) {
             best = best.min(submit((SUBMISSION_SECONDS / best).ceil() as usize)?);
             rounds += 1;
         }
@@ -199,15 +253,14 @@ impl Bench {
 }
 
 /// The start of a rival's WGSL: its buffers, and the lane of a thread.
-pub fn wgsl_header(rows: &Rows, rows_per_thread: usize) -> String {
-    let value = if rows_per_thread == 4 { "vec4f" } else { "f32" };
+pub fn wgsl_header(rows: &Rows) -> String {
     format!(
-        "alias Value = {value};
+        "alias Value = f32;
         const THREADS = {THREADS}u;
         const COLUMN = {}u;
         @group(0) @binding(0) var<storage, read> inputs: array<Value>;
         @group(0) @binding(1) var<storage, read_write> outputs: array<Value>;
         fn lane_of(id: vec3u) -> u32 {{ return id.y * {GROUPS_IN_X}u * THREADS + id.x; }}\n",
-        rows.count / rows_per_thread,
+        rows.count,
     )
 }

@@ -46,26 +46,31 @@ pub fn compile(bench: &Bench, rows: &Rows, graph: &Graph) -> (Kernel, f64) {
     let show = |value| match value {
         Value::Input(index) => format!("inputs[{index}u * COLUMN + lane]"),
         Value::Node(index) => format!("v{index}"),
+        Value::Uniform(index) => format!("uniforms[{}][{}]", index / 4, index % 4),
         // Drivers cancel the addend that rounds a number if they see it, and `id.z` is zero.
         Value::Constant(bits) if f32::from_bits(bits).abs() >= 4_194_304.0 => {
             format!("bitcast<f32>({bits}u ^ id.z)")
         }
         Value::Constant(bits) => format!("{:?}f", f32::from_bits(bits)),
     };
-    let mut text = wgsl_header(rows, 1);
+    let (mut text, vectors) = (wgsl_header(rows), uniforms(graph).len() / 4);
+    _ = writeln!(
+        text,
+        "@group(0) @binding(2) var<uniform> uniforms: array<vec4f, {vectors}>;"
+    );
     // Drivers keep what they have compiled, even between runs, so each text has a number of its own.
     let never = fastrand::u32(1 << 30..);
     text +=
         "@compute @workgroup_size(THREADS) fn main(@builtin(global_invocation_id) id: vec3u) {\n";
     _ = writeln!(
         text,
-        "let lane = lane_of(id); if lane == {never}u {{ return; }}"
+        "let lane = lane_of(id); _ = uniforms[0]; if lane == {never}u {{ return; }}"
     );
     for (index, node) in graph.nodes.iter().enumerate() {
         _ = writeln!(
             text,
             "let v{index} = {};",
-            node.operation.wgsl(node.operands.map(show))
+            node.operation.spelling().spell(&node.operands.map(show))
         );
     }
     for (index, &output) in graph.outputs.iter().enumerate() {
@@ -80,6 +85,13 @@ pub fn compile(bench: &Bench, rows: &Rows, graph: &Graph) -> (Kernel, f64) {
     // SAFETY: it has no loops, and its buffers fit the rows.
     let kernel = unsafe { bench.application.trusted_wgsl(&text) };
     (kernel, start.elapsed().as_secs_f64())
+}
+
+/// What a compiled shader binds after its inputs and outputs.
+pub fn uniforms(graph: &Graph) -> Vec<f32> {
+    let mut uniforms = graph.uniforms.clone();
+    uniforms.resize(uniforms.len() / 4 * 4 + 4, 0.0);
+    uniforms
 }
 
 /// The same program as operations.

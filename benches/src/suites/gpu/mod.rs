@@ -7,13 +7,16 @@
 
 mod bench;
 mod compiling;
+mod frames;
 mod native;
 mod per_lane;
 mod plain;
+pub mod profile;
 mod whole;
 
 use anyhow::Result;
 use fmag_bench::Settings;
+use fmag_bench::workload::Workload;
 use fmag_gpu::GpuError;
 
 use bench::Bench;
@@ -26,8 +29,14 @@ pub fn run(settings: &Settings) -> Result<()> {
         }
         other => other?,
     };
+    let mut programs = Vec::new();
+    for workload in Workload::with_tolerances(settings)? {
+        let graph = native::graph(&workload)?;
+        programs.push((workload, graph));
+    }
+    whole::run(&bench, &programs)?;
+    per_lane::run(&bench, &programs)?;
     plain::run(&bench)?;
-    per_lane::run(&bench)?;
-    whole::run(&bench, settings)?;
+    frames::run(&bench)?;
     compiling::run(&bench)
 }

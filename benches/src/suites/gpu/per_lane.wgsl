@@ -1,8 +1,9 @@
 // An opcode interpreter with a program for each lane, built like the engine's: registers in
 // workgroup memory, programs side by side, and, as suits it best, steps fetched four early.
 //
-// A step is three words, `PROGRAMS` apart: `b`, `c`, and
-// `opcode | b is a register << 8 | c is a register << 9 | a << 16 | d << 24`.
+// A program's words are `PROGRAMS` apart: its steps' count, its outputs' registers, and three for
+// each step: `b`, `c` and `opcode | b is a register << 8 | c is one << 9 | stores << 10 | a << 16 |
+// d << 24`. The host adds `operate`, for the opcodes from `SELECTED` on.
 
 @group(0) @binding(2) var<storage, read> code: array<u32>;
 @group(0) @binding(3) var<storage, read> indices: array<u32>;
@@ -22,23 +23,32 @@ fn execute(words: vec3u, thread: u32) {
     let a = r[((words.z >> 16u) & 255u) * THREADS + thread];
     let b = operand(words.x, (words.z & 256u) != 0u, thread);
     let c = operand(words.y, (words.z & 512u) != 0u, thread);
-    r[(words.z >> 24u) * THREADS + thread] = operate(words.z & 255u, a, b, c);
+    let opcode = words.z & 255u;
+    var x = fma(a, b, c);
+    if SELECTED > 1u {
+        x = select(x, select(c, b, a > 0.0), opcode == 1u);
+        x = select(x, min(a, b), opcode == 2u);
+        x = select(x, max(a, b), opcode == 3u);
+    }
+    if opcode >= SELECTED {
+        x = operate(opcode, a, b, c);
+    }
+    if (words.z & 1024u) != 0u {
+        r[(words.z >> 24u) * THREADS + thread] = x;
+    }
 }
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
     let lane = lane_of(id);
-    for (var i = 0u; i < REGISTERS; i++) {
-        r[i * THREADS + thread] = 0.0;
-    }
-    for (var i = 0u; i < 3u; i++) {
+    for (var i = 0u; i < INPUTS; i++) {
         r[i * THREADS + thread] = inputs[i * COLUMN + lane];
     }
-    var at = indices[lane];
+    let program = indices[lane];
+    var at = program + (1u + OUTPUTS) * PROGRAMS;
     let step = 3u * PROGRAMS;
     var next = array(fetch(at), fetch(at + step), fetch(at + 2u * step), fetch(at + 3u * step));
-    // The last four steps are there only to be fetched.
-    for (var left = arrayLength(&code) / step; left > 4u; left -= 4u) {
+    for (var left = code[program]; left > 0u; left -= 4u) {
         let now = next;
         at += 4u * step;
         next = array(fetch(at), fetch(at + step), fetch(at + 2u * step), fetch(at + 3u * step));
@@ -47,5 +57,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_inde
         execute(now[2], thread);
         execute(now[3], thread);
     }
-    outputs[lane] = r[thread];
+    for (var i = 0u; i < OUTPUTS; i++) {
+        outputs[i * COLUMN + lane] = r[code[program + (1u + i) * PROGRAMS] * THREADS + thread];
+    }
 }

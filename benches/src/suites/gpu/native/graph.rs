@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use fmag_gpu::internal::{self as engine, Dataflow};
+
 use super::Operation;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -10,12 +12,17 @@ pub enum Value {
     Node(usize),
     /// The bits of an `f32`.
     Constant(u32),
+    /// One of the values that the host computes. Nothing may be assumed about it.
+    Uniform(usize),
 }
 
 impl Value {
     pub const ZERO: Self = Self::Constant(0);
     pub const ONE: Self = Self::Constant(1.0_f32.to_bits());
-    pub const MINUS_ONE: Self = Self::Constant((-1.0_f32).to_bits());
+
+    fn is_literal(self) -> bool {
+        matches!(self, Self::Constant(_) | Self::Uniform(_))
+    }
 
     pub fn constant(self) -> Option<f32> {
         match self {
@@ -43,7 +50,8 @@ pub struct Graph {
     pub inputs: usize,
     pub nodes: Vec<Node>,
     pub outputs: Vec<Value>,
-    known: HashMap<Node, usize>,
+    pub uniforms: Vec<f32>,
+    known: HashMap<Node, Value>,
 }
 
 impl Graph {
@@ -52,11 +60,25 @@ impl Graph {
             inputs,
             nodes: Vec::new(),
             outputs: Vec::new(),
+            uniforms: Vec::new(),
             known: HashMap::new(),
         }
     }
 
-    /// Folds constants and shares equal nodes.
+    pub fn uniform(&mut self, value: f32) -> Value {
+        self.uniforms.push(value);
+        Value::Uniform(self.uniforms.len() - 1)
+    }
+
+    /// The number that a constant or a uniform is now.
+    pub fn literal(&self, value: Value) -> Option<f32> {
+        match value {
+            Value::Uniform(index) => Some(self.uniforms[index]),
+            _ => value.constant(),
+        }
+    }
+
+    /// Folds constants, hoists what depends on uniforms alone, and shares equal nodes.
     pub fn push(&mut self, operation: Operation, operands: [Value; 3]) -> Value {
         if let [Some(a), Some(b), Some(c)] = operands.map(Value::constant) {
             return operation.apply([a, b, c]).into();
@@ -65,10 +87,29 @@ impl Graph {
             operation,
             operands,
         };
-        Value::Node(*self.known.entry(node).or_insert_with(|| {
-            self.nodes.push(node);
-            self.nodes.len() - 1
-        }))
+        if let Some(&known) = self.known.get(&node) {
+            return known;
+        }
+        let value = match operands.map(|it| self.literal(it)) {
+            [Some(a), Some(b), Some(c)] => self.uniform(operation.apply([a, b, c])),
+            _ => self.append(node),
+        };
+        self.known.insert(node, value);
+        value
+    }
+
+    fn append(&mut self, node: Node) -> Value {
+        self.nodes.push(node);
+        Value::Node(self.nodes.len() - 1)
+    }
+
+    /// Multiplies instead, where the host can find the reciprocal.
+    pub fn divide(&mut self, a: Value, b: Value) -> Value {
+        if b.is_literal() {
+            let reciprocal = self.push(Operation::DIV, [Value::ONE, b, Value::ZERO]);
+            return self.fma(a, reciprocal, Value::ZERO);
+        }
+        self.push(Operation::DIV, [a, b, Value::ZERO])
     }
 
     fn operands(&self, value: Value, operation: Operation) -> Option<[Value; 3]> {
@@ -79,26 +120,25 @@ impl Graph {
         (node.operation == operation).then_some(node.operands)
     }
 
-    /// Also drops ones and zeros, merges constant factors, and contracts a product into a sum.
+    /// Also drops ones and zeros, merges literal factors, and contracts a product into a sum.
     pub fn fma(&mut self, a: Value, b: Value, c: Value) -> Value {
-        let (a, b) = if a.constant().is_some() {
-            (b, a)
-        } else {
-            (a, b)
-        };
+        let (a, b) = if a.is_literal() { (b, a) } else { (a, b) };
+        if a.is_literal() && !c.is_literal() {
+            let product = self.push(Operation::FMA, [a, b, Value::ZERO]);
+            return self.fma(c, Value::ONE, product);
+        }
         let product = |value| match self.operands(value, Operation::FMA)? {
-            [x, y, Value::ZERO] => Some((x, y, y.constant())),
+            [x, y, Value::ZERO] => Some((x, y)),
             _ => None,
         };
-        let operands = match (a.constant(), b.constant(), product(a), product(c)) {
-            (_, Some(0.0), ..) => return c,
-            (None, Some(1.0), ..) if c == Value::ZERO => return a,
-            (Some(a), Some(b), ..) if c.constant().is_none() => {
-                return self.fma(c, Value::ONE, (a * b).into());
+        let operands = match (b, product(a), product(c)) {
+            (Value::ZERO, ..) => return c,
+            (Value::ONE, ..) if c == Value::ZERO => return a,
+            (Value::ONE, Some((x, y)), _) => [x, y, c],
+            (Value::ONE, _, Some((x, y))) => [x, y, a],
+            (_, Some((x, inner)), _) if b.is_literal() && inner.is_literal() => {
+                [x, self.push(Operation::FMA, [inner, b, Value::ZERO]), c]
             }
-            (_, Some(outer), Some((x, _, Some(inner))), _) => [x, (inner * outer).into(), c],
-            (_, Some(1.0), Some((x, y, _)), _) => [x, y, c],
-            (_, Some(1.0), _, Some((x, y, _))) => [x, y, a],
             _ => [a, b, c],
         };
         self.push(Operation::FMA, operands)
@@ -119,6 +159,7 @@ impl Graph {
     /// The nodes that `outputs` need, each as late as it can be, which keeps few alive at once.
     pub fn finished(&self, outputs: &[Value]) -> Self {
         let mut graph = Self::new(self.inputs);
+        graph.uniforms = self.uniforms.clone();
         let mut renamed = HashMap::new();
         let rename = |renamed: &HashMap<usize, Value>, value| match value {
             Value::Node(index) => renamed.get(&index).copied().ok_or(index),
@@ -136,8 +177,37 @@ impl Graph {
                 // The oldest first, as in the source.
                 stack.extend(operands.into_iter().filter_map(Result::err).min());
             }
-            graph.outputs.extend(rename(&renamed, output));
+            let output = match rename(&renamed, output).expect("it has been placed") {
+                literal if literal.is_literal() => graph.append(Node {
+                    operation: Operation::COPY,
+                    operands: [literal, Value::ZERO, Value::ZERO],
+                }),
+                value => value,
+            };
+            graph.outputs.push(output);
         }
         graph
+    }
+
+    /// The same for the engine's interpreter.
+    pub fn dataflow(&self) -> Dataflow {
+        let value = |&value: &Value| match value {
+            Value::Input(index) => engine::Value::Input(index),
+            Value::Node(index) => engine::Value::Result(index),
+            Value::Constant(bits) => engine::Value::Literal(bits),
+            Value::Uniform(index) => engine::Value::Literal(self.uniforms[index].to_bits()),
+        };
+        let node = |node: &Node| engine::Node {
+            operation: node.operation.spelling(),
+            operands: node.operands[..node.operation.arity()]
+                .iter()
+                .map(value)
+                .collect(),
+        };
+        Dataflow {
+            inputs: self.inputs,
+            nodes: self.nodes.iter().map(node).collect(),
+            outputs: self.outputs.iter().map(value).collect(),
+        }
     }
 }
