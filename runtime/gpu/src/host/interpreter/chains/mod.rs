@@ -219,12 +219,14 @@ impl Forms {
 
 #[cfg(test)]
 mod tests {
-    use fmag_bytecode::{Program, Signature};
+    use fmag_bytecode::{Binding, Program, Signature};
     use fmag_vm::{Shape, random, same_bits};
 
     use super::*;
     use crate::host::dataflow::Node;
+    use crate::host::interpreter::encoding::Encoded;
     use crate::host::interpreter::{Interpreted, Interpreter};
+    use crate::host::probe::meets_subnormal;
     use crate::host::transfer;
     use crate::{Gpu, Mode};
 
@@ -294,5 +296,62 @@ mod tests {
                 "{form}"
             );
         }
+    }
+
+    #[test]
+    fn bound_chains_run_in_pieces() {
+        let Some(gpu) = Gpu::for_tests() else { return };
+        let interpreter = Interpreter::of_chains(16);
+        let size = random::Size {
+            inputs: 3,
+            outputs: 5,
+            registers: 7,
+            instructions: 150,
+        };
+        for seed in 0..60 {
+            let generate = [random::program, random::wild_program][seed as usize % 2];
+            let programs = [random::with_uniforms(seed, &generate(seed, size))];
+            let encoded = Encoded::on(interpreter, &programs, 32);
+            let pipeline = gpu.pipeline(interpreter).unwrap();
+            let mut code =
+                Interpreted::of(gpu, Shape::of(&programs[0]), encoded, pipeline).unwrap();
+            let (mut binding, inputs) =
+                (Binding::new(&programs[0]), random::wild_inputs(seed, 3 * 9));
+            for _ in 0..2 {
+                let (program, mut found) = (binding.program(), [0.0; 5 * 9]);
+                transfer::run(code.runnable(), None, &inputs, &mut found).unwrap();
+                for (row, found) in inputs.chunks(3).zip(found.chunks(5)) {
+                    let mut pairs = fmag_vm::evaluate(program, row)
+                        .unwrap()
+                        .into_iter()
+                        .zip(found);
+                    let agrees = pairs.all(|(expected, &found)| same_bits(expected, found));
+                    assert!(agrees || meets_subnormal(program, row), "seed {seed}");
+                }
+                binding.set("u", &random::wild_inputs(seed, 4)).unwrap();
+                code.bind(0, binding.literals());
+            }
+        }
+    }
+
+    #[test]
+    fn only_code_with_chains_gets_their_interpreter() {
+        let horner = "%r1 = fmag %r1, %r0, 0.5, 1\n".repeat(40) + "%r0 = fmag %r1, 2, 0, 1";
+        let horner = fmag_bytecode::assemble(&format!(".def horner, 1, 1\n{horner}")).unwrap();
+        let size = random::Size {
+            inputs: 3,
+            outputs: 1,
+            registers: 8,
+            instructions: 256,
+        };
+        let has_chains = |program| {
+            Encoded::new(&[program], Mode::Shared, 4096)
+                .interpreter
+                .has_chains
+        };
+        assert_eq!(
+            [horner, random::program(1, size)].map(has_chains),
+            [true, false]
+        );
     }
 }
