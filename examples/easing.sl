@@ -48,12 +48,11 @@ fn main(@range(0, 1) uv: f32x2) -> f32x3 {
         return PAPER;
     }
     let value = curve(index, p.x);
-    let slope = (value - curve(index, max(p.x - 0.002, 0))) / 0.002;
 
     let ink = hsv_to_rgb(f32x3(index / 9, 0.6, 1));
     var color = p.y > 0 && p.y < 1 ? PANEL : PAPER;
     if p.y > 0 && p.y < value {
         color = mix(color, ink, 0.15);
     }
-    return mix(color, ink, plot(p.y, value, slope));
+    return mix(color, ink, plot(p.y, value, gradient(value, p).x));
 }

@@ -29,7 +29,7 @@ fn chart(p: f32x2) -> f32x3 {
     return hsv_to_rgb(f32x3(floor(p.x * 12) / 12, 1 - row * 0.17, 0.2 + row * 0.19));
 }
 
-fn main(@range(0, 1) uv: f32x2, @range(-4, 4) exposure: f32) -> f32x3 {
+fn main(@range(0, 1) uv: f32x2, @uniform @range(-4, 4) exposure: f32 = 0) -> f32x3 {
     let pixel = saturate(chart(f32x2(uv.x, fract(uv.y * 2))));
     return uv.y > 0.5 ? grade(pixel, exposure) : pixel;
 }

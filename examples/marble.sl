@@ -29,6 +29,6 @@ fn marble(p: f32x2) -> f32x3 {
 
 /// The ranges keep the noise short: it needs no guard against huge coordinates.
 @budget(instructions = 1400, registers = 32)
-fn main(@range(0, 1) uv: f32x2, @range(0, 1000) seed: f32) -> f32x3 {
+fn main(@range(0, 1) uv: f32x2, @uniform @range(0, 1000) seed: f32 = 0) -> f32x3 {
     return linear_to_srgb(saturate(marble(uv * 3.5 + seed * 7)));
 }

@@ -1,6 +1,6 @@
 // One time step of a particle that falls, swirls around the y axis, and bounces off the ground.
 //
-//     fmagc run examples/particles.sl 1 2 0  0 0 0  0.016
+//     fmagc run examples/particles.sl 1 2 0  0 0 0 --set dt=0.1
 //     fmagc run examples/particles.sl --input particles.csv --output next.csv
 
 const GRAVITY = f32x3(0, -9.81, 0);
@@ -33,12 +33,13 @@ fn bounce(position: f32x3, velocity: f32x3) -> (f32x3, f32x3) {
 
 /// The position and the velocity after `dt` seconds.
 ///
-/// The ranges pay for themselves: they shorten the division and the exponential.
+/// The range of `position` shortens the division. `dt` is the same for all particles, so the
+/// exponential is worked out once, and costs them nothing.
 @budget(instructions = 72, registers = 16)
 fn main(
     @range(-1000, 1000) position: f32x3,
     velocity: f32x3,
-    @range(0, 0.1) dt: f32,
+    @uniform @range(0, 0.1) dt: f32 = 0.016,
 ) -> (f32x3, f32x3) {
     // Moving by the new velocity (semi-implicit Euler) keeps orbits from gaining energy.
     let next = velocity * exp(-DRAG * dt) + (GRAVITY + whirlwind(position)) * dt;

@@ -12,12 +12,18 @@ pub struct Module {
     pub source: &'static str,
 }
 
+macro_rules! source {
+    ("curve") => {
+        include_str!(concat!(env!("OUT_DIR"), "/curve.sl"))
+    };
+    ($path:tt) => {
+        include_str!(concat!("../sl/", $path, ".sl"))
+    };
+}
+
 macro_rules! modules {
-    ($($path:literal),* $(,)?) => {
-        &[$(Module {
-            name: concat!("std/", $path),
-            source: include_str!(concat!("../sl/", $path, ".sl")),
-        }),*]
+    ($($path:tt),* $(,)?) => {
+        &[$(Module { name: concat!("std/", $path), source: source!($path) }),*]
     };
 }
 
@@ -41,4 +47,12 @@ pub const PRELUDE: &[Module] = modules![
 ];
 
 /// The modules that a program can import.
-pub const MODULES: &[Module] = modules!["color", "ease", "noise", "sdf"];
+pub const MODULES: &[Module] = modules![
+    "color",
+    "curve",
+    "ease",
+    "light",
+    "noise",
+    "sdf",
+    "transform"
+];

@@ -138,14 +138,63 @@ fn isnan(x: f32) -> bool {
     return !(fma(x, x, 1) > 0);
 }
 
+/// Whether each component is NaN.
+fn isnan(v: f32x2) -> boolx2 {
+    return !(fma(v, v, 1) > 0);
+}
+
+/// Whether each component is NaN.
+fn isnan(v: f32x3) -> boolx3 {
+    return !(fma(v, v, 1) > 0);
+}
+
+/// Whether each component is NaN.
+fn isnan(v: f32x4) -> boolx4 {
+    return !(fma(v, v, 1) > 0);
+}
+
 /// Whether `x` is +inf or -inf.
 fn isinf(x: f32) -> bool {
-    // Every finite number comes out below 2^63.
-    let small = fma(x, 2.7105054e-20, 0);
-    return fma(small, small, -1e38) > 0;
+    return _beyond_finite(x) > 0;
+}
+
+/// Whether each component is an infinity.
+fn isinf(v: f32x2) -> boolx2 {
+    return _beyond_finite(v) > 0;
+}
+
+/// Whether each component is an infinity.
+fn isinf(v: f32x3) -> boolx3 {
+    return _beyond_finite(v) > 0;
+}
+
+/// Whether each component is an infinity.
+fn isinf(v: f32x4) -> boolx4 {
+    return _beyond_finite(v) > 0;
 }
 
 /// Whether `x` is neither NaN nor an infinity.
 fn isfinite(x: f32) -> bool {
     return fma(x, 0, 1) > 0;
+}
+
+/// Whether each component is finite.
+fn isfinite(v: f32x2) -> boolx2 {
+    return fma(v, 0, 1) > 0;
+}
+
+/// Whether each component is finite.
+fn isfinite(v: f32x3) -> boolx3 {
+    return fma(v, 0, 1) > 0;
+}
+
+/// Whether each component is finite.
+fn isfinite(v: f32x4) -> boolx4 {
+    return fma(v, 0, 1) > 0;
+}
+
+/// A guard that holds for the infinities. Every finite number is scaled to below 2^63.
+fn _beyond_finite(x: f32) -> f32 {
+    let small = fma(x, 2.7105054e-20, 0);
+    return fma(small, small, -1e38);
 }

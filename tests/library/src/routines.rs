@@ -107,6 +107,22 @@ impl Routine {
         firsts.map(|first| [first, ANY][..self.domain.len()].to_vec())
     }
 
+    /// The true derivative by one argument, unless there is a jump, a crease or a pole nearby.
+    pub fn slope(&self, arguments: [f32; 2], axis: usize) -> Option<f64> {
+        let step = f64::from(arguments[axis].abs().min(1.0)) * 1e-6;
+        let [before, here, after] = [-0.618 * step, 0.0, step].map(|shift| {
+            let mut moved = arguments.map(f64::from);
+            moved[axis] += shift;
+            (self.reference)(moved[0], moved[1])
+        });
+        let (behind, ahead) = ((here - before) / 0.618, after - here);
+        let (rise, is_straight) = (behind + ahead, (ahead - behind).abs() <= ahead.abs() * 2e-5);
+        // The reference rounds too, which a tiny rise would show.
+        let is_clear = rise == 0.0 || rise.abs() > here.abs() * 1e-10;
+        let is_normal = here == 0.0 || (1e-30..1e30).contains(&here.abs());
+        (is_straight && is_clear && is_normal).then_some(rise / (2.0 * step))
+    }
+
     /// The true result, unless it or an argument is subnormal or out of reach.
     pub(crate) fn truth(&self, [x, y]: [f32; 2]) -> Option<f64> {
         let truth = (self.reference)(x.into(), y.into());

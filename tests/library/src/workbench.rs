@@ -2,6 +2,7 @@
 
 use fmag_bytecode::Program;
 use fmag_lang::{Database, Options};
+use fmag_stdlib::{MODULES, Module};
 
 use crate::{ANY, Interval};
 
@@ -75,8 +76,11 @@ impl Workbench {
             _ => format!("@range({low:e}, {high:e}) {name}: f32"),
         };
         let parameters: Vec<_> = ["x", "y"].into_iter().zip(ranges).map(parameter).collect();
-        let imports = ["color", "ease", "noise", "sdf"].map(|it| format!("import \"std/{it}\";\n"));
-        let (imports, parameters) = (imports.concat(), parameters.join(", "));
+        let import = |it: &Module| format!("import \"{}\";\n", it.name);
+        let (imports, parameters) = (
+            String::from_iter(MODULES.iter().map(import)),
+            parameters.join(", "),
+        );
         let source = format!("{imports}fn main({parameters}) -> {result_and_body}");
         self.compile(&source, mode)
     }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::check;
 use crate::parse::{Declaration, ExpressionKind, ItemKind};
-use crate::types::{Header, Type, resolve};
+use crate::types::{Type, resolve};
 use crate::wording::list;
 use crate::{Db, File, Item, graph, names};
 
@@ -20,16 +20,26 @@ impl<'db> Item<'db> {
         inferred(db, self)
     }
 
-    /// `fn name(x: f32) -> f32`, `const NAME: f32` or `struct Name { x: f32 }`, however the source spaces it.
+    /// `fn name(x: f32 = 1) -> f32`, `const NAME: f32` or `struct Name { x: f32 }`, however the
+    /// source spaces it.
     pub fn declaration(self, db: &'db dyn Db) -> String {
         let name = self.name(db);
-        match self.function_header(db) {
-            Some(header) => format!("fn {name}{header}"),
-            None if let Some(Header { parameters, .. }) = self.call_header(db) => {
-                let fields = parameters.iter().map(|(name, it)| format!("{name}: {it}"));
-                format!("struct {name} {{ {} }}", list(fields))
-            }
-            None => format!("const {name}: {}", self.value_type(db)),
+        let Some(header) = self.call_header(db) else {
+            return format!("const {name}: {}", self.value_type(db));
+        };
+        let tree = self.syntax(db);
+        let default = |index: usize| {
+            let text = self.quote(db, tree[tree.members().get(index)?.default?].tokens);
+            let is_short = text.len() <= 24 && !text.contains('\n');
+            Some(format!(" = {}", if is_short { text } else { "…" }))
+        };
+        let members = header.parameters.iter().enumerate();
+        let members = list(members.map(|(index, (name, it))| {
+            format!("{name}: {it}{}", default(index).unwrap_or_default())
+        }));
+        match self.is_function(db) {
+            true => format!("fn {name}({members}) -> {}", header.written_result()),
+            false => format!("struct {name} {{ {members} }}"),
         }
     }
 }

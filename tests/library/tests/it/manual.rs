@@ -2,6 +2,7 @@
 
 use fmag_library_tests::{Bound, Errors, Mode, Routine, Subject, Workbench, routine, samples};
 
+use crate::formulas::Formula;
 use crate::functions::{self, Function};
 use crate::repository;
 
@@ -49,6 +50,10 @@ fn overloads_section(bench: &mut Workbench, overloads: &[Function]) -> String {
             .costs
             .map(|(length, registers)| format!("{length} / {registers}"));
         text += &format!("| `{}` | {strict} | {fast} |\n", function.signature);
+        if let Some(formula) = Formula::of(function) {
+            let [strict, fast] = formula.errors(function);
+            text += &format!("| measured error | {strict:.1e} | {fast:.1e} |\n");
+        }
     }
     if let Some(routine) = routine(&first.name) {
         text += &measured_rows(bench, routine);

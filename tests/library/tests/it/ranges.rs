@@ -15,20 +15,31 @@ const OTHER_CALLS: &[&str] = &[
     "normalize(f32x2(x, y)).x",
     "smoothstep(0, y, x)",
     "hash(x)",
+    "value_noise(x)",
+];
+
+/// These are long, and their stated ranges do not follow those of their arguments.
+const MODULE_CALLS: &[&str] = &[
     "hash2(f32x2(x, y)).y",
     "hash3(f32x3(x, y, x)).z",
-    "value_noise(x)",
     "value_noise(f32x3(x, y, x))",
     "gradient_noise(x)",
     "gradient_noise(f32x3(x, y, y))",
+    "simplex_noise(f32x2(x, y))",
+    "simplex_noise(f32x3(x, y, y), seed = x)",
+    "curl_noise(f32x3(x, y, x)).z",
+    "voronoi(f32x2(x, y)).second",
+    "blackbody(x).g",
+    "tonemap_agx(f32x3(x, y, x)).r",
+    "ramp([0.1, 0.3, 0.3, 0.7], [0, 1, -3, 0.2], x)",
     "tonemap_reinhard(x)",
     "tonemap_aces(x)",
 ];
 
 /// Calls `trials` for each call and mode, to give ranges and rows that keep them.
-fn check(trials: impl Fn(&mut Rng) -> Vec<([Interval; 2], Vec<f32>)> + Sync) {
+fn check(more: &[&str], trials: impl Fn(&mut Rng) -> Vec<([Interval; 2], Vec<f32>)> + Sync) {
     let calls = ROUTINES.iter().map(|it| it.call);
-    let calls = Vec::from_iter(calls.chain(OTHER_CALLS.iter().copied()));
+    let calls = Vec::from_iter(calls.chain(OTHER_CALLS.iter().chain(more).copied()));
     let complain = |bench: &mut Workbench, call: &&str| {
         let (mut rng, mut complaints) = (Rng::with_seed(1), String::new());
         for mode in Mode::ALL {
@@ -63,7 +74,7 @@ fn stated_ranges_hold_for_every_argument() {
         let other = values[rng.usize(..values.len())];
         rows.extend([x, other, other, x, x, x * 0.75]);
     }
-    check(|_| vec![([ANY; 2], rows.clone())]);
+    check(MODULE_CALLS, |_| vec![([ANY; 2], rows.clone())]);
 }
 
 #[test]
@@ -71,7 +82,7 @@ fn stated_ranges_hold_at_the_ends_of_an_arguments_range() {
     const POINTS: [f32; 13] = [
         -1e30, -1e4, -3.0, -1.0, -0.3, -1e-20, 0.0, 1e-20, 0.3, 1.0, 3.0, 1e4, 1e30,
     ];
-    check(|rng| {
+    check(&[], |rng| {
         let trial = |_| {
             let [x, y] = [(); 2].map(|()| {
                 let first = rng.usize(..POINTS.len() - 1);

@@ -42,6 +42,23 @@ impl Field {
         ([at % width, at / width], size)
     }
 
+    /// Each frequency, in cycles for one sample, and its share of the power.
+    pub fn spectrum(self) -> Vec<([f64; 2], f64)> {
+        let Self { width, values } = self.power();
+        let (height, total) = (
+            values.len() / width,
+            values.iter().map(|it| it.0).sum::<f64>(),
+        );
+        let cycles = |at: usize, size: usize| (at as f64 / size as f64 + 0.5) % 1.0 - 0.5;
+        let bin = |(at, power): (usize, &Complex)| {
+            (
+                [cycles(at % width, width), cycles(at / width, height)],
+                power.0 / total,
+            )
+        };
+        values.iter().enumerate().map(bin).collect()
+    }
+
     fn power(self) -> Self {
         let mut field = self.transform();
         for (re, im) in &mut field.values {
