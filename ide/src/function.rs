@@ -2,10 +2,12 @@
 
 use std::collections::HashSet;
 
-use fmag_bytecode::{Interface, Leaf, Parameter, Program};
+use fmag_bytecode::{Interface, Parameter, Program};
 use fmag_lang::cost::{self, Cost};
+use fmag_lang::internal::attributes::AttributeKind;
+use fmag_lang::internal::syntax::Attribute;
 use fmag_lang::internal::values::Tracer;
-use fmag_lang::internal::{Item, Location, Options, Span, Type};
+use fmag_lang::internal::{Item, Location, Options, Span};
 use fmag_vm::image::Kind;
 
 use crate::names::{Definition, mention_at};
@@ -87,27 +89,23 @@ impl<'db> Function<'db> {
 
     /// Whether its header suits one of the kinds of picture.
     pub fn is_renderable(self) -> bool {
-        self.item
-            .function_header(self.context.db)
-            .is_some_and(|header| {
-                let leaf = |it: &Type| Leaf::new("", it.width() as u32);
-                let first = header.parameter_types().take(1);
-                let mut shape = Interface::new("");
-                shape.inputs = first.filter(|it| **it != Type::Bool).map(leaf).collect();
-                shape.results = header.result.parts().iter().map(leaf).collect();
-                Kind::of(&shape.signature()).is_ok()
-            })
-    }
-
-    /// Its inputs and uniforms, with the `bool`s that a version 1 program does not record.
-    pub fn interface(self) -> Result<Interface, Obstacle> {
-        let mut interface = self.cost()?.program().interface().into_owned();
-        let header = self.item.function_header(self.context.db);
-        for leaf in &mut interface.inputs {
-            let mut parameters = header.iter().flat_map(|it| &it.parameters);
-            leaf.is_bool |= parameters.any(|it| it.0 == leaf.name && it.1 == Type::Bool);
-        }
-        Ok(interface)
+        let db = self.context.db;
+        self.item.function_header(db).is_some_and(|header| {
+            let mut parameters = header.parameter_types().zip(self.item.syntax(db).members());
+            let first = parameters
+                .find(|it| Attribute::find(&it.1.attributes, AttributeKind::Uniform).is_none());
+            let mut shape = Interface::new("");
+            shape.inputs = first.map_or_else(Vec::new, |it| it.0.leaves("", 4));
+            shape.inputs.truncate(1);
+            shape.inputs.retain(|it| !it.is_bool);
+            shape.results = header
+                .result
+                .parts()
+                .iter()
+                .flat_map(|it| it.leaves("", 8))
+                .collect();
+            Kind::of(&shape.signature()).is_ok()
+        })
     }
 
     /// There are none unless it compiles.

@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
-use fmag_lang::internal::syntax::{LocalKind, Token, TokenKind as T, tokenize};
-use fmag_lang::internal::{Database, Span, Type};
+use fmag_lang::internal::syntax::{
+    Declaration, ItemKind, LocalKind, Name, Token, TokenKind as T, Tokens, tokenize,
+};
+use fmag_lang::internal::{Database, Item, Span, Type};
 
 use crate::Context;
 use crate::names::{Access, Definition, Mention, mentions};
@@ -15,16 +17,18 @@ pub enum Class {
     Function,
     Parameter,
     Variable,
-    Swizzle,
+    /// A field or a swizzle.
+    Member,
     Attribute,
     Number,
     String,
     Comment,
+    Module,
 }
 
 impl Class {
     /// The protocol's name for each class, in order.
-    pub const NAMES: [&str; 10] = [
+    pub const NAMES: [&str; 11] = [
         "keyword",
         "type",
         "function",
@@ -35,6 +39,7 @@ impl Class {
         "number",
         "string",
         "comment",
+        "namespace",
     ];
 }
 
@@ -74,15 +79,18 @@ pub fn highlights(context: Context, asked: Span) -> Vec<Highlight> {
     let all = context
         .items_in(asked)
         .flat_map(|item| mentions(context.db, item));
-    let mentions: HashMap<_, _> = all.map(|mention| (mention.span, mention)).collect();
+    let styled = all.map(|mention| (mention.span, by_meaning(context.db, &mention)));
+    let others = context
+        .items_in(asked)
+        .flat_map(|it| by_position(context.db, it));
+    let styles: HashMap<_, _> = styled.chain(others).collect();
     let (mut highlights, mut previous) = (Vec::new(), T::Whitespace);
     for token in tokenize(context.source().text()).take_while(|token| token.span.start < asked.end)
     {
-        let mention = mentions.get(&token.span).filter(|_| token.kind == T::Name);
-        let style = match mention {
-            Some(mention) => Some(by_meaning(context.db, mention)),
-            None => by_spelling(context, token, previous),
-        };
+        let known = styles.get(&token.span).filter(|_| token.kind == T::Name);
+        let style = known
+            .copied()
+            .or_else(|| by_spelling(context, token, previous));
         if let Some((class, modifiers)) = style.filter(|_| token.span.end > asked.start) {
             highlights.extend(lines(context, token.span).map(|span| Highlight {
                 span,
@@ -97,6 +105,7 @@ pub fn highlights(context: Context, asked: Span) -> Vec<Highlight> {
 
 fn by_meaning<'db>(db: &'db Database, mention: &Mention<'db>) -> (Class, u32) {
     let (class, modifiers) = match mention.definition {
+        Definition::Local(item, _) if item.is_struct(db) => (Class::Member, 0),
         Definition::Local(item, local) => match item.syntax(db)[local].kind {
             LocalKind::Parameter => (Class::Parameter, 0),
             kind => (
@@ -106,9 +115,11 @@ fn by_meaning<'db>(db: &'db Database, mention: &Mention<'db>) -> (Class, u32) {
         },
         Definition::Item(item) => {
             let library = Modifier::Library.when(item.file(db).is_library(db));
-            match item.is_function(db) {
-                true => (Class::Function, library),
-                false => (Class::Variable, library | Modifier::Constant.when(true)),
+            match item.declares(db) {
+                ItemKind::Function => (Class::Function, library),
+                ItemKind::Struct => (Class::Type, library),
+                ItemKind::Import => (Class::Module, 0),
+                _ => (Class::Variable, library | Modifier::Constant.when(true)),
             }
         }
         Definition::Intrinsic(_) => (Class::Function, Modifier::Library.when(true)),
@@ -119,10 +130,36 @@ fn by_meaning<'db>(db: &'db Database, mention: &Mention<'db>) -> (Class, u32) {
     )
 }
 
+/// `struct` and `as`, which are names elsewhere, and the names of results.
+fn by_position<'db>(db: &'db Database, item: Item<'db>) -> Vec<(Span, (Class, u32))> {
+    let keyword_before = |name: &Name| {
+        let (start, end) = (name.tokens.start.saturating_sub(1), name.tokens.start);
+        (item.span_of(db, Tokens { start, end }), (Class::Keyword, 0))
+    };
+    match &item.syntax(db).declaration {
+        Declaration::Struct { name, .. }
+        | Declaration::Import {
+            alias: Some(name), ..
+        } => vec![keyword_before(name)],
+        Declaration::Function(function) => {
+            let labels = function
+                .result
+                .parts
+                .iter()
+                .filter_map(|it| it.label.as_ref());
+            let style = (Class::Parameter, Modifier::Declaration.when(true));
+            labels
+                .map(|it| (item.span_of(db, it.tokens), style))
+                .collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
 fn by_spelling(context: Context, token: Token, previous: T) -> Option<(Class, u32)> {
     let class = match (previous, token.kind) {
         (_, T::At) | (T::At, T::Name) => Class::Attribute,
-        (T::Dot, T::Name) => Class::Swizzle,
+        (T::Dot, T::Name) => Class::Member,
         (_, T::Name) => Type::named(context.text(token.span)).map(|_| Class::Type)?,
         (_, T::Number) => Class::Number,
         (_, T::String) => Class::String,

@@ -1,5 +1,8 @@
 //! Inlay hints: inferred types, and the instructions of each line.
 
+use std::collections::BTreeMap;
+
+use fmag_lang::cost::Cost;
 use fmag_lang::internal::syntax::{Declaration, StatementKind, TokenKind, tokenize};
 use fmag_lang::internal::{Database, Item, Span, Type};
 
@@ -61,6 +64,7 @@ fn types<'db>(db: &'db Database, item: Item<'db>) -> impl Iterator<Item = Hint> 
                 annotation: None,
                 ..
             } => &**locals,
+            StatementKind::Each { element, .. } => std::slice::from_ref(element),
             _ => &[],
         });
     let locals = locals.map(|&local| (&tree[local].name, semantics.local_type(local)));
@@ -83,13 +87,21 @@ fn costs(function: Function) -> Option<Vec<Hint>> {
         label,
         kind: HintKind::Cost,
     };
-    let lines = cost.lines().into_iter().map(|(line, instructions)| {
+    let mut labels = BTreeMap::new();
+    for (line, moved) in cost.setup().into_iter().flat_map(Cost::lines) {
+        labels.insert(line, format!("moved to setup ({moved})"));
+    }
+    for (line, instructions) in cost.lines() {
+        let moved = labels.remove(&line).map(|it| format!(", the rest {it}"));
+        labels.insert(
+            line,
+            format!("{instructions} instr{}", moved.unwrap_or_default()),
+        );
+    }
+    let lines = labels.into_iter().map(|(line, label)| {
         let line = source.line_span(line);
         let own = Span::new(line.start.max(extent.start), line.end.min(extent.end));
-        hint(
-            end_of_code(function.context, own),
-            format!("{instructions} instr"),
-        )
+        hint(end_of_code(function.context, own), label)
     });
     let shuffle = Some(cost.shuffle()).filter(|&instructions| instructions > 0);
     let shuffle = shuffle

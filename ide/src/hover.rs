@@ -1,10 +1,15 @@
 //! What is under the mouse, and what to say about it.
 
-use fmag_lang::internal::syntax::{
-    ExpressionId, ExpressionKind as E, LocalId, LocalKind, StatementId, StatementKind, Tokens,
-};
-use fmag_lang::internal::{Item, Node, Span, Target, Type, attributes};
+use std::collections::BTreeSet;
 
+use fmag_lang::internal::syntax::{
+    ExpressionId, ExpressionKind as E, ItemKind, LocalId, LocalKind, StatementId, StatementKind,
+    Tokens,
+};
+use fmag_lang::internal::{Database, Item, Node, Span, Target, Type, attributes};
+use fmag_lang::wording::count;
+
+use crate::description::member_text;
 use crate::function::Function;
 use crate::markup::Markup;
 use crate::names::{Definition, Mention, mention_at};
@@ -12,6 +17,7 @@ use crate::{Context, Description, ranges, report};
 
 const LONGEST_QUOTE: usize = 60;
 const SHOWN_NAMES: usize = 24;
+const SHOWN_FIELDS: usize = 32;
 
 pub fn hover(context: Context, offset: usize) -> Option<(Span, Markup)> {
     let item = context.items_in(Span::at(offset)).last()?;
@@ -31,7 +37,7 @@ pub fn hover(context: Context, offset: usize) -> Option<(Span, Markup)> {
         .or_else(|| hover.assignment())
         .or_else(|| hover.attribute())
         .or_else(|| hover.keyword())
-        .or_else(|| hover.import())
+        .or_else(|| Some((item.span(context.db), import(context, item)?)))
         .or_else(|| hover.type_name())
         .or_else(|| mention.map(named))
 }
@@ -56,7 +62,14 @@ impl<'db> Hover<'db> {
     fn mention(&self, mention: Mention) -> Markup {
         let db = self.context.db;
         match (mention.definition, mention.expression) {
+            (Definition::Local(item, local), _) if item != self.item || item.is_struct(db) => {
+                member(db, item, local)
+            }
             (Definition::Local(_, local), expression) => self.local(local, expression),
+            (Definition::Item(item), _) if item.is_struct(db) => structure(db, item),
+            (Definition::Item(item), _) if item.declares(db) == ItemKind::Import => {
+                import(self.context, item).unwrap_or_default()
+            }
             (Definition::Item(item), _) if !item.is_function(db) => constant(self.context, item),
             (_, Some(call)) => self.expression(call),
             (_, None) => self.whole_function(),
@@ -77,17 +90,19 @@ impl<'db> Hover<'db> {
             &self.item.syntax(db)[local],
             self.item.meaning(db).local_type(local),
         );
-        let keyword = match declared.kind {
-            LocalKind::Parameter => "",
-            LocalKind::Let => "let ",
-            LocalKind::Var => "var ",
-            LocalKind::LoopIndex => "for ",
+        let declaration = |keyword| {
+            let line = format!("{keyword} {}: {its_type}", declared.name.text);
+            Markup::default().code("sl", line).clone()
         };
-        let mut markup = Markup::default();
-        markup.code("sl", format!("{keyword}{}: {its_type}", declared.name.text));
+        let mut markup = match declared.kind {
+            LocalKind::Parameter => member(db, self.item, local),
+            LocalKind::Let => declaration("let"),
+            LocalKind::Var => declaration("var"),
+            LocalKind::LoopIndex => declaration("for"),
+        };
         let node = expression.map_or(Node::Local(local), Node::Expression);
         if let Some(ranges) = self.item.ranges_at(db, node, self.context.options()) {
-            markup.text(ranges::ranges(its_type, ranges));
+            markup.text(ranges::ranges(&declared.name.text, its_type, ranges));
         }
         markup
     }
@@ -104,6 +119,7 @@ impl<'db> Hover<'db> {
                 | E::Not(_)
                 | E::Binary { .. }
                 | E::Conditional { .. }
+                | E::Index { .. }
                 | E::Call { .. } => Some((sign()?, self.expression(id))),
                 _ => None,
             }
@@ -137,11 +153,7 @@ impl<'db> Hover<'db> {
 
     fn attribute(&self) -> Option<(Span, Markup)> {
         let tree = self.item.syntax(self.context.db);
-        let parameters = tree
-            .function()
-            .into_iter()
-            .flat_map(|function| &function.parameters);
-        let mut written = parameters
+        let mut written = (tree.members().iter())
             .flat_map(|it| &it.attributes)
             .chain(&tree.attributes);
         written.find_map(|written| {
@@ -172,40 +184,6 @@ impl<'db> Hover<'db> {
         ))
     }
 
-    /// What an import brings in.
-    fn import(&self) -> Option<(Span, Markup)> {
-        let Context { db, file, .. } = self.context;
-        let import = file.imports(db).iter().find(|it| it.item() == self.item)?;
-        let imported = import.file()?;
-        let mut names: Vec<_> = imported
-            .items(db)
-            .iter()
-            .map(|item| item.name(db))
-            .collect();
-        names.retain(|name| {
-            file.scope(db).lookup(name)[1]
-                .iter()
-                .any(|it| it.file(db) == imported)
-        });
-        names.sort_unstable();
-        names.dedup();
-        let mut listed: Vec<_> = names
-            .iter()
-            .take(SHOWN_NAMES)
-            .map(|it| format!("`{it}`"))
-            .collect();
-        if names.len() > SHOWN_NAMES {
-            listed.push(format!("and {} more", names.len() - SHOWN_NAMES));
-        }
-        let mut markup = Markup::default();
-        markup.code("sl", format!("import \"{}\"", import.path(db)));
-        markup.text(match listed.is_empty() {
-            true => "Brings in nothing.".to_owned(),
-            false => format!("Brings in {}.", listed.join(", ")),
-        });
-        Some((self.item.span(db), markup))
-    }
-
     fn type_name(&self) -> Option<(Span, Markup)> {
         let start = self.item.tokens_before(self.context.db, self.offset);
         let span = self.hit(Tokens {
@@ -216,6 +194,8 @@ impl<'db> Hover<'db> {
         let docs = match Type::named(name)? {
             Type::Bool => "`true` or `false`. As an input it is read as `> 0`, and as an output written as 1 or 0.".to_owned(),
             Type::F32 => "A 32-bit floating-point number. Every number is one.".to_owned(),
+            Type::Bools(width) => format!("A vector of {width} `bool`, as a comparison of vectors gives it. `any` and `all` make it one."),
+            Type::Matrix { columns, rows } => format!("A matrix of {columns} columns, each an `f32x{rows}`. `m[i]` is a column."),
             vector => {
                 let width = vector.width();
                 format!("A vector of {width} `f32`, with the components `{}` or `{}`.", &"xyzw"[..width], &"rgba"[..width])
@@ -271,4 +251,72 @@ fn constant<'db>(Context { db, .. }: Context<'db>, item: Item<'db>) -> Markup {
         description.header += &format!(" = {}", ranges::value(item.value_type(db), components));
     }
     introduce(description)
+}
+
+/// A parameter or a field.
+fn member<'db>(db: &'db Database, item: Item<'db>, local: LocalId) -> Markup {
+    let mut markup = Markup::default();
+    if let Some(member) = item.syntax(db).members().get(local.index()) {
+        markup
+            .code("sl", member_text(db, item, member))
+            .text(member.doc.as_str());
+    }
+    if item.is_struct(db) {
+        markup.text(format!("A field of `{}`.", item.name(db)));
+    }
+    markup
+}
+
+fn structure<'db>(db: &'db Database, item: Item<'db>) -> Markup {
+    let fields = item.syntax(db).members();
+    let shown = fields.iter().take(SHOWN_FIELDS);
+    let mut body: String = shown
+        .map(|it| format!("    {},\n", member_text(db, item, it)))
+        .collect();
+    if fields.len() > SHOWN_FIELDS {
+        body += &format!("    // and {} more\n", fields.len() - SHOWN_FIELDS);
+    }
+    let mut markup = Markup::default();
+    markup
+        .code("sl", format!("struct {} {{\n{body}}}", item.name(db)))
+        .text(item.docs(db));
+    if let Some(width @ 1..) = item.call_header(db).map(|it| it.result.width()) {
+        markup.text(format!("It flattens to {}.", count(width, "number")));
+    }
+    markup
+}
+
+/// What an import brings in.
+fn import<'db>(Context { db, file, .. }: Context<'db>, item: Item<'db>) -> Option<Markup> {
+    let import = file.imports(db).iter().find(|it| it.item() == item)?;
+    let (imported, alias) = (import.file()?, import.alias(db).map(|it| it.text.as_str()));
+    let scope = alias.map_or(Some(file.scope(db)), |it| file.scope(db).module(db, it))?;
+    let is_reached = |name: &&str| {
+        scope
+            .lookup(name)
+            .concat()
+            .iter()
+            .any(|it| it.file(db) == imported)
+    };
+    let names = imported.items(db).iter().map(|item| item.name(db));
+    let names = BTreeSet::from_iter(names.filter(is_reached));
+    let (lead, tail) = alias.map_or_else(Default::default, |it| {
+        (format!("{it}."), format!(" as {it}"))
+    });
+    let mut listed = Vec::from_iter(
+        names
+            .iter()
+            .take(SHOWN_NAMES)
+            .map(|it| format!("`{lead}{it}`")),
+    );
+    if names.len() > SHOWN_NAMES {
+        listed.push(format!("and {} more", names.len() - SHOWN_NAMES));
+    }
+    let mut markup = Markup::default();
+    markup.code("sl", format!("import \"{}\"{tail}", import.path(db)));
+    markup.text(match listed.is_empty() {
+        true => "Brings in nothing.".to_owned(),
+        false => format!("Brings in {}.", listed.join(", ")),
+    });
+    Some(markup)
 }

@@ -39,7 +39,7 @@ pub(crate) fn offers<'db>(
     let is_offered = |item: &&Item| {
         let name = item.name(db);
         let is_private = name.is_empty() || name.starts_with('_') || name == "main";
-        item.declares(db) != ItemKind::Invalid && !is_private && fits(name)
+        item.declares(db) != ItemKind::Invalid && !is_private && fits(name) && !item.is_test(db)
     };
     let mut offers = Vec::new();
     for (other, path) in modules.chain(nearby) {

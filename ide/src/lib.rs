@@ -6,6 +6,7 @@
 #![doc(hidden)]
 
 pub mod assembly;
+mod call;
 mod charts;
 pub mod completion;
 mod description;
@@ -34,7 +35,7 @@ pub mod values;
 use fmag_lang::internal::syntax::{Token, tokenize};
 use fmag_lang::{Database, File, Item, Options, Source, Span};
 
-pub use description::Description;
+pub use description::{Description, Parameter};
 pub use settings::Settings;
 
 /// The file that a question is about.

@@ -1,15 +1,20 @@
 //! Each place where a name is written, and what it stands for.
 
+use std::collections::HashSet;
+
 use fmag_lang::internal::syntax::{
-    ExpressionId, ExpressionKind, LocalId, StatementKind, Tokens, Tree,
+    Declaration, ExpressionId, ExpressionKind, LocalId, LocalKind, Name, Statement, StatementKind,
+    Tokens, Tree,
 };
-use fmag_lang::{Database, Intrinsic, Item, Location, Span, Target};
+use fmag_lang::internal::{Database, Intrinsic, Item, Location, Mention as Other, Span, Target};
 
 use crate::Context;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Definition<'db> {
+    /// A variable, a parameter or a field.
     Local(Item<'db>, LocalId),
+    /// A function, a constant, a struct, or an import by its alias.
     Item(Item<'db>),
     Intrinsic(Intrinsic),
 }
@@ -27,8 +32,18 @@ impl<'db> Definition<'db> {
     pub fn location(self, db: &'db Database) -> Option<Location> {
         match self {
             Self::Local(item, local) => Some(item.locate(db, item.syntax(db)[local].name.tokens)),
-            Self::Item(item) => Some(item.file(db).source(db).locate(item.name_span(db))),
+            Self::Item(item) => Some(item.locate(db, declared_name(item.syntax(db))?.tokens)),
             Self::Intrinsic(_) => None,
+        }
+    }
+
+    /// The one item that can mention it, if there is only one. Callers can name a parameter.
+    pub fn only_item(self, db: &'db Database) -> Option<Item<'db>> {
+        match self {
+            Self::Local(item, local) if item.syntax(db)[local].kind != LocalKind::Parameter => {
+                Some(item)
+            }
+            _ => None,
         }
     }
 }
@@ -44,9 +59,11 @@ pub enum Access {
 pub struct Mention<'db> {
     /// The name, or the sign of an operator that calls the library.
     pub span: Span,
+    /// Its place among the item's tokens, which a rename keeps.
+    pub token: u32,
     pub definition: Definition<'db>,
     pub access: Access,
-    /// The name, call or operation, unless this is a declaration.
+    /// The name, call or operation that refers to it. A declaration, a type or a member has none.
     pub expression: Option<ExpressionId>,
 }
 
@@ -58,13 +75,14 @@ pub fn mentions<'db>(db: &'db Database, item: Item<'db>) -> Vec<Mention<'db>> {
         if tokens.start < tokens.end {
             found.push(Mention {
                 span: item.span_of(db, tokens),
+                token: tokens.start,
                 definition,
                 access,
                 expression,
             });
         }
     };
-    if let Some(name) = tree.name() {
+    if let Some(name) = declared_name(tree) {
         add(name.tokens, Definition::Item(item), Access::Declare, None);
     }
     for (id, local) in (0..).map(LocalId).zip(&tree.locals) {
@@ -86,6 +104,7 @@ pub fn mentions<'db>(db: &'db Database, item: Item<'db>) -> Vec<Mention<'db>> {
         let tokens = match &expression.kind {
             ExpressionKind::Name(_) => expression.tokens,
             ExpressionKind::Call { callee, .. } => callee.tokens,
+            ExpressionKind::Swizzle { letters, .. } => letters.tokens,
             ExpressionKind::Binary { sign, .. } => *sign,
             _ => continue,
         };
@@ -96,8 +115,30 @@ pub fn mentions<'db>(db: &'db Database, item: Item<'db>) -> Vec<Mention<'db>> {
         };
         add(tokens, definition, access, Some(id));
     }
+    let fields = assigned_fields(tree);
+    for &(tokens, other) in semantics.mentions() {
+        let definition = match other {
+            Other::Member(item, local) => Definition::Local(item, local),
+            Other::Type(item) | Other::Module(item) => Definition::Item(item),
+            _ => continue,
+        };
+        let access = if fields.contains(&tokens) {
+            Access::Write
+        } else {
+            Access::Read
+        };
+        add(tokens, definition, access, None);
+    }
     found.sort_by_key(|mention| mention.span);
+    found.dedup_by_key(|mention| mention.span);
     found
+}
+
+fn declared_name(tree: &Tree) -> Option<&Name> {
+    match &tree.declaration {
+        Declaration::Import { alias, .. } => alias.as_ref(),
+        _ => tree.name(),
+    }
 }
 
 /// The mention under a cursor, or else the one that ends there.
@@ -127,4 +168,16 @@ fn assigned_names(tree: &Tree) -> Vec<ExpressionId> {
     let mut targets: Vec<_> = targets.collect();
     targets.sort_unstable();
     targets
+}
+
+/// The field at the end of each assignment's target.
+fn assigned_fields(tree: &Tree) -> HashSet<Tokens> {
+    let field = |statement: &Statement| match statement.kind {
+        StatementKind::Assign { target, .. } => match &tree[target].kind {
+            ExpressionKind::Swizzle { letters, .. } => Some(letters.tokens),
+            _ => None,
+        },
+        _ => None,
+    };
+    tree.statements.iter().filter_map(field).collect()
 }

@@ -24,9 +24,9 @@ pub fn references(
     files: impl FnOnce() -> Vec<File>,
 ) -> Option<Vec<(Location, Access)>> {
     let definition = name_at(context, offset)?.definition;
-    let items = match definition {
-        Definition::Local(item, _) => vec![item],
-        _ => {
+    let items = match definition.only_item(context.db) {
+        Some(item) => vec![item],
+        None => {
             let mut files = files();
             if !files.contains(&context.file) {
                 files.push(context.file);
@@ -56,9 +56,11 @@ pub fn occurrences<'db>(
             // A call that does not fit is a mention, but no use.
             **item == wanted
                 || !semantics.is_sound()
+                || !semantics.mentions().is_empty()
                 || semantics.used_items().any(|used| used == wanted)
         }
-        Definition::Local(..) | Definition::Intrinsic(_) => true,
+        Definition::Local(owner, _) => **item == owner || !item.meaning(db).mentions().is_empty(),
+        Definition::Intrinsic(_) => true,
     };
     let in_item = |&item: &Item<'db>| {
         let source = item.file(db).source(db);

@@ -76,7 +76,7 @@ impl Scene {
             Canvas::with_kind(kind, program.signature(), width, height).map_err(refusal)?;
         canvas.set_view(wish.view());
 
-        let interface = function.interface()?;
+        let interface = function.cost()?.interface();
         let row = |leaves: &[Leaf]| Vec::from_iter(leaves.iter().flat_map(|it| wish.value(it)));
         canvas
             .set_inputs(&row(&interface.inputs))

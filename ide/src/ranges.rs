@@ -7,7 +7,7 @@ use fmag_lang::internal::Type;
 use fmag_lang::internal::values::{Detail, spell};
 
 /// What is known of a value, from the bounds of its components.
-pub fn ranges(its_type: &Type, ranges: &[Range]) -> String {
+pub fn ranges(name: &str, its_type: &Type, ranges: &[Range]) -> String {
     if let Some(components) = ranges
         .iter()
         .map(Range::constant)
@@ -34,13 +34,35 @@ pub fn ranges(its_type: &Type, ranges: &[Range]) -> String {
         return format!("Range: {}", all[0]);
     }
     if !its_type.is_vector() {
-        return format!("Ranges: {}", all.join(", "));
+        return of_leaves(name, its_type, ranges);
     }
     let named = "xyzw"
         .chars()
         .zip(all)
         .map(|(letter, bounds)| format!("{letter} {bounds}"));
     format!("Range: {}", named.collect::<Vec<_>>().join(", "))
+}
+
+/// A line for each part of a struct, an array or a matrix of which anything is known.
+fn of_leaves(name: &str, its_type: &Type, mut all: &[Range]) -> String {
+    const MOST_SHOWN: usize = 12;
+    let lines = its_type
+        .leaves(name, all.len())
+        .into_iter()
+        .filter_map(|leaf| {
+            let own = all
+                .split_off(..leaf.width as usize)
+                .filter(|_| !leaf.is_bool)?;
+            let known = ranges("", &Type::Float(leaf.width as u8), own);
+            (!known.ends_with("unknown")).then(|| {
+                format!(
+                    "- `{}` {}",
+                    leaf.name,
+                    known.to_lowercase().replace("nan", "NaN")
+                )
+            })
+        });
+    Vec::from_iter(lines.take(MOST_SHOWN)).join("\n")
 }
 
 /// A constant, as source would spell it.

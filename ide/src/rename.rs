@@ -4,13 +4,13 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use fmag_lang::internal::syntax::{LocalId, TokenKind, tokenize};
+use fmag_lang::internal::syntax::{LocalId, TokenKind as T, tokenize};
 use fmag_lang::internal::{Database, File, Intrinsic, Item, Location, Span, Type};
 use salsa::{Database as _, Setter};
 
 use crate::Context;
 use crate::diagnostics::{Depth, diagnostics};
-use crate::names::{Definition, Mention, mentions, name_at};
+use crate::names::{Access, Definition, Mention, mentions, name_at};
 use crate::navigation::{items_of, occurrences};
 
 /// The name that would be renamed.
@@ -32,25 +32,22 @@ pub fn rename(
         },
         home,
     ) = renamable(context, offset)?;
-    let is_word = tokenize(name).map(|token| token.kind).eq([TokenKind::Name]);
+    let is_word = tokenize(name).map(|token| token.kind).eq([T::Name]);
     if !is_word || !name.is_ascii() || Type::named(name).is_some() {
         return Err(format!("`{name}` cannot be a name"));
     }
     let mut affected = vec![home];
-    if let Definition::Item(_) = definition {
-        let imports_it = |file: &File| {
-            *file != home
-                && file
-                    .imports(db)
-                    .iter()
-                    .any(|import| import.target() == Some(home))
+    let only = definition.only_item(db);
+    if only.is_none() {
+        // A field can be reached through a value that an import of an import made.
+        let is_field = matches!(definition, Definition::Local(item, _) if item.is_struct(db));
+        let sees_it = |file: &File| {
+            file.imports(db).iter().any(|it| it.target() == Some(home))
+                || is_field && file.with_imports(db).contains(&home)
         };
-        affected.extend(files().into_iter().filter(imports_it));
+        affected.extend(files().into_iter().filter(|it| *it != home && sees_it(it)));
     }
-    let items = match definition {
-        Definition::Local(item, _) => vec![item],
-        _ => items_of(db, &affected),
-    };
+    let items = only.map_or_else(|| items_of(db, &affected), |item| vec![item]);
     let old = context.text(span);
     if let Some(place) = items
         .iter()
@@ -120,15 +117,21 @@ fn doubtful_use<'db>(
     let certain: HashSet<_> = certain.map(|mention| mention.span).collect();
 
     let (text, start) = (item.text(db), item.span(db).start);
-    let mut previous = TokenKind::Whitespace;
-    let mut tokens = tokenize(text).filter(|token| !token.kind.is_trivia());
-    let doubtful = tokens.find(|token| {
-        let is_member = matches!(
-            std::mem::replace(&mut previous, token.kind),
-            TokenKind::Dot | TokenKind::At
-        );
+    let tokens = Vec::from_iter(tokenize(text).filter(|token| !token.kind.is_trivia()));
+    let kind = |index: Option<usize>| tokens.get(index?).map(|it| it.kind);
+    let could_mean_it = |index: usize| {
+        let (before, after) = (kind(index.checked_sub(1)), kind(Some(index + 1)));
+        let is_member = before == Some(T::Dot);
+        let is_label = matches!(before, Some(T::OpenParen | T::Comma)) && after == Some(T::Equal);
+        match definition {
+            Definition::Local(owner, _) if owner.is_struct(db) => is_member || is_label,
+            Definition::Local(owner, _) if owner != item => is_label,
+            _ => !is_member && before != Some(T::At),
+        }
+    };
+    let (_, doubtful) = tokens.iter().enumerate().find(|&(index, token)| {
         &text[token.span.range()] == name
-            && !is_member
+            && could_mean_it(index)
             && !certain.contains(&token.span.shifted(start))
     })?;
     Some(file.source(db).locate(doubtful.span.shifted(start)))
@@ -175,7 +178,7 @@ fn compare(before: Context, after: Context) -> Result<(), String> {
 /// A use of a name, in terms that hold in two databases.
 struct Meaning {
     span: Span,
-    /// The number of the item, and of the expression in it.
+    /// The number of the item, and of the token in it.
     site: (usize, u32),
     /// The file, the number of the item in it, and the local. An intrinsic has none.
     target: Option<(PathBuf, usize, Option<LocalId>)>,
@@ -195,8 +198,8 @@ fn meanings(Context { db, file, .. }: Context) -> Vec<Meaning> {
     let mut all = Vec::new();
     for (number, &item) in file.items(db).iter().enumerate() {
         all.extend(mentions(db, item).into_iter().filter_map(|mention| {
-            let site = (number, mention.expression?.0);
-            Some(Meaning {
+            let site = (number, mention.token);
+            (mention.access != Access::Declare).then(|| Meaning {
                 span: mention.span,
                 site,
                 target: target(mention.definition),

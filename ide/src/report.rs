@@ -22,8 +22,9 @@ pub type Share = (String, usize);
 pub fn headline(program: &Program) -> String {
     let (instructions, registers) = (program.code().len(), program.registers());
     format!(
-        "{instructions} instructions · {registers} registers · depth {}",
-        program.depth()
+        "{instructions} instructions · {registers} registers · depth {}{}",
+        program.depth(),
+        in_setup(program)
     )
 }
 
@@ -31,7 +32,14 @@ pub fn headline(program: &Program) -> String {
 pub fn caption(program: &Program) -> String {
     let instructions = count(program.code().len(), "instruction");
     let registers = count(program.registers(), "register");
-    format!("{instructions} · {registers} · depth {}", program.depth())
+    let (depth, setup) = (program.depth(), in_setup(program));
+    format!("{instructions} · {registers} · depth {depth}{setup}")
+}
+
+fn in_setup(program: &Program) -> String {
+    (program.setup()).map_or_else(String::new, |_| {
+        format!(" · {} in setup", program.setup_instructions())
+    })
 }
 
 fn fit(program: &Program) -> String {
@@ -60,6 +68,15 @@ pub fn of_function(markup: &mut Markup, function: Function) {
     markup.strong(headline(program));
     markup.text(format!("{} {}", fit(program), fast_math(function, program)));
     markup.code("text", charts::bars(&shares(cost), program.code().len()));
+    if let Some(setup) = cost.setup() {
+        let length = setup.program().code().len();
+        markup.text(format!(
+            "That is the work of each row. What depends only on uniforms takes {} in the setup \
+             program, which runs when one of them changes.",
+            count(length, "instruction")
+        ));
+        markup.code("text", charts::bars(&shares(setup), length));
+    }
     markup
         .text(peak(cost))
         .code("text", charts::pressure(program));
@@ -134,8 +151,19 @@ fn peak(cost: Cost) -> String {
 /// What an operator or a call costs in its function.
 pub fn of_node(markup: &mut Markup, cost: Cost, node: Node) {
     let code = cost.instructions_of(node);
+    let moved = cost.setup().map_or(0, |it| it.instructions_of(node).len());
     markup.strong(format!("{} here", count(code.len(), "instruction")));
-    if code.is_empty() {
+    if moved > 0 {
+        let lead = if code.is_empty() {
+            "It has"
+        } else {
+            "The rest has"
+        };
+        markup.text(format!(
+            "{lead} moved to setup, as it depends only on uniforms: {} when one of them changes.",
+            count(moved, "instruction")
+        ));
+    } else if code.is_empty() {
         markup.text("It is constant, unused, or done by the instructions of other code.");
     }
     markup.code("fasm", listing(&code));

@@ -1,6 +1,6 @@
-//! The functions and constants of a file, or of all files.
+//! The functions, structs and constants of a file, or of all files.
 
-use fmag_lang::internal::syntax::ItemKind;
+use fmag_lang::internal::syntax::{ItemKind, Parameter};
 use fmag_lang::{Item, Location, Span};
 
 use crate::Context;
@@ -12,9 +12,18 @@ pub struct Symbol {
     pub name: String,
     /// The parameters and result, or the type.
     pub detail: String,
-    pub is_function: bool,
+    pub kind: Kind,
     pub extent: Location,
     pub name_span: Span,
+    pub fields: Vec<Symbol>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Function,
+    Constant,
+    Struct,
+    Field,
 }
 
 pub fn in_file(context: Context) -> Vec<Symbol> {
@@ -50,13 +59,31 @@ fn named_items(Context { db, file, .. }: Context<'_>) -> impl Iterator<Item = It
 
 fn symbol<'db>(context: Context<'db>, item: Item<'db>) -> Symbol {
     let db = context.db;
+    let (kind, detail) = match item.call_header(db) {
+        Some(_) if item.is_struct(db) => (Kind::Struct, "struct".to_owned()),
+        Some(header) => (Kind::Function, header.to_string()),
+        None => (Kind::Constant, item.value_type(db).to_string()),
+    };
+    let tree = item.syntax(db);
+    let field = |field: &Parameter| {
+        let name = Some(&tree[field.local].name).filter(|it| !it.text.is_empty())?;
+        let extent = item.locate(db, name.tokens);
+        Some(Symbol {
+            name: name.text.to_string(),
+            detail: item.meaning(db).local_type(field.local).to_string(),
+            kind: Kind::Field,
+            name_span: extent.span,
+            extent,
+            fields: Vec::new(),
+        })
+    };
+    let fields = tree.members().iter().take_while(|_| item.is_struct(db));
     Symbol {
         name: item.name(db).to_owned(),
-        detail: item
-            .function_header(db)
-            .map_or_else(|| item.value_type(db).to_string(), ToString::to_string),
-        is_function: item.is_function(db),
+        detail,
+        kind,
         extent: context.source().locate(item.span(db)),
         name_span: item.name_span(db),
+        fields: fields.filter_map(field).collect(),
     }
 }

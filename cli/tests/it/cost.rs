@@ -190,3 +190,21 @@ fn a_long_signature_leaves_the_figures_in_line() {
     assert!(lines[2].starts_with(' ') && lines[3].starts_with("f(f32)"));
     assert_eq!([lines[2].len(), lines[3].len()], [lines[0].len(); 2]);
 }
+
+#[test]
+fn setup_work_has_a_column_of_its_own() {
+    let text = "fn twice(x: f32) -> f32 { return x * 2; }\n\
+                fn main(x: f32, @uniform k: f32) -> f32 { return x * (k * k + 1); }";
+    let sandbox = Sandbox::with(&[("a.sl", text)]);
+    let table = sandbox.run("cost a.sl").ok();
+    let ends = table
+        .lines()
+        .take(3)
+        .map(|it| it.rsplit(' ').next().unwrap());
+    assert_eq!(Vec::from_iter(ends), ["setup", "0", "2"]);
+    let json = sandbox.run("cost a.sl --json").ok();
+    sandbox.write("old.json", &json);
+    let main = &serde_json::from_str::<serde_json::Value>(&json).unwrap()["functions"][1];
+    assert_eq!([&main["instructions"], &main["setup_instructions"]], [1, 2]);
+    assert_eq!(sandbox.run("cost a.sl --baseline old.json").ok(), table);
+}

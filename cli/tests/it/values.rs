@@ -154,9 +154,9 @@ fn each_kind_of_fault_is_found() {
             "[E0602]: `log(f32x2(1, -1))` is outside",
         ),
         (
-            "return normalize(f32x2(x, y)).x;",
+            "return remap(1, x, y, 0, 1);",
             "0 0",
-            "[E0602]: `normalize(f32x2(0, 0))`",
+            "[E0602]: `remap(1, 0, 0, 0, 1)` takes `div(1, 0)` outside its domain",
         ),
         (
             "return ease(x);",
@@ -167,6 +167,16 @@ fn each_kind_of_fault_is_found() {
             "return assume(x, 0, 1);",
             "-1 0",
             "[E0603]: `assume(-1, 0, 1)` does not hold",
+        ),
+        (
+            "let v = f32x2(x, y); return (v < 2 ? log(v) : 0).x;",
+            "1 -1",
+            "[E0602]: `log(-1)`",
+        ),
+        (
+            "return (f32x2x2(x, 0, 0, 1) * f32x2(y, 1)).y;",
+            "1e30 1e30",
+            "[E0601]: `f32x2x2(",
         ),
         ("return ease(x) + sqrt(y);", "2 -1", "[E0603]"),
         ("return sqrt(y) + ease(x);", "2 -1", "[E0602]"),
@@ -181,6 +191,15 @@ fn each_kind_of_fault_is_found() {
         ("return x > 1 || ease(x) > 0.5 ? 1 : 0;", "2 0"),
         ("return x > y ? 1 : 0;", "3e38 -3e38"),
         ("return x + y;", "inf 1"),
+        (
+            "return normalize(f32x2(x, y)).x + smoothstep(x, y, 0) + smoothstep(x, y, 1);",
+            "0 0",
+        ),
+        (
+            "let v = f32x2(x, y); return (v > 0 ? log(v) : 0).y;",
+            "1 -1",
+        ),
+        ("return gradient(x > 0 ? sqrt(x) : y, x);", "-1 0"),
         (
             "return sqrt(x) + length(f32x2(x, y)) + pow(x, 2) + atan2(x, 1);",
             "0 0",
@@ -287,4 +306,50 @@ fn any_variable_can_be_the_picture() {
         1,
         &["`main` has no variable `heigth`; did you mean `height`?"],
     );
+}
+
+const AGGREGATES: &str = "\
+struct Hit { at: f32x2, near: boolx2 }
+fn main(uv: f32x2, @uniform gain: f32 = 2, shift: f32 = 0.25) -> f32 {
+    let cubic = uv.x * uv.x * uv.x * gain;
+    let slope = gradient(cubic, uv);
+    var hit = Hit(uv + shift, near = uv < 1);
+    for row in [f32x2(1, 2), f32x2(3, 4)] { hit.at.y += row.y; }
+    let stops = [gain, 0.5];
+    return stops[uv.y] * slope.x + hit.at.y;
+}
+";
+
+#[test]
+fn structs_arrays_uniforms_and_derivatives_have_values() {
+    let sandbox = Sandbox::with(&[("a.sl", AGGREGATES)]);
+    sandbox.check(
+        &["run a.sl 2 0 --set gain=3 --values --checked"],
+        expect![[r#"
+            $ fmagc run a.sl 2 0 --set gain=3 --values --checked
+            114.25
+            ! a.sl:2: uv = f32x2(2, 0)
+            ! a.sl:2: gain = 3
+            ! a.sl:2: shift = 0.25
+            ! a.sl:3: cubic = 24
+            ! a.sl:4: slope = f32x2(36, 0)
+            ! a.sl:5: hit = Hit(at = f32x2(2.25, 0.25), near = boolx2(false, true))
+            ! a.sl:6: row = f32x2(1, 2)  [round 1]
+            ! a.sl:6: hit = Hit(at = f32x2(2.25, 2.25), near = boolx2(false, true))  [round 1]
+            ! a.sl:6: row = f32x2(3, 4)  [round 2]
+            ! a.sl:6: hit = Hit(at = f32x2(2.25, 6.25), near = boolx2(false, true))  [round 2]
+            ! a.sl:7: stops = [3, 0.5]
+        "#]],
+    );
+    for (words, pixel) in [
+        ("--show hit.at.x", 191),
+        ("--show stops[0] --set gain=0.2 --checked", 51),
+        ("--show slope.x --set gain=0.8", 153),
+    ] {
+        let image = sandbox.run(&format!("render a.sl -o - --size 1 {words}"));
+        assert_eq!(decode(image.bytes()).3, [pixel], "{words}");
+    }
+    sandbox
+        .run("run a.sl 1 1 --checked --set gain=3e38")
+        .fails(1, &["`gradient(3e38, f32x2(1, 1))` gives f32x2(inf, 0)"]);
 }

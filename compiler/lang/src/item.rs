@@ -91,7 +91,8 @@ impl<'db> Item<'db> {
         definitions.find(|it| it.name == self.name(db))
     }
 
-    pub(crate) fn is_struct(self, db: &dyn Db) -> bool {
+    #[doc(hidden)]
+    pub fn is_struct(self, db: &dyn Db) -> bool {
         self.declares(db) == ItemKind::Struct
     }
 

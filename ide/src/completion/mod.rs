@@ -1,15 +1,14 @@
 //! Completion.
 
+mod members;
 mod paths;
 mod place;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
-use fmag_lang::internal::attributes::{DEFINITIONS, Home};
-use fmag_lang::internal::syntax::{
-    ExpressionId, ExpressionKind, LocalId, StatementKind, TYPE_NAMES,
-};
-use fmag_lang::internal::{Edit, File, Intrinsic, Item, Span, Type};
+use fmag_lang::internal::attributes::{AttributeKind, Content, DEFINITIONS, Home, Naming};
+use fmag_lang::internal::syntax::{LocalId, StatementKind, TYPE_NAMES};
+use fmag_lang::internal::{Edit, File, Intrinsic, Item, Scope, Span, Type};
 
 use crate::symbols::has_letters;
 use crate::{Context, Description, imports};
@@ -24,7 +23,11 @@ pub enum Kind {
     Constant,
     Function,
     Type,
-    Swizzle,
+    /// A field or a swizzle.
+    Member,
+    /// The name of an argument, with its `=`.
+    Label,
+    Module,
     Attribute,
     Keyword,
     File,
@@ -83,7 +86,7 @@ pub fn complete_among(
     let mut candidates = match place {
         Place::Nowhere => Vec::new(),
         Place::Keyword(word) => words(&[word], Kind::Keyword),
-        Place::Item => words(&["fn", "const", "import"], Kind::Keyword),
+        Place::Item => words(&["fn", "const", "struct", "import"], Kind::Keyword),
         Place::Statement => values(
             context,
             typed,
@@ -92,18 +95,48 @@ pub fn complete_among(
             ],
         ),
         Place::Expression => values(context, typed, &["true", "false"]),
-        Place::Type => words(TYPE_NAMES, Kind::Type),
-        Place::Swizzle(dot) => {
-            swizzles(width_before(context, dot).unwrap_or(0), context.text(typed))
+        Place::Argument => match members::labels(context, typed) {
+            (labels, true) => return (typed, labels),
+            (labels, false) => {
+                let mut all = values(context, typed, &["true", "false"]);
+                let locals = all
+                    .iter()
+                    .take_while(|it| it.kind == Kind::Variable)
+                    .count();
+                all.splice(locals..locals, labels);
+                all
+            }
+        },
+        Place::Type => {
+            let mut types: Vec<_> = words(TYPE_NAMES, Kind::Type);
+            types.extend(structs(context, context.file.scope(context.db)));
+            types.extend(aliases(context));
+            types
         }
-        Place::Attribute { is_on_parameter } => attributes(is_on_parameter),
-        Place::BudgetLabel => words(&["instructions", "registers"], Kind::Keyword),
+        Place::Member { dot, is_type } => members::after_dot(context, dot, typed, is_type),
+        Place::Attribute(home) => attributes(home),
+        Place::Slot(attribute) => slots(context, typed, attribute),
         Place::ImportPath => paths::importable(context, context.text(typed)),
     };
-    if matches!(place, Place::Statement | Place::Expression) {
-        add_importable(context, typed, &files(), &mut candidates);
+    if matches!(
+        place,
+        Place::Statement | Place::Expression | Place::Argument | Place::Type
+    ) {
+        let more = importable(context, typed, &files(), &candidates).into_iter();
+        candidates.extend(more.filter_map(|it| match place {
+            Place::Type => (it.kind == Kind::Type).then_some(Candidate {
+                snippet: None,
+                ..it
+            }),
+            _ => Some(it),
+        }));
     }
     (typed, candidates)
+}
+
+/// Whether the cursor is where a field, a swizzle or a name of an import goes.
+pub fn follows_dot(context: Context, offset: usize) -> bool {
+    matches!(place::classify(context, offset).0, Place::Member { .. })
 }
 
 /// Locals from the innermost out, keywords, the file's own names, and then the rest.
@@ -114,6 +147,7 @@ fn values(context: Context, typed: Span, keywords: &[&str]) -> Vec<Candidate> {
             .iter()
             .map(|&word| Candidate::new(word, Kind::Keyword)),
     );
+    candidates.extend(aliases(context));
 
     let scope = context.file.scope(context.db);
     let intrinsics = Intrinsic::ALL.iter().map(|intrinsic| intrinsic.name());
@@ -125,7 +159,7 @@ fn values(context: Context, typed: Span, keywords: &[&str]) -> Vec<Candidate> {
     names.sort_by_cached_key(|&name| (scope.lookup(name).map(|items| items.is_empty()), name));
     let meanings = names
         .into_iter()
-        .map(|name| (name, Description::of_name(context, name)));
+        .map(|name| (name, Description::of_name(context, None, name)));
     candidates.extend(meanings.filter_map(|(name, all)| global(context, typed, name, all)));
 
     let mut seen = HashSet::new();
@@ -134,24 +168,27 @@ fn values(context: Context, typed: Span, keywords: &[&str]) -> Vec<Candidate> {
 }
 
 /// A name that is in scope already would hide the imported one.
-fn add_importable(context: Context, typed: Span, files: &[File], candidates: &mut Vec<Candidate>) {
+fn importable(
+    context: Context,
+    typed: Span,
+    files: &[File],
+    in_scope: &[Candidate],
+) -> Vec<Candidate> {
     let (db, query) = (context.db, context.text(typed));
-    let taken: HashSet<_> = candidates.iter().map(|it| it.label.clone()).collect();
+    let taken: HashSet<_> = in_scope.iter().map(|it| it.label.clone()).collect();
     let offers = imports::offers(context, files, |name| {
         has_letters(name, query) && !taken.contains(name)
     });
     let overloads = offers.chunk_by(|a, b| a.path == b.path && a.item.name(db) == b.item.name(db));
-    candidates.extend(overloads.take(MOST_IMPORTED).filter_map(|all| {
-        let meanings = all
-            .iter()
-            .map(|it| (Some(it.item), Description::of_item(db, it.item)));
+    Vec::from_iter(overloads.take(MOST_IMPORTED).filter_map(|all| {
+        let meanings = all.iter().map(|it| Description::of_item(db, it.item));
         let candidate = global(context, typed, all[0].item.name(db), meanings.collect())?;
         Some(Candidate {
             detail: format!("{} (from \"{}\")", candidate.detail, all[0].path),
             import: Some(all[0].edit(context)),
             ..candidate
         })
-    }));
+    }))
 }
 
 fn locals(Context { db, file, .. }: Context, offset: usize) -> Vec<Candidate> {
@@ -186,47 +223,84 @@ fn global(
     context: Context,
     typed: Span,
     name: &str,
-    meanings: Vec<(Option<Item>, Description)>,
+    meanings: Vec<Description>,
 ) -> Option<Candidate> {
     let rest = &context.source().text()[typed.end..];
     let has_arguments = rest
         .trim_start_matches(|c: char| c.is_alphanumeric() || c == '_')
         .starts_with('(');
     let mut meanings = meanings.into_iter();
-    let (
-        item,
-        Description {
-            mut header,
-            parameters,
-            docs,
-        },
-    ) = meanings.next()?;
+    let mut first = meanings.next()?;
     if meanings.len() > 0 {
-        header += &format!(" (and {} more)", meanings.len());
+        first.header += &format!(" (and {} more)", meanings.len());
     }
-    let is_function = item.is_none_or(|item| item.is_function(context.db));
-    let call = if parameters.is_empty() { "()" } else { "($0)" };
+    let kind = match first.item {
+        Some(item) if item.is_struct(context.db) => Kind::Type,
+        _ if first.is_callable => Kind::Function,
+        _ => Kind::Constant,
+    };
+    let call = if first.parameters.is_empty() {
+        "()"
+    } else {
+        "($0)"
+    };
     Some(Candidate {
-        detail: header,
-        docs,
-        snippet: (is_function && !has_arguments).then(|| format!("{name}{call}")),
-        ..Candidate::new(
-            name,
-            if is_function {
-                Kind::Function
-            } else {
-                Kind::Constant
-            },
-        )
+        detail: first.header,
+        docs: first.docs,
+        snippet: (first.is_callable && !has_arguments).then(|| format!("{name}{call}")),
+        ..Candidate::new(name, kind)
     })
 }
 
-fn attributes(is_on_parameter: bool) -> Vec<Candidate> {
-    let home = if is_on_parameter {
-        Home::Parameter
-    } else {
-        Home::Function
+/// The structs that a scope has, as types.
+fn structs<'db>(Context { db, .. }: Context<'db>, scope: Scope<'db>) -> Vec<Candidate> {
+    let names = BTreeSet::from_iter(scope.names()).into_iter();
+    let found = names.filter_map(|it| {
+        scope
+            .lookup(it)
+            .into_iter()
+            .flatten()
+            .find(|it| it.is_struct(db))
+    });
+    let candidate = |item: &Item| Candidate {
+        detail: item.declaration(db),
+        docs: item.docs(db),
+        ..Candidate::new(item.name(db), Kind::Type)
     };
+    found.map(candidate).collect()
+}
+
+fn aliases(Context { db, file, .. }: Context<'_>) -> impl Iterator<Item = Candidate> {
+    file.imports(db).iter().filter_map(move |import| {
+        let alias = import.alias(db).filter(|it| !it.text.is_empty())?;
+        Some(Candidate {
+            detail: format!("import \"{}\"", import.path(db)),
+            ..Candidate::new(alias.text.as_str(), Kind::Module)
+        })
+    })
+}
+
+/// The names of an attribute's arguments and its words, and values where it takes one without a name.
+fn slots(context: Context, typed: Span, attribute: AttributeKind) -> Vec<Candidate> {
+    let (mut candidates, slots) = (Vec::new(), attribute.definition().slots);
+    for slot in slots {
+        let words = match slot.content {
+            _ if slot.naming != Naming::Never => std::slice::from_ref(&slot.name),
+            Content::Word(words) => words,
+            _ => &[],
+        };
+        candidates.extend(words.iter().map(|&it| Candidate::new(it, Kind::Keyword)));
+    }
+    if slots
+        .iter()
+        .any(|it| it.naming != Naming::Always && it.content == Content::Number)
+    {
+        candidates.extend(values(context, typed, &[]));
+    }
+    candidates
+}
+
+fn attributes(home: Home) -> Vec<Candidate> {
     let fitting = DEFINITIONS.iter().filter(|it| it.homes.contains(&home));
     let candidates = fitting.map(|it| Candidate {
         detail: it.example.to_owned(),
@@ -235,39 +309,4 @@ fn attributes(is_on_parameter: bool) -> Vec<Candidate> {
         ..Candidate::new(it.name, Kind::Attribute)
     });
     candidates.collect()
-}
-
-/// The width of the vector that ends at a dot.
-fn width_before(Context { db, file, .. }: Context, dot: usize) -> Option<usize> {
-    let item = file.item_at(db, dot)?;
-    let end = item.tokens_before(db, dot);
-    // Children come first, so this is the operand and not the operation that it ends.
-    let mut expressions = (0..).map(ExpressionId).zip(&item.syntax(db).expressions);
-    let (base, _) =
-        expressions.find(|(_, it)| it.tokens.end == end && it.kind != ExpressionKind::Missing)?;
-    Some(item.meaning(db).type_of(base))
-        .filter(|it| it.is_vector())
-        .map(Type::width)
-}
-
-/// The letters, the runs of neighbouring letters, and what has been typed with one letter more.
-fn swizzles(width: usize, typed: &str) -> Vec<Candidate> {
-    let mut all = Vec::new();
-    for letters in ["xyzw", "rgba"].map(|letters| &letters[..width]) {
-        let runs = (1..=width)
-            .flat_map(|length| (0..=width - length).map(move |start| &letters[start..][..length]));
-        let mut words: Vec<_> = runs.map(str::to_owned).collect();
-        if typed.chars().all(|letter| letters.contains(letter)) {
-            words.push(typed.to_owned());
-            words.extend(letters.chars().map(|letter| format!("{typed}{letter}")));
-        }
-        for word in words {
-            if (1..=4).contains(&word.len()) && !all.contains(&word) {
-                all.push(word);
-            }
-        }
-    }
-    let candidate =
-        |word: String| Candidate::typed(&word, Kind::Swizzle, &Type::Float(word.len() as u8));
-    all.into_iter().map(candidate).collect()
 }

@@ -146,7 +146,10 @@ impl<'db> Run<'db> {
             Point::Value(Node::Local(local)) => it.binding(db) == Some(local),
             _ => it.point == point,
         };
-        let listed = Vec::from_iter(own.into_iter().filter(is_listed));
+        let mut listed = Vec::from_iter(own.into_iter().filter(is_listed));
+        if !listed.iter().all(|it| self.values.is_component(it)) {
+            listed.retain(|it| !self.values.is_component(it));
+        }
         let mut markup = Markup::default();
         markup.code("text", self.table(&listed));
         Some(markup)
@@ -193,7 +196,7 @@ fn is_hoverable<'db>(Context { db, .. }: Context<'db>, sighting: &Sighting<'db>)
     match sighting.point {
         Point::Value(Node::Expression(id)) => !matches!(
             sighting.item.syntax(db)[id].kind,
-            E::Number(_) | E::Bool(_) | E::Group(_) | E::Tuple(_) | E::Index { .. }
+            E::Number(_) | E::Bool(_) | E::Group(_) | E::Tuple(_) | E::Repeat { .. }
         ),
         Point::Effect(Node::Statement(_)) => false,
         _ => true,

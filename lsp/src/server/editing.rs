@@ -2,7 +2,7 @@
 
 use fmag_ide::completion::{self, Candidate, Kind};
 use fmag_ide::markup::Markup;
-use fmag_ide::{Description, formatting, signature_help};
+use fmag_ide::{Description, Parameter, formatting, signature_help};
 use fmag_lang::Span;
 use tower_lsp::lsp_types::{CompletionItemKind as K, *};
 
@@ -15,13 +15,10 @@ pub fn completion(page: &Page, offset: usize, is_triggered: bool) -> Option<Comp
         false => page.snapshot.recent_files(),
     };
     let (span, mut candidates) = completion::complete_among(page.context?, offset, files);
-    if is_triggered {
+    if is_triggered && !completion::follows_dot(page.context?, offset) {
         // A `/` may also be a division, and a `.` part of `0..`.
         candidates.retain(|candidate| {
-            matches!(
-                candidate.kind,
-                Kind::Swizzle | Kind::Attribute | Kind::File | Kind::Folder
-            )
+            matches!(candidate.kind, Kind::Attribute | Kind::File | Kind::Folder)
         });
     }
     let item = |(rank, candidate)| completion_item(page, span, rank, candidate);
@@ -46,7 +43,8 @@ fn completion_item(page: &Page, span: Span, rank: usize, candidate: Candidate) -
         import,
     } = candidate;
     let snippet = snippet.filter(|_| abilities.snippets);
-    let opens_call = kind == Kind::Function && snippet.as_ref().is_some_and(|it| it.contains("$0"));
+    let opens_call =
+        kind != Kind::Attribute && snippet.as_ref().is_some_and(|it| it.contains("$0"));
     CompletionItem {
         command: (opens_call && abilities.live_views)
             .then(|| Command::new("Show the parameters".into(), SHOW_PARAMETERS.into(), None)),
@@ -56,7 +54,9 @@ fn completion_item(page: &Page, span: Span, rank: usize, candidate: Candidate) -
             Kind::Constant => &[K::CONSTANT, K::VALUE],
             Kind::Function => &[K::FUNCTION],
             Kind::Type => &[K::STRUCT, K::CLASS],
-            Kind::Swizzle => &[K::FIELD],
+            Kind::Member => &[K::FIELD],
+            Kind::Label => &[K::PROPERTY],
+            Kind::Module => &[K::MODULE],
             Kind::Attribute => &[K::PROPERTY],
             Kind::Keyword => &[K::KEYWORD],
             Kind::File => &[K::FILE],
@@ -69,7 +69,7 @@ fn completion_item(page: &Page, span: Span, rank: usize, candidate: Candidate) -
         text_edit: Some(
             TextEdit::new(page.range(span), snippet.unwrap_or_else(|| label.clone())).into(),
         ),
-        label,
+        label: label.trim_end().to_owned(),
         ..Default::default()
     }
 }
@@ -89,22 +89,22 @@ pub fn signature_help(page: &Page, offset: usize) -> Option<SignatureHelp> {
         signatures: help
             .overloads
             .iter()
-            .map(|overload| signature(page, overload))
+            .map(|(overload, _)| signature(page, overload))
             .collect(),
         active_signature: Some(help.best as u32),
-        active_parameter: Some(help.argument as u32),
+        active_parameter: Some(help.overloads[help.best].1 as u32),
     })
 }
 
 fn signature(page: &Page, overload: &Description) -> SignatureInformation {
     let abilities = page.snapshot.abilities;
     let column = |offset| abilities.encoding.length(&overload.header[..offset]) as u32;
-    let parameter = |span: &Span| ParameterInformation {
+    let parameter = |Parameter { span, docs, .. }: &Parameter| ParameterInformation {
         label: match abilities.parameter_offsets {
             true => ParameterLabel::LabelOffsets([span.start, span.end].map(column)),
             false => ParameterLabel::Simple(overload.header[span.range()].to_owned()),
         },
-        documentation: None,
+        documentation: documentation(page, docs, abilities.markdown_in_signatures),
     };
     SignatureInformation {
         label: overload.header.clone(),

@@ -6,7 +6,7 @@
 )]
 
 use fmag_ide::folding::{self, FoldKind};
-use fmag_ide::symbols::{self, Symbol};
+use fmag_ide::symbols::{self, Kind, Symbol};
 use fmag_ide::{assembly, highlighting};
 use fmag_lang::Span;
 use tower_lsp::lsp_types::*;
@@ -18,24 +18,29 @@ use crate::workspace::Snapshot;
 pub fn document_symbols(page: &Page, (): &()) -> Option<DocumentSymbolResponse> {
     let symbols = symbols::in_file(page.context?).into_iter();
     let kinds = page.snapshot.abilities.document_symbol_kinds;
-    let nested = |symbol: Symbol| DocumentSymbol {
-        kind: symbol_kind(&symbol, kinds),
-        range: page.range(symbol.extent.span),
-        selection_range: page.range(symbol.name_span),
-        name: symbol.name,
-        detail: Some(symbol.detail),
-        tags: None,
-        deprecated: None,
-        children: None,
-    };
     Some(match page.snapshot.abilities.nested_symbols {
-        true => DocumentSymbolResponse::Nested(symbols.map(nested).collect()),
+        true => DocumentSymbolResponse::Nested(symbols.map(|it| nested(page, it, kinds)).collect()),
         false => DocumentSymbolResponse::Flat(
             symbols
                 .filter_map(|symbol| flat(page.snapshot, symbol, kinds))
                 .collect(),
         ),
     })
+}
+
+fn nested(page: &Page, symbol: Symbol, kinds: Kinds) -> DocumentSymbol {
+    let kind = symbol_kind(&symbol, kinds);
+    let fields = Vec::from_iter(symbol.fields.into_iter().map(|it| nested(page, it, kinds)));
+    DocumentSymbol {
+        kind,
+        range: page.range(symbol.extent.span),
+        selection_range: page.range(symbol.name_span),
+        name: symbol.name,
+        detail: Some(symbol.detail),
+        tags: None,
+        deprecated: None,
+        children: Some(fields).filter(|it| !it.is_empty()),
+    }
 }
 
 pub fn workspace_symbols(snapshot: &Snapshot, query: &str) -> Vec<SymbolInformation> {
@@ -62,9 +67,11 @@ fn flat(snapshot: &Snapshot, symbol: Symbol, kinds: Kinds) -> Option<SymbolInfor
 
 /// A symbol must have a kind, and a client that lists its own copes with others.
 fn symbol_kind(symbol: &Symbol, known: Kinds) -> SymbolKind {
-    let choices = match symbol.is_function {
-        true => [SymbolKind::FUNCTION, SymbolKind::METHOD],
-        false => [SymbolKind::CONSTANT, SymbolKind::VARIABLE],
+    let choices = match symbol.kind {
+        Kind::Function => [SymbolKind::FUNCTION, SymbolKind::METHOD],
+        Kind::Constant => [SymbolKind::CONSTANT, SymbolKind::VARIABLE],
+        Kind::Struct => [SymbolKind::STRUCT, SymbolKind::CLASS],
+        Kind::Field => [SymbolKind::FIELD, SymbolKind::PROPERTY],
     };
     known.first(&choices).unwrap_or(choices[0])
 }

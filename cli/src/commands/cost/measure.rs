@@ -43,6 +43,9 @@ pub struct Function {
     pub instructions: usize,
     pub registers: usize,
     pub depth: Option<usize>,
+    /// Only a function with uniforms has a setup program.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub setup_instructions: Option<usize>,
 }
 
 impl Function {
@@ -52,6 +55,7 @@ impl Function {
             instructions: program.code().len(),
             registers: program.registers(),
             depth: Some(program.depth()),
+            setup_instructions: program.setup().map(|_| program.setup_instructions()),
         }
     }
 

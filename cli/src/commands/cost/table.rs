@@ -5,7 +5,7 @@ use fmag_bytecode::Estimates;
 use super::baseline::Comparison;
 use super::measure::{Function, Identity};
 
-const HEADINGS: [&str; 7] = [
+const HEADINGS: [&str; 8] = [
     "function",
     "instructions",
     "registers",
@@ -13,6 +13,7 @@ const HEADINGS: [&str; 7] = [
     "interpreter",
     "latency",
     "occupancy",
+    "setup",
 ];
 
 type Row = [String; HEADINGS.len()];
@@ -30,7 +31,8 @@ pub fn draw(functions: &[Function], comparison: Option<&Comparison<'_>>) -> Stri
         }
         rows.push(row);
     }
-    let mut text = align(&rows);
+    let has_setup = functions.iter().any(|it| it.setup_instructions.is_some());
+    let mut text = align(&rows, HEADINGS.len() - usize::from(!has_setup));
     for removed in comparison.iter().flat_map(|comparison| &comparison.removed) {
         let Identity { name, signature } = &removed.identity;
         let name = if signature.is_empty() {
@@ -40,9 +42,13 @@ pub fn draw(functions: &[Function], comparison: Option<&Comparison<'_>>) -> Stri
         };
         text += &format!("{} (removed)\n", name.escape_debug());
     }
+    let setup = match has_setup {
+        true => "setup: instructions that run when a uniform changes; all else is for each row\n",
+        false => "",
+    };
     text + &format!(
         "\ninterpreter: the size that fits, and its measured slow-down\n\
-         latency, occupancy: estimates, in cycles and in warps of {}\n",
+         latency, occupancy: estimates, in cycles and in warps of {}\n{setup}",
         Estimates::MAX_WARPS
     )
 }
@@ -67,11 +73,12 @@ fn row(function: &Function, old: Option<&Function>) -> Row {
         format!("{}{slowdown}", estimates.interpreter_registers),
         estimates.latency_cycles.to_string(),
         estimates.occupancy_warps.to_string(),
+        figure(|it| it.setup_instructions),
     ]
 }
 
 /// Names go to the left, and figures to the right.
-fn align(rows: &[Row]) -> String {
+fn align(rows: &[Row], columns: usize) -> String {
     let widths: [_; HEADINGS.len()] = std::array::from_fn(|column| {
         let lengths = rows.iter().map(|row| row[column].chars().count());
         lengths.filter(|&it| it <= WIDEST_COLUMN).max().unwrap_or(0)
@@ -82,7 +89,7 @@ fn align(rows: &[Row]) -> String {
             true => format!("{}\n{:2$}", row[0], "", widths[0]),
             false => format!("{:<1$}", row[0], widths[0]),
         };
-        for (cell, width) in row.iter().zip(widths).skip(1) {
+        for (cell, width) in row.iter().zip(widths).take(columns).skip(1) {
             text += &format!("  {cell:>width$}");
         }
         text.push('\n');

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::{Mark, Trace};
-use crate::op::{Id, Op};
+use crate::op::{Fma, Id, Op};
 
 /// Every value of a [`Trace`].
 #[derive(Debug)]
@@ -74,13 +74,29 @@ impl<'t> Run<'t> {
         false
     }
 
-    /// The operation without the operands that it does not choose.
+    /// The operation without the operands that it does not choose, or multiplies by zero.
     fn chosen(&self, op: Op) -> Op {
         let is_result = |id| op.evaluate(|id| Some(self.value(id))) == Some(self.value(id));
+        let sum = |fma: Fma| match self.value(fma.a) * self.value(fma.b) {
+            0.0 => Op::Fma(fma.map(|id| {
+                if id == fma.c || self.value(id) == 0.0 {
+                    id
+                } else {
+                    Id::ZERO
+                }
+            })),
+            _ => Op::Fma(fma),
+        };
         match op {
-            Op::Fmag { value, guard, .. } if self.value(guard) > 0.0 => Op::Fma(value),
+            Op::Fma(value) => sum(value),
+            Op::Fmag { value, guard, .. } if self.value(guard) > 0.0 => sum(value),
             Op::Fmag { fallback, .. } => Op::copy(fallback),
-            Op::Min(a, b) | Op::Max(a, b) => Op::copy(if is_result(b) { b } else { a }),
+            // At a tie it is a constant, whose id is the higher.
+            Op::Min(a, b) | Op::Max(a, b) => Op::copy(if is_result(a.max(b)) {
+                a.max(b)
+            } else {
+                a.min(b)
+            }),
             _ => op,
         }
     }

@@ -19,7 +19,8 @@ pub(crate) mod size;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use fmag_bytecode::{Instruction, Program};
+use fmag_bytecode::{Instruction, Interface, Program};
+use fmag_ir::Compiled;
 use rustc_hash::FxHashMap;
 
 pub use listing::Listing;
@@ -36,6 +37,8 @@ use crate::{Db, Item, Options, Span};
 pub struct Cost<'db> {
     db: &'db dyn Db,
     built: &'db Built<'db>,
+    /// The program of `built`, or its setup.
+    compiled: &'db Compiled,
 }
 
 /// All the calls to one name in a function.
@@ -57,15 +60,32 @@ impl<'db> Cost<'db> {
         function: Item<'db>,
         options: Options,
     ) -> Result<Self, &'db Failure<'db>> {
+        let built = function.compile(db, options)?;
+        let compiled = built.compiled();
         Ok(Self {
             db,
-            built: function.compile(db, options)?,
+            built,
+            compiled,
         })
+    }
+
+    /// The work that depends only on uniforms, if there are any. Its program, lines, calls and
+    /// instructions are those of the setup program.
+    #[doc(hidden)]
+    pub fn setup(self) -> Option<Self> {
+        let compiled = self.compiled.setup()?;
+        Some(Self { compiled, ..self })
+    }
+
+    /// The inputs, uniforms and results, with their doc comments and `bool`s.
+    #[doc(hidden)]
+    pub fn interface(self) -> &'db Interface {
+        self.compiled.interface()
     }
 
     /// The program, which has the totals: instructions, registers, depth and estimates.
     pub fn program(self) -> &'db Program {
-        self.built.program()
+        &self.compiled.program
     }
 
     /// Each line that has instructions, counted from 1, and how many. They are in order, and add
@@ -131,7 +151,7 @@ impl<'db> Cost<'db> {
             if index % POLL_INTERVAL == 0 {
                 self.db.unwind_if_revision_cancelled();
             }
-            let site = self.built.compiled().entry_site(index)?;
+            let site = self.compiled.entry_site(index)?;
             Node::of(site)
         })
     }

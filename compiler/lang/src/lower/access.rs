@@ -154,7 +154,7 @@ impl<'db> Lowerer<'db> {
                 let scalars = &self.locals[local.index()];
                 self.stack
                     .extend(selection.positions().map(|at| scalars[at]));
-                self.observe(Node::Expression(root), local)?;
+                self.note_owner(Node::Expression(root), local)?;
                 self.set_node(Node::Expression(id));
             }
             Some(Target::Item(constant)) => {

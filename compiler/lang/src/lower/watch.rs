@@ -66,6 +66,14 @@ impl<'db> Lowerer<'db> {
         self.note_scalars(point, &scalars)
     }
 
+    /// Notes a local of which a part is read, unless it is large, as a loop may read every part.
+    pub(super) fn note_owner(&mut self, node: Node, local: LocalId) -> Outcome<'db> {
+        match self.local(local).len() <= MOST_WATCHED / 4 {
+            true => self.note_local(Point::Value(node), local),
+            false => self.observe(node, local),
+        }
+    }
+
     /// Reads the target of a `+=`. The range that is shown there is the new one.
     pub(super) fn old_value(&mut self, target: ExpressionId) -> Outcome<'db> {
         let watch = self.watch;

@@ -8,6 +8,7 @@ mod written;
 use std::fmt;
 use std::sync::Arc;
 
+use fmag_bytecode::Leaf;
 use smol_str::SmolStr;
 
 pub use header::Header;
@@ -269,33 +270,26 @@ impl Type {
         }
     }
 
-    /// A value of this type as source would have it, with each number written by `number`.
-    /// A long array is cut short.
-    pub fn show(&self, scalars: &[f32], number: &dyn Fn(f32) -> String) -> String {
-        const MOST_SHOWN: usize = 16;
-        let mut rest = scalars;
-        let mut next = |part: &Self| {
-            let (own, after) = rest.split_at(part.width().min(rest.len()));
-            rest = after;
-            part.show(own, number)
+    /// The scalars and vectors in the first so many numbers of a value, each named by its path.
+    pub fn leaves(&self, path: &str, most: usize) -> Vec<Leaf> {
+        let mut leaves = Vec::new();
+        let mut add = |part: &Self, offset: usize, path: String| {
+            let rest = most.checked_sub(offset)?;
+            leaves.extend(part.leaves(&path, rest));
+            Some(())
         };
         match (self, self.element()) {
-            (Self::Array(_), Some((element, count))) => {
-                let shown = count.min((MOST_SHOWN * 4 / element.width()).clamp(1, MOST_SHOWN));
-                let more = if shown < count { ", …" } else { "" };
-                format!("[{}{more}]", list((0..shown).map(|_| next(&element))))
+            (Self::Struct(it), _) => (it.fields.iter())
+                .try_for_each(|it| add(&it.declared, it.offset, format!("{path}.{}", it.name))),
+            (Self::Array(_) | Self::Matrix { .. }, Some((element, count))) => (0..count)
+                .try_for_each(|it| add(&element, it * element.width(), format!("{path}[{it}]"))),
+            _ => {
+                let mut leaf = Leaf::new(path, self.width() as u32);
+                leaf.is_bool = self.is_truth();
+                return Vec::from_iter((self.width() <= most).then_some(leaf));
             }
-            (_, Some((element, count))) => {
-                format!("{self}({})", list((0..count).map(|_| next(&element))))
-            }
-            (Self::Struct(it), _) => {
-                let field = |it: &Field| format!("{} = {}", it.name, next(&it.declared));
-                format!("{self}({})", list(it.fields.iter().map(field)))
-            }
-            (Self::Tuple(parts), _) => format!("({})", list(parts.iter().map(next))),
-            (Self::Bool, _) => scalars.iter().all(|&truth| truth > 0.0).to_string(),
-            _ => list(scalars.iter().copied().map(number)),
-        }
+        };
+        leaves
     }
 
     pub(crate) fn is_unknown(&self) -> bool {

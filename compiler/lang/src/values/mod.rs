@@ -217,7 +217,18 @@ impl<'db> Values<'db> {
     /// The value that was seen, in words.
     pub fn spell(&self, sighting: &Sighting<'db>, detail: Detail) -> String {
         let numbers = &self.run[sighting.slots.clone()];
-        (sighting.its_type(self.db)).map_or_else(String::new, |it| spell(it, numbers, detail))
+        match sighting.its_type(self.db) {
+            Some(whole) if self.is_component(sighting) => {
+                spell(&whole.element().unwrap_or_default().0, numbers, detail)
+            }
+            Some(whole) => spell(whole, numbers, detail),
+            None => String::new(),
+        }
+    }
+
+    /// Whether it is of one component only. A `?:` of vectors runs for each in turn.
+    pub fn is_component(&self, sighting: &Sighting<'db>) -> bool {
+        sighting.slots.len() == 1 && sighting.its_type(self.db).is_some_and(Type::has_components)
     }
 
     /// Its rounds and calls, from the outermost, such as `round 3 (i=2), call 3 of f at line 9`.

@@ -1,5 +1,6 @@
 //! Values in words.
 
+use crate::lower::MOST_WATCHED;
 use crate::types::Type;
 use crate::wording::list;
 
@@ -12,28 +13,29 @@ pub enum Detail {
     Brief,
 }
 
-/// A value of a type. Where the numbers run out, it ends in `…`.
+/// A value of a type. Where the numbers run out or are too many, it ends in `…`.
 pub fn spell(its_type: &Type, numbers: &[f32], detail: Detail) -> String {
-    match (its_type, numbers) {
-        (_, []) => "…".to_owned(),
-        (Type::Bool, [truth, ..]) => (*truth > 0.0).to_string(),
-        (Type::Float(1), [only, ..]) => number(*only, detail),
-        _ => {
-            let parts = match its_type {
-                Type::Float(width) => vec![Type::F32; usize::from(*width)],
-                _ => its_type.parts().to_vec(),
-            };
-            let mut rest = Some(numbers);
-            let parts = parts.iter().map_while(|part| {
-                let own = rest.take()?;
-                rest = own.get(part.width()..);
-                Some(spell(part, own, detail))
-            });
-            match (its_type, detail) {
-                (Type::Float(_), Detail::Full) => format!("{its_type}({})", list(parts)),
-                _ => format!("({})", list(parts)),
-            }
+    let mut rest = Some(&numbers[..numbers.len().min(MOST_WATCHED)]);
+    let mut next = |part: &Type| {
+        let own = rest.take()?;
+        rest = own.get(part.width()..);
+        Some(spell(part, own, detail))
+    };
+    let parts = match (its_type, its_type.element(), numbers) {
+        (.., []) => return "…".to_owned(),
+        (_, Some((element, count)), _) => list((0..count).map_while(|_| next(&element))),
+        (Type::Struct(it), ..) => {
+            let fields = it.fields.iter();
+            list(fields.map_while(|it| Some(format!("{} = {}", it.name, next(&it.declared)?))))
         }
+        (Type::Tuple(parts), ..) => list(parts.iter().map_while(next)),
+        (Type::Bool, _, [truth, ..]) => return (*truth > 0.0).to_string(),
+        (.., [only, ..]) => return number(*only, detail),
+    };
+    match (its_type, detail) {
+        (Type::Array(_), _) => format!("[{parts}]"),
+        (Type::Tuple(_), _) | (_, Detail::Brief) => format!("({parts})"),
+        (_, Detail::Full) => format!("{its_type}({parts})"),
     }
 }
 

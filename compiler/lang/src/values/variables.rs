@@ -124,7 +124,7 @@ impl<'db> Tracer<'db> {
 
     fn leaves(&self, db: &'db dyn Db, function: usize, local: LocalId) -> Vec<Leaf> {
         let item = self.items[function];
-        let width = item.meaning(db).local_type(local).width().min(MOST_WATCHED);
-        vec![Leaf::new(self.variable(db, item, local), width as u32)]
+        let its_type = item.meaning(db).local_type(local);
+        its_type.leaves(&self.variable(db, item, local), MOST_WATCHED)
     }
 }

@@ -10,6 +10,7 @@ use crate::intrinsic::Intrinsic;
 use crate::parse::{
     BinaryOperator, ExpressionId, ExpressionKind as E, LocalId, LocalKind, Node, StatementKind,
 };
+use crate::types::Type;
 use crate::{Db, Item};
 
 /// One fault in a loop comes again in every round, and only the first few can help.
@@ -22,7 +23,7 @@ pub(super) fn is_operation<'db>(db: &'db dyn Db, item: Item<'db>, node: Node) ->
     };
     match (&item.syntax(db)[id].kind, item.meaning(db).target(id)) {
         (E::Call { .. }, Some(Target::Intrinsic(it))) => it != Intrinsic::RangeOf,
-        (E::Call { .. }, target) => matches!(target, Some(Target::Item(_))),
+        (E::Call { .. }, Some(Target::Item(callee))) => callee.is_function(db),
         (E::Binary { operator, .. }, _) => operator.is_arithmetic(),
         _ => false,
     }
@@ -41,14 +42,16 @@ struct Frame {
 
 impl Frame {
     fn new<'db>(db: &'db dyn Db, item: Item<'db>) -> Self {
-        let expressions = &item.syntax(db).expressions;
+        let (expressions, semantics) = (&item.syntax(db).expressions, item.meaning(db));
         let kinds = (0..).map(ExpressionId).zip(expressions);
         let deciders = kinds.filter_map(|(id, expression)| match expression.kind {
-            E::Binary { operator, left, .. } => match operator {
-                BinaryOperator::And => Some((left, (id, false))),
-                BinaryOperator::Or => Some((left, (id, true))),
-                _ => None,
-            },
+            E::Binary { operator, left, .. } if *semantics.type_of(id) == Type::Bool => {
+                match operator {
+                    BinaryOperator::And => Some((left, (id, false))),
+                    BinaryOperator::Or => Some((left, (id, true))),
+                    _ => None,
+                }
+            }
             _ => None,
         });
         Self {
@@ -160,7 +163,6 @@ impl<'db> Walker<'db> {
             self.check(mark, node);
         }
         if let Point::Value(Node::Expression(id)) = point {
-            self.forgive_arms_not_chosen(mark, id);
             let frame = self.frame(mark.function);
             frame.latest[id.index()] = Some(index);
             if let Some(&(whole, decisive)) = frame.deciders.get(&id)
@@ -257,19 +259,6 @@ impl<'db> Walker<'db> {
             self.raise(Flaw::NotFinite, mark, node, spoiled);
         } else if makes_nan && !given.any(|it| it.is_nan()) {
             self.raise(Flaw::NanOfInfinity, mark, node, spoiled);
-        }
-    }
-
-    /// A `?:` on vectors computes both arms, but each component takes only one.
-    fn forgive_arms_not_chosen(&mut self, mark: &Mark, id: ExpressionId) {
-        let tree = self.item(mark.function).syntax(self.values.db);
-        if let E::Conditional { condition, .. } = tree[id].kind
-            && let Some(start) = self.frame(mark.function).latest[condition.index()]
-            && self.values.sightings[start].slots.len() > 1
-        {
-            let Values { faults, run, .. } = &mut self.values;
-            let is_chosen = |it: &Fault| run.feeds(&it.spoiled, mark.slots.clone(), |_| true);
-            faults.retain(|fault| fault.time <= start + 1 || is_chosen(fault));
         }
     }
 

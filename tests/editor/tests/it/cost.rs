@@ -159,7 +159,7 @@ fn hovers_inside_a_function() {
         @range
         ```
 
-        Promises the least and the greatest value of a parameter.
+        Promises the least and the greatest value of a parameter or a field.
     "#]]
     .assert_eq(&hovers.concat());
 }

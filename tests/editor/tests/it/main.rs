@@ -1,6 +1,7 @@
 //! The language server, driven over JSON-RPC as an editor drives it.
 
 mod abilities;
+mod aggregates;
 mod completion;
 mod cost;
 mod diagnostics;
@@ -11,6 +12,7 @@ mod lifecycle;
 mod navigation;
 mod projects;
 mod structure;
+mod uniforms;
 mod values;
 mod views;
 

@@ -36,7 +36,7 @@ fn project() -> Editor {
 }
 
 /// `file:line text` for each location.
-fn places(editor: &Editor, locations: &Value) -> Vec<String> {
+pub fn places(editor: &Editor, locations: &Value) -> Vec<String> {
     let place = |location: &Value| {
         let (uri, range) = (string(&location["uri"]), &location["range"]);
         let file = uri.rsplit('/').next().unwrap();
@@ -49,7 +49,7 @@ fn places(editor: &Editor, locations: &Value) -> Vec<String> {
     list(locations).iter().map(place).collect()
 }
 
-fn rename(editor: &mut Editor, snippet: &str, name: &str) -> Result<Value, Value> {
+pub fn rename(editor: &mut Editor, snippet: &str, name: &str) -> Result<Value, Value> {
     let mut params = editor.at("a.sl", snippet);
     params["newName"] = json!(name);
     let id = editor.server.ask("textDocument/rename", params);

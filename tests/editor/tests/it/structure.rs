@@ -48,7 +48,7 @@ fn document_symbols_take_the_form_that_the_client_knows() {
 }
 
 /// One line for each token: its text, type and modifiers.
-fn decode(editor: &Editor, name: &str, tokens: &Value) -> String {
+pub fn decode(editor: &Editor, name: &str, tokens: &Value) -> String {
     let legend = &editor.capabilities["semanticTokensProvider"]["legend"];
     let numbers: Vec<_> = list(&tokens["data"])
         .iter()
