@@ -21,7 +21,8 @@ fn sd_box(p: f32x2, half_size: f32x2) -> f32 {
 fn sd_box(p: f32x3, half_size: f32x3) -> f32 {
     let beyond = abs(p) - half_size;
     let farthest = max(beyond.x, max(beyond.y, beyond.z));
-    return select(length(max(beyond, 0)), farthest, farthest);
+    let square = _add_outside(_add_outside(_add_outside(0, beyond.x), beyond.y), beyond.z);
+    return select(sqrt(square), farthest, farthest);
 }
 
 /// The distance to a rectangle whose corners are rounded off by `radius`.
@@ -65,7 +66,12 @@ fn sd_plane(p: f32x3, normal: f32x3, offset: f32) -> f32 {
 /// The distance to where two slabs at right angles overlap, given the distance to each.
 fn _from_slabs(beyond: f32x2) -> f32 {
     let farthest = max(beyond.x, beyond.y);
-    return select(length(max(beyond, 0)), farthest, farthest);
+    return select(sqrt(_add_outside(_add_outside(0, beyond.x), beyond.y)), farthest, farthest);
+}
+
+/// Adds the square of the distance to a slab, outside it.
+fn _add_outside(sum: f32, beyond: f32) -> f32 {
+    return fmag(beyond, beyond, sum, sum, beyond);
 }
 
 /// Everything that is in either shape.
@@ -92,7 +98,14 @@ fn sd_smooth_union(a: f32, b: f32, width: f32) -> f32 {
 
 /// The intersection, with its edge rounded over `width`.
 fn sd_smooth_intersection(a: f32, b: f32, width: f32) -> f32 {
-    return _fillet(max(a, b), a - b, width, 0.25);
+    let (low, high, _least) = range_of(width);
+    if low < high || low < 1e-20 {
+        return _fillet(max(a, b), a - b, width, 0.25);
+    }
+    // In these units the parabola is a plain square.
+    let unit = 0.5 / sqrt(low);
+    let overlap = fmag(a - b, -unit, low * unit, fma(a - b, unit, low * unit), a - b);
+    return fmag(overlap, overlap, max(a, b), max(a, b), overlap);
 }
 
 /// The difference, with its edge rounded over `width`.

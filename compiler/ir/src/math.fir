@@ -2955,7 +2955,7 @@ b0:
     return %5
 }
 
-fn cos(x: 1) -> (1) caller library routine(native cos, derivative _cos_slope) {
+fn cos(x: 1) -> (1) caller library routine(meaning cosine, native cos, derivative _cos_slope) {
 b0:
     %2 = call _extent(%0)
     %3 = sub %2, 1.58 loose
@@ -3778,7 +3778,7 @@ b0:
     return %11
 }
 
-fn sin(x: 1) -> (1) caller library routine(native sin, derivative _sin_slope) {
+fn sin(x: 1) -> (1) caller library routine(meaning sine, native sin, derivative _sin_slope) {
 b0:
     %2 = call _extent(%0)
     %3 = sub %2, 1.58 loose

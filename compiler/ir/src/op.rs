@@ -205,6 +205,14 @@ impl Op {
         }
     }
 
+    /// About how many instructions it takes, if it is no call.
+    pub fn length(self) -> usize {
+        match self {
+            Self::Min(..) | Self::Max(..) | Self::Abs(_) => 2,
+            _ => 1,
+        }
+    }
+
     /// The value that survives in the destination where the guard is false.
     pub fn fallback(self) -> Option<Id> {
         match self {

@@ -1,13 +1,13 @@
 //! The program as its author wrote it: flat, with routines as nodes and a range for each value.
 
-use crate::CompileError;
 use crate::analysis::facts::{Analysis, Estimate, Facts};
 use crate::graph::{Graph, Node};
 use crate::op::{Id, Op};
 use crate::origin::Origin;
 use crate::passes::fold;
 use crate::passes::inline::Calls;
-use crate::plan::{Planner, Request};
+use crate::plan::{Argument, Callee, Planner, Request};
+use crate::{CompileError, Range};
 
 /// A graph that may hold calls.
 #[derive(Clone)]
@@ -28,6 +28,18 @@ impl Outline {
         };
         let estimates = graph.nodes.iter().enumerate().map(estimate).collect();
         Self { graph, estimates }
+    }
+
+    pub fn push(&mut self, node: Node, estimate: Estimate) -> Id {
+        self.estimates.push(estimate);
+        self.graph.push_node(node)
+    }
+
+    pub fn estimate(&self, id: Id) -> Estimate {
+        match self.graph.constant(id) {
+            Some(number) => Estimate::within(Range::exactly(number)),
+            None => self.estimates[id.index()],
+        }
     }
 }
 
@@ -70,6 +82,33 @@ impl<'p, 'm> Rewriter<'p, 'm> {
             (self.analysis).push_drifting(&self.graph, (op, loose), applied.range, applied.drift);
             self.graph.push_node(Node { op, loose, origin })
         })
+    }
+
+    /// Appends a call, with the code for what is known of its arguments.
+    pub fn call(
+        &mut self,
+        callee: Callee,
+        arguments: &[Id],
+        origin: Origin,
+    ) -> Result<Id, CompileError> {
+        let Callee {
+            function,
+            mode,
+            result,
+        } = callee;
+        let request = Request {
+            function,
+            mode,
+            arguments: Argument::all(&self.graph, &self.analysis, arguments, Facts::default()),
+        };
+        let call = self.planner.call(request, arguments, origin)?;
+        let plan = &self.planner[call];
+        let (value, estimate) = plan.results[result];
+        if value.is_constant() {
+            return Ok(self.graph.constants.intern(plan.numbers[value.index()]));
+        }
+        let (op, loose) = (Op::Call(call.with_result(result)), mode.loose && mode.fast);
+        Ok(self.keep(Node { op, loose, origin }, estimate))
     }
 
     /// Appends the body of a function, with routines as nodes, and gives its results.

@@ -1,11 +1,13 @@
 //! The order of the passes, and the entry points that run them.
 
+use std::cmp::Reverse;
 use std::fmt::Display;
 use std::sync::Arc;
 
 use fmag_bytecode::{Program, Setup, Signature, disassemble};
 
 use crate::backend::Backend;
+use crate::backend::goal::{self, Goal};
 use crate::compiled::Notes;
 use crate::graph::Graph;
 use crate::origin::Origin;
@@ -13,8 +15,8 @@ use crate::outline::Outline;
 use crate::passes::allocate::{Code, Overflow};
 use crate::passes::inline::{self, Calls};
 use crate::passes::{
-    cse, dce, derive, expand, extrema, fast_math, fold, fuse, hoist, if_convert, legalize, order,
-    peel, ranges, reciprocal, sink, ternary,
+    arms, cse, dce, derive, expand, extrema, fast_math, fold, fuse, hoist, if_convert, legalize,
+    merge, order, peel, radicand, ranges, reciprocal, share, sink, ternary, tidy,
 };
 use crate::plan::{Argument, Planner, Request};
 use crate::text::Listing;
@@ -100,10 +102,14 @@ impl<'r> Run<'r> {
 
     fn compile(&mut self) -> Result<Compiled, CompileError> {
         let (outline, notes) = self.outline()?;
-        let graph = self.expand(outline)?;
-        let graph = self.shorten(graph);
         let interface = self.planner.linker[0].function.interface();
-        let (program, code) = self.generate(&graph, interface.signature())?;
+        let (program, code) = match self.algebra(&outline) {
+            Some(rewritten) => self.cheaper(rewritten, outline, interface.signature())?,
+            None => {
+                let graph = self.lower(outline)?;
+                self.generate(&graph, interface.signature())?
+            }
+        };
         let has_uniforms = !interface.uniforms.is_empty();
         let setup = has_uniforms.then(|| self.setup(&code)).transpose()?;
         let (setup, setup_origins) = setup.unzip();
@@ -152,6 +158,66 @@ impl<'r> Run<'r> {
         Ok((outline, inlined.notes))
     }
 
+    /// The outline after the rewrites that seem to shorten it, if there are any.
+    fn algebra(&mut self, written: &Outline) -> Option<Outline> {
+        type Rewrite = fn(&Outline, &mut Planner) -> Option<Outline>;
+        let rewrites: [(Pass, Rewrite); 4] = [
+            (Pass::Merge, merge::run),
+            (Pass::Arms, arms::run),
+            (Pass::Share, share::run),
+            (Pass::Radicand, radicand::run),
+        ];
+        let applies = self.options.optimize;
+        let mut outline = match applies {
+            true => tidy::run(written, &mut self.planner),
+            false => written.clone(),
+        };
+        self.after(Pass::Tidy, &outline.graph);
+        let mut has_changed = false;
+        for (pass, rewrite) in rewrites {
+            if let Some(new) = applies
+                .then(|| rewrite(&outline, &mut self.planner))
+                .flatten()
+            {
+                (outline, has_changed) = (tidy::run(&new, &mut self.planner), true);
+            }
+            self.after(pass, &outline.graph);
+        }
+        has_changed.then_some(outline)
+    }
+
+    /// The code for the rewritten outline, if that beats the code for the one as it was written.
+    fn cheaper(
+        &mut self,
+        rewritten: Outline,
+        written: Outline,
+        signature: Signature,
+    ) -> Result<(Program, Code), CompileError> {
+        let (goal, earlier) = (Goal::of(&self.options), self.dump.clone());
+        let new_graph = self.lower(rewritten)?;
+        let new = self.generate(&new_graph, signature.clone());
+        let new_dump = std::mem::replace(&mut self.dump, earlier);
+        let old_graph = self.lower(written)?;
+        let is_met = new.as_ref().is_ok_and(|(_, code)| goal.is_met(code));
+        if !is_met || !goal::is_clearly_better(&new_graph, &old_graph) {
+            let old = self.generate(&old_graph, signature);
+            let rank = |it: &Result<(Program, Code), _>| {
+                it.as_ref().ok().map(|it| Reverse(goal.rank(&it.1)))
+            };
+            if rank(&old) >= rank(&new) {
+                return old;
+            }
+        }
+        self.dump = new_dump;
+        new
+    }
+
+    /// From an outline to a legal graph.
+    fn lower(&mut self, outline: Outline) -> Result<Graph, CompileError> {
+        let graph = self.expand(outline)?;
+        Ok(self.shorten(graph))
+    }
+
     /// From routines to multiply-adds and guards.
     fn expand(&mut self, outline: Outline) -> Result<Graph, CompileError> {
         let mut graph = outline.graph;
@@ -172,7 +238,12 @@ impl<'r> Run<'r> {
         self.optional(Pass::Order, &mut graph, order::run);
         self.optional(Pass::Cse, &mut graph, |graph| *graph = cse::run(graph));
         self.optional(Pass::Peel, &mut graph, |graph| rewrite(graph, peel::run));
-        self.optional(Pass::Extrema, &mut graph, extrema::run);
+        self.optional(Pass::Extrema, &mut graph, |graph| {
+            extrema::run(graph);
+            if let Some(shared) = extrema::share_differences(graph) {
+                *graph = cse::run(&shared);
+            }
+        });
         self.optional(Pass::FastMath, &mut graph, |graph| {
             if graph.nodes.iter().any(|node| node.loose) {
                 rewrite(graph, fast_math::run);

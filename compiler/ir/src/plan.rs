@@ -10,7 +10,7 @@ use crate::analysis::facts::{Analysis, Estimate, Facts};
 use crate::function::Label;
 use crate::graph::{Graph, Node};
 use crate::link::Linker;
-use crate::op::{Call, Id};
+use crate::op::{Call, Id, Op};
 use crate::origin::{Origin, Origins};
 use crate::outline::Outline;
 use crate::passes::inline::{self, Calls};
@@ -122,6 +122,21 @@ pub(crate) struct Plan {
     pub results: Box<[(Id, Estimate)]>,
 }
 
+impl Plan {
+    /// About how many instructions it takes.
+    pub fn length(&self) -> usize {
+        self.operations.iter().map(|node| node.op.length()).sum()
+    }
+}
+
+/// A call without its arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Callee {
+    pub function: usize,
+    pub mode: Mode,
+    pub result: usize,
+}
+
 /// Links and plans what one compilation needs, each once.
 pub(crate) struct Planner<'m> {
     pub linker: Linker<'m>,
@@ -192,6 +207,20 @@ impl<'m> Planner<'m> {
 
     pub fn function(&self, call: Call) -> &'m Function {
         self.linker[self[call].request.function].function
+    }
+
+    pub fn callee(&self, call: Call) -> Callee {
+        let Request { function, mode, .. } = self[call].request;
+        Callee {
+            function,
+            mode,
+            result: call.result.into(),
+        }
+    }
+
+    /// About how many instructions an operation takes.
+    pub fn length(&self, op: Op) -> usize {
+        op.as_call().map_or(op.length(), |call| self[call].length())
     }
 
     /// The facts of the routine that is called.

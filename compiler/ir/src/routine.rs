@@ -66,6 +66,10 @@ words! {
         BinaryLogarithm "binary_logarithm",
         /// `x^y`.
         Power "power",
+        /// The sine.
+        Sine "sine",
+        /// The cosine.
+        Cosine "cosine",
     }
 
     /// Which way a function of one number goes, over its whole domain.

@@ -47,6 +47,11 @@ impl Estimate {
         }
     }
 
+    /// For a select between the two.
+    pub fn either(self, other: Self) -> Self {
+        Self::within(self.range.union(other.range)).depending_on(self.dependence | other.dependence)
+    }
+
     pub fn depending_on(self, dependence: Dependence) -> Self {
         Self { dependence, ..self }
     }

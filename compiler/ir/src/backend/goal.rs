@@ -2,10 +2,14 @@
 
 use fmag_bytecode::Estimates;
 
+use crate::graph::Graph;
 use crate::passes::allocate::Code;
 use crate::{Limit, Options};
 
 const MARGIN_PERCENT: u64 = 5;
+
+/// Copies and constant loads seldom make up for this many operations.
+const CLEAR_LEAD: usize = 16;
 
 /// The slow-downs hold for programs of this length. A shorter one spends more of its time on its
 /// rows, and gains less from a smaller interpreter.
@@ -39,21 +43,43 @@ impl Goal {
     pub fn rank(self, code: &Code) -> Rank {
         (
             code.registers.saturating_sub(self.limit),
-            code.instructions.len().saturating_sub(self.instructions),
+            code.length().saturating_sub(self.instructions),
             code.registers > self.registers,
             time(code),
             code.registers,
         )
     }
 
+    pub fn is_met(self, code: &Code) -> bool {
+        code.registers <= self.limit.min(self.registers) && code.length() <= self.instructions
+    }
+
     /// The most instructions with which a smaller interpreter is worth it. CPUs pay for length
     /// alone, so it has to win by a margin.
     pub fn longest_worthwhile(self, code: &Code, size: usize) -> usize {
-        let length = code.instructions.len() as u64;
+        let length = code.length() as u64;
         let even = time(code) * (100 - MARGIN_PERCENT) / 100 / time_per_instruction(size);
         let growth = even.saturating_sub(length) * length.min(MEASURED_LENGTH) / MEASURED_LENGTH;
         self.instructions.min((length + growth) as usize)
     }
+}
+
+/// Whether one graph is so much shorter than another, and no wider, that allocating both is idle.
+pub(crate) fn is_clearly_better(new: &Graph, old: &Graph) -> bool {
+    let length = |graph: &Graph| graph.operations().map(|it| it.1.op.length()).sum::<usize>();
+    let width = |graph: &Graph| {
+        let last_reads = graph.last_reads();
+        let lives = graph
+            .operations()
+            .scan(graph.inputs(), |live, (index, node)| {
+                (node.op)
+                    .for_each_read(|read| *live -= usize::from(last_reads[read] as usize == index));
+                *live += 1;
+                Some(*live)
+            });
+        lives.max()
+    };
+    length(new) + CLEAR_LEAD <= length(old) && width(new) <= width(old)
 }
 
 /// The smallest GPU interpreter that has this many registers.
@@ -63,7 +89,7 @@ pub(crate) fn interpreter_size(registers: usize) -> usize {
 
 /// How long the code takes on its interpreter.
 fn time(code: &Code) -> u64 {
-    code.instructions.len() as u64 * time_per_instruction(code.registers)
+    code.length() as u64 * time_per_instruction(code.registers)
 }
 
 /// In thousandths of the smallest interpreter's. Past the measured sizes, each doubling counts as

@@ -39,6 +39,13 @@ pub(crate) struct UniformUse {
     pub value: Id,
 }
 
+impl Code {
+    /// Also once the instructions have moved into a program.
+    pub fn length(&self) -> usize {
+        self.origins.len()
+    }
+}
+
 /// The operation at which the machine's registers run out.
 pub(crate) struct Overflow(pub Origin);
 

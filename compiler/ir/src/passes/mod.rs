@@ -1,6 +1,7 @@
 //! The passes, one a file. Each states what it expects and what it keeps.
 
 pub(crate) mod allocate;
+pub(crate) mod arms;
 pub(crate) mod cse;
 pub(crate) mod dce;
 pub(crate) mod derive;
@@ -13,16 +14,20 @@ pub(crate) mod hoist;
 pub(crate) mod if_convert;
 pub(crate) mod inline;
 pub(crate) mod legalize;
+pub(crate) mod merge;
 pub(crate) mod order;
 pub(crate) mod orient;
 pub(crate) mod peel;
+pub(crate) mod radicand;
 pub(crate) mod ranges;
 pub(crate) mod reciprocal;
 pub(crate) mod recompute;
 mod rules;
 pub(crate) mod schedule;
+pub(crate) mod share;
 pub(crate) mod sink;
 pub(crate) mod ternary;
+pub(crate) mod tidy;
 
 use std::fmt;
 use std::str::FromStr;
@@ -56,6 +61,11 @@ passes! {
     Ternary "ternary" "Turns diamonds of blocks into selects.",
     IfConvert "if-convert" "Flattens the control flow that is left.",
     Derive "derive" "Replaces each `gradient` by the operations that compute it.",
+    Tidy "tidy" "Folds, and computes equal values once, while routines are still nodes.",
+    Merge "merge" "Merges quotients, roots, exponentials and logarithms.",
+    Arms "arms" "Rewrites trees of minima and maxima, and values of which only the sign is read.",
+    Share "share" "Lets branches that exclude each other share a routine.",
+    Radicand "radicand" "Keeps a sum of squares away from zero, where its root is added to something.",
     Reciprocal "reciprocal" "Divides by a routine in the way that it declares for fast math.",
     Expand "expand" "Replaces each routine by its code for the ranges of its arguments.",
     Hoist "hoist" "Moves what depends on uniforms alone to the setup program.",

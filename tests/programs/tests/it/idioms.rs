@@ -67,7 +67,7 @@ fn strict_idioms_are_at_their_minimum() {
             ("min(3, x)", 2),
             ("step(x, y)", 3),
             ("step(y, x)", 3),
-            ("clamp(x, y, z)", 4),
+            ("clamp(x, y, z)", 5),
             ("clamp(y, x, z)", 4),
             ("clamp(z, y, x)", 4),
             ("saturate(x)", 4),

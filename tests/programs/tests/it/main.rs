@@ -1,5 +1,6 @@
 //! Whole programs, from source to every engine.
 
+mod algebra;
 mod exits;
 #[cfg(feature = "gpu")]
 mod export;
@@ -8,4 +9,5 @@ mod idioms;
 mod manual;
 mod modes;
 mod registers;
+mod scenes;
 mod values;
