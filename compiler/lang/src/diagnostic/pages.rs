@@ -826,7 +826,8 @@ codes! {
     /// An argument that breaks a `@range`
     ///
     /// The function is compiled on the promise that its parameter stays in the range, so its
-    /// result for this constant is unspecified. Change the argument, or widen the range.
+    /// result for an argument that is never in it is unspecified. Change the argument, or widen the
+    /// range. An argument that is only sometimes outside gets no warning.
     ///
     /// ```sl
     /// fn ease(@range(0, 1) t: f32) -> f32 { return t * t; }
@@ -864,4 +865,21 @@ codes! {
     /// }
     /// ```
     BackwardLoop = "W0006",
+
+    /// An argument outside a function's domain
+    ///
+    /// Wherever the call runs, the library function gets a value that it has no result for, such as
+    /// a negative number for `sqrt` or a divisor of 0. What is known of the argument comes from
+    /// constants, `@range`s and conditions. One that is only sometimes outside gets no warning.
+    ///
+    /// ```sl
+    /// fn main(@range(0, 1) x: f32) -> f32 { return sqrt(x - 2); }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn main(@range(0, 1) x: f32) -> f32 { return sqrt(2 - x); }
+    /// ```
+    OutsideDomain = "W0007",
 }

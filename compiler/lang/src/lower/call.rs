@@ -123,7 +123,6 @@ impl<'db> Lowerer<'db> {
             (counts.len() - 1, symbol(self.db, callee))
         });
         counts[index].1 += 1;
-        self.check_promises(callee, start);
         self.visit(self.stack.len() - start + results)?;
 
         let mut arguments = std::mem::take(&mut self.calls.arguments);
@@ -134,38 +133,6 @@ impl<'db> Lowerer<'db> {
         self.stack.truncate(start);
         self.stack.extend(values.into_iter().map(Scalar::Value));
         Ok(())
-    }
-
-    /// Warns of a known argument outside the range of its parameter.
-    fn check_promises(&mut self, callee: Item<'db>, start: usize) {
-        const MOST_WARNINGS: usize = 16;
-        let arguments = &self.stack[start..];
-        if self.warnings.len() >= MOST_WARNINGS || arguments.iter().all(|it| it.known().is_none()) {
-            return;
-        }
-        let (Some(leaves), Some(node)) = (self.leaves_of(callee), self.node) else {
-            return;
-        };
-        let components = leaves.members.iter().flat_map(|it| Leaf::components(it));
-        let breach = |((leaf, _), argument): ((&'db Leaf, u32), &Scalar)| {
-            let ((low, high), number) = (leaf.range?, argument.known()?);
-            (!leaf.admits(number)).then_some((&leaf.name, low, high, number))
-        };
-        let place = self.item.place(self.tree.tokens_of(node));
-        if let Some((name, low, high, number)) =
-            components.zip(&self.stack[start..]).find_map(breach)
-            && self.warnings.iter().all(|it| it.primary.location != place)
-        {
-            let function = callee.name(self.db);
-            let message = format!(
-                "`{function}` is promised `{name}` from {low} to {high}, but gets {number}"
-            );
-            let warning = Diagnostic::new(Code::BrokenPromise, place, message)
-                .label("the result is unspecified")
-                .cause(callee.name_place(self.db), "this has the `@range`");
-            self.warnings
-                .push(warning.hint("change the argument, or widen the range"));
-        }
     }
 
     fn cannot_run(&self, error: &CompileError) -> Stop<'db> {

@@ -55,7 +55,6 @@ pub(crate) struct Lowered<'db> {
     pub helpers: Vec<Helper<'db>>,
     pub has_gradient: bool,
     pub work: Tally,
-    pub warnings: Vec<Diagnostic<Place<'db>>>,
 }
 
 /// A function that a routine names as one of its facts.
@@ -160,7 +159,6 @@ struct Lowerer<'db> {
     exit: Join,
     calls: call::Calls<'db>,
     helpers: Vec<Helper<'db>>,
-    warnings: Vec<Diagnostic<Place<'db>>>,
     iterations: usize,
     work: Tally,
 }
@@ -192,7 +190,6 @@ impl<'db> Lowerer<'db> {
             exit: Join::default(),
             calls: call::Calls::default(),
             helpers: Vec::new(),
-            warnings: Vec::new(),
             iterations: 0,
             work: Tally::default(),
         })
@@ -249,7 +246,6 @@ impl<'db> Lowerer<'db> {
             helpers: self.helpers,
             calls: self.calls.counts,
             work: self.work,
-            warnings: self.warnings,
         })
     }
 

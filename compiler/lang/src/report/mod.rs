@@ -1,5 +1,6 @@
 //! The diagnostics of a whole file.
 
+mod breaches;
 mod cost;
 mod fixes;
 mod items;
@@ -110,7 +111,6 @@ fn code_errors<'db>(db: &'db dyn Db, file: File, options: Options, reports: &mut
         let stop = match item.declares(db) {
             ItemKind::Function => {
                 let lowered = lower::lower(db, item).as_ref();
-                reports.extend(lowered.iter().flat_map(|it| it.warnings.iter().cloned()));
                 if let Some(limit) = lowered.ok().and_then(|it| tally.add(it.work)) {
                     return reports.push(size::too_large_together(db, item, &limit));
                 }
@@ -131,6 +131,7 @@ fn code_errors<'db>(db: &'db dyn Db, file: File, options: Options, reports: &mut
     if let Some(error) = size::first_too_large(db, file, options) {
         return reports.push(error);
     }
+    reports.extend(breaches::in_file(db, file));
     let has_budget = |item: &&Item| item.syntax(db).attribute(AttributeKind::Budget).is_some();
     for &item in file.items(db).iter().filter(has_budget) {
         reports.extend(cost::overruns(db, item, options));

@@ -1,0 +1,128 @@
+//! Calls whose arguments cannot be in the callee's `@range` or domain.
+
+use fmag_ir::Range;
+use fmag_ir::internal::{Breach, Fact, breaches};
+use rustc_hash::FxHashSet;
+
+use super::Report;
+use crate::cost::size::affordable;
+use crate::lower::{self, Functions, Linked};
+use crate::wording::joined;
+use crate::{Code, Db, Diagnostic, File, Item};
+
+/// The most operations that are inlined for one file's warnings. A warning is not worth a wait.
+const MOST_WORK: usize = 1 << 19;
+
+const MOST_WARNINGS: usize = 16;
+
+/// Only the outermost functions are inlined. That reaches the others, with all that their callers
+/// know, and keeps a chain of calls linear.
+pub(super) fn in_file<'db>(db: &'db dyn Db, file: File) -> Vec<Report<'db>> {
+    let mut roots = file.items(db).to_vec();
+    roots.retain(|item| item.is_function(db) && !item.is_test(db) && !file.is_library(db));
+    let called: FxHashSet<_> = roots.iter().flat_map(|it| it.uses_in_file(db)).collect();
+    roots.retain(|item| !called.contains(item));
+    let mut warnings = Vec::<Report>::new();
+    for root in affordable(db, &roots, MOST_WORK) {
+        for warning in reached_from(db, root) {
+            let is_new = |old: &Report| old.primary.location != warning.primary.location;
+            if warnings.len() < MOST_WARNINGS && warnings.iter().all(is_new) {
+                warnings.push(warning.clone());
+            }
+        }
+    }
+    warnings
+}
+
+#[salsa::tracked(returns(deref))]
+fn reached_from<'db>(db: &'db dyn Db, root: Item<'db>) -> Vec<Report<'db>> {
+    let Ok(Linked { module, functions }) = lower::link(root, &[Fact::Domain], |it| {
+        lower::lower(db, it).as_ref().ok()
+    }) else {
+        return Vec::new();
+    };
+    let poll = || db.unwind_if_revision_cancelled();
+    let found = breaches(&module, lower::symbol(db, root), &poll).unwrap_or_default();
+    let mut places = FxHashSet::default();
+    let firsts = found
+        .iter()
+        .filter(|it| places.insert(it.at.last().map(|at| (&at.symbol, at.site))));
+    let warnings = firsts.filter_map(|breach| describe(db, root.file(db), &functions, breach));
+    warnings.take(MOST_WARNINGS).collect()
+}
+
+fn describe<'db>(
+    db: &'db dyn Db,
+    file: File,
+    functions: &Functions<'db>,
+    breach: &Breach,
+) -> Option<Report<'db>> {
+    let nodes = breach
+        .at
+        .iter()
+        .map_while(|at| functions.node(&at.symbol, at.site));
+    let calls: Vec<_> = nodes
+        .map(|(it, node)| (it, it.place(it.syntax(db).tokens_of(node))))
+        .collect();
+    // A warning lies in the file that it is reported for, so it goes on the last call there.
+    let own = calls.iter().rposition(|(item, _)| item.file(db) == file)?;
+    let (callee, place) = (functions.item(&breach.callee)?, calls[own].1);
+    let name = callee.name(db);
+    let mut warning = match breach.input {
+        Some(input) => {
+            let signature = lower::lower(db, callee).as_ref().ok()?.function.signature();
+            let (parameter, _) = signature.components().nth(input)?;
+            let ((low, high), given) = (parameter.range?, values(breach.arguments[input]));
+            let message = format!(
+                "`{name}` is promised `{}` from {low} to {high}, but gets {given}",
+                parameter.name
+            );
+            Diagnostic::new(Code::BrokenPromise, place, message)
+                .label("the result is unspecified")
+                .cause(callee.name_place(db), "this has the `@range`")
+                .hint("change the argument, or widen the range")
+        }
+        None => {
+            let given = joined(breach.arguments.iter().copied().map(values), "and");
+            let message = format!("`{name}` gets {given}, which is outside its domain");
+            let warning = Diagnostic::new(Code::OutsideDomain, place, message);
+            let docs = callee.docs(db);
+            let domain = docs
+                .split("\n\n")
+                .find_map(|it| it.strip_prefix("Domain: "));
+            let domain = domain.map(|it| {
+                format!(
+                    "its domain is {}",
+                    it.trim_end_matches('.').replace('\n', " ")
+                )
+            });
+            let warning = warning
+                .label("the result means nothing")
+                .hint("change the argument, or guard the call with an `if`");
+            domain.into_iter().fold(warning, Report::note)
+        }
+    };
+    if let Some(&(_, inner)) = calls[own + 1..].last() {
+        warning.add_cause(inner, "the call is in here");
+    }
+    if let Some(&(_, outer)) = calls[..own].last() {
+        warning.add_cause(outer, "when called from here");
+    }
+    Some(warning)
+}
+
+fn values(Range { low, high, .. }: Range) -> String {
+    let is_open = |end: f32| end.abs() >= f32::MAX;
+    let show = |number: f32| match number.abs() {
+        0.0 => "0".to_owned(),
+        1e-5..1e9 => number.to_string(),
+        _ => format!("{number:e}"),
+    };
+    match (is_open(low), is_open(high)) {
+        _ if low == high => show(low),
+        (true, true) => "any number".to_owned(),
+        (true, false) => format!("at most {}", show(high)),
+        (false, true) => format!("at least {}", show(low)),
+        (false, false) => format!("{} to {}", show(low), show(high)),
+    }
+}
