@@ -9,6 +9,7 @@ mod cost;
 mod disasm;
 mod explain;
 mod export;
+mod fix;
 mod fmt;
 mod inspect;
 mod lsp;
@@ -60,6 +61,8 @@ pub enum Command {
     Test(test::Arguments),
     /// Format source files
     Fmt(fmt::Arguments),
+    /// Apply the hints that have one right answer, as for pasted GLSL or WGSL
+    Fix(fix::Arguments),
     /// Explain a diagnostic's code
     Explain(explain::Arguments),
     /// Print a completion script for a shell
@@ -84,6 +87,7 @@ impl Command {
             Self::Cost(arguments) => arguments.compile.messages,
             Self::Superopt(arguments) => arguments.compile.messages,
             Self::Test(arguments) => arguments.compile.messages,
+            Self::Fix(arguments) => arguments.compile.messages,
             Self::Fmt(arguments) => arguments.messages,
             Self::Shader(_)
             | Self::Probe
@@ -109,6 +113,7 @@ impl Command {
             Self::Superopt(arguments) => superopt::run(arguments),
             Self::Probe => probe::run(),
             Self::Test(arguments) => test::run(arguments),
+            Self::Fix(arguments) => fix::run(arguments),
             Self::Fmt(arguments) => fmt::run(arguments),
             Self::Explain(arguments) => explain::run(arguments),
             Self::Completions(arguments) => completions::run(arguments),

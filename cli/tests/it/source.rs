@@ -289,3 +289,29 @@ fn a_depfile_refuses_a_path_that_make_or_ninja_would_misread() {
     sandbox.run("build a#$:(1).sl -o out --depfile").ok();
     assert_eq!(sandbox.text("out.d"), "out: a\\#$$\\:(1).sl\n");
 }
+
+#[test]
+fn fix_rewrites_what_is_certain_and_reports_the_rest() {
+    let pasted = "float f(vec2 p) { float s; for (int i = 1; i <= 3; i++) s += atan(p.y, float(i / 2)); return s; }\n";
+    let ours = "fn f(p: f32x2) -> f32 { var s = 0; for i in 1..4 { s += atan2(p.y, f32(trunc(i / 2))); } return s; }\n";
+    let sandbox = Sandbox::with(&[
+        ("a/good.sl", pasted),
+        ("a/open.sl", "float g(float x) { return sinn(x); }"),
+    ]);
+    assert_eq!(sandbox.feed("fix -", pasted).ok(), ours);
+    let listed = sandbox.run("fix --check a");
+    assert_eq!(
+        (listed.code, &listed.stdout[..]),
+        (Some(1), &b"a/good.sl\na/open.sl\n"[..])
+    );
+    assert_eq!(sandbox.text("a/good.sl"), pasted);
+    sandbox
+        .run("fix a")
+        .fails(1, &["open.sl", "did you mean `sin`"]);
+    assert_eq!(sandbox.text("a/good.sl"), ours);
+    assert_eq!(
+        sandbox.text("a/open.sl"),
+        "fn g(x: f32) -> f32 { return sinn(x); }"
+    );
+    sandbox.run("fix --check a").ok();
+}

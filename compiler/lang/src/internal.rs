@@ -4,6 +4,7 @@
 //! The methods that lead to those are hidden from the documentation, and are no promise either.
 
 pub use crate::check::{Mention, Semantics};
+pub use crate::fix::fixed;
 pub use crate::lower::Leaves;
 pub use crate::types::{Array, Field, Header, Struct, Type};
 pub use crate::*;

@@ -55,6 +55,7 @@ pub mod cost;
 mod live;
 
 // Reports.
+mod fix;
 mod project;
 mod report;
 mod testing;

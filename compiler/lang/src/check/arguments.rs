@@ -4,7 +4,7 @@ use super::call::Call;
 use super::member::some_of;
 use super::{Checker, Report, Target};
 use crate::intrinsic::Intrinsic;
-use crate::parse::{ExpressionId, ExpressionKind as E};
+use crate::parse::ExpressionId;
 use crate::types::{Header, Misfit, Type};
 use crate::wording::{count, list};
 use crate::{Code, Diagnostic, spelling};
@@ -157,7 +157,7 @@ impl<'db> Checker<'db> {
         let error = error.label(count(given, "argument"));
         match (name.as_str(), &missing[..]) {
             ("atan", []) if given == 2 => {
-                error.fix("call `atan2`", [(self.at(call.callee.tokens), "atan2")])
+                error.sure_fix("call `atan2`", [(self.at(call.callee.tokens), "atan2")])
             }
             ("min" | "max", []) => error.hint(format!("nest the calls: `{name}({name}(a, b), c)`")),
             (_, []) => error.hint(format!(
@@ -216,30 +216,17 @@ impl<'db> Checker<'db> {
     }
 
     fn bool_guard(&self, call: &Call<'db>, target: Target<'db>) -> Option<Report<'db>> {
-        let quote = |&id: &ExpressionId| self.quote(id);
-        let (guard, then, otherwise) = match (target, call.arguments) {
-            (Target::Intrinsic(Intrinsic::Select), [t, f, guard]) => (guard, quote(t).into(), f),
-            (Target::Intrinsic(Intrinsic::Fmag), [product @ .., f, guard])
-                if product.len() == 3 =>
-            {
-                (
-                    guard,
-                    format!("fma({})", list(product.iter().map(quote))),
-                    f,
-                )
-            }
-            _ => return None,
+        let (Target::Intrinsic(Intrinsic::Fmag), &[_, _, _, _, guard]) = (target, call.arguments)
+        else {
+            return None;
         };
-        (self.type_of(*guard) == Type::Bool).then(|| {
-            let condition = match self.tree[*guard].kind {
-                E::Conditional { .. } => format!("({})", quote(guard)),
-                _ => quote(guard).into(),
-            };
-            let choice = format!("({condition} ? {then} : {})", quote(otherwise));
-            let message = format!("the guard of `{}` is a number; for a `bool`, use `?:`", call.callee.text);
-            self.typed_error(Code::BoolGuard, *guard, message)
-                .note("`select(t, f, g)` is `g > 0 ? t : f`; WGSL's `select` has `t` and `f` the other way round")
-                .fix("write `condition ? a : b`", [(self.at_expression(call.id), &*choice)])
+        (self.type_of(guard) == Type::Bool).then(|| {
+            let choice = self.instantiate("@4 ? fma($0, $1, $2) : @3", call.id, call.arguments);
+            let message = "the guard of `fmag` is a number; for a `bool`, use `?:`";
+            self.typed_error(Code::BoolGuard, guard, message).sure_fix(
+                "write `condition ? a : b`",
+                [(self.at_expression(call.id), &*choice)],
+            )
         })
     }
 }

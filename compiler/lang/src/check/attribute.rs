@@ -5,7 +5,7 @@ use crate::attributes::{AttributeKind, Content, DEFINITIONS, Definition, Home, N
 use crate::parse::{Attribute, ExpressionId, ExpressionKind as E, Name, Parameter};
 use crate::types::{Header, Type};
 use crate::wording::joined;
-use crate::{Code, Diagnostic, Item, spelling};
+use crate::{Code, Diagnostic, Item, habits, spelling};
 
 impl<'db> Checker<'db> {
     pub(super) fn member_attributes(
@@ -81,6 +81,9 @@ impl<'db> Checker<'db> {
         let (name, names) = (&attribute.name.text, offered.map(|it| it.name));
         let error = self.attribute_error(attribute, format!("there is no attribute `@{name}`"));
         let error = error.label("unknown attribute");
+        if habits::is_stage_attribute(name) {
+            return error.sure_fix("remove it", [(self.at(attribute.tokens), "")]);
+        }
         if let Some(meant) = spelling::closest(name, names.clone()) {
             let edit = (self.at(attribute.name.tokens), meant);
             return error.fix(format!("did you mean `@{meant}`?"), [edit]);

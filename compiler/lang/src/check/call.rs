@@ -52,6 +52,12 @@ impl<'db> Checker<'db> {
         if let Some(result) = intrinsic.and_then(|it| self.call_intrinsic(&call, it)) {
             return result;
         }
+        if let Some(result) = self
+            .inferred_array(&call)
+            .or_else(|| self.foreign_call(&call))
+        {
+            return result;
+        }
         let mut candidates = self.callable(self.scope, name);
         // A function of the user's is likelier to be meant than an intrinsic that takes so much.
         let intrinsic = intrinsic.filter(|it| !it.is_generic() || candidates.is_empty());

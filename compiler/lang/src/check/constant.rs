@@ -89,6 +89,7 @@ impl<'db> Checker<'db> {
             }
             _ => "write a number, or the name of a constant",
         };
+        let mut keyword = None;
         let (reason, hint) = match (self.result.target(id)?, &self.tree[id].kind) {
             (Target::Local(local), E::Name(name)) => match self.tree[local].kind {
                 LocalKind::Let | LocalKind::LoopIndex => return None,
@@ -98,13 +99,16 @@ impl<'db> Checker<'db> {
                 }
                 // The parser reads `int n = 4;` as a `var`.
                 LocalKind::Var if self.tree.has_errors => return None,
-                LocalKind::Var => (format!("`{name}` is a `var`"), "declare it with `let`"),
+                LocalKind::Var => {
+                    keyword = self.keyword_of(local);
+                    (format!("`{name}` is a `var`"), "declare it with `let`")
+                }
             },
             _ => self.call_obstacle(id)?,
         };
         let message = format!("{what} must be known when compiling");
-        let error =
-            Diagnostic::new(Code::NotConstant, self.at_expression(root), message).hint(hint);
+        let error = Diagnostic::new(Code::NotConstant, self.at_expression(root), message)
+            .sure_fix(hint, keyword.map(|it| (it, "let")));
         Some(if id == root {
             error.label(reason)
         } else {

@@ -11,7 +11,8 @@ impl<'db> Checker<'db> {
     pub(super) fn constructor(&mut self, call: &Call<'db>, built: Type) -> Type {
         self.refer(call.id, Target::Constructor, call.callee.tokens);
         if habits::is_integer(&call.callee.text) {
-            self.report(self.integer_constructor(call, &built));
+            let is_known = !call.types.iter().any(Type::is_unknown);
+            self.report(self.integer_constructor(call, &built).certain_if(is_known));
         } else if Type::named(&call.callee.text).is_none() {
             self.unknown_type(call.callee);
         }
@@ -55,7 +56,14 @@ impl<'db> Checker<'db> {
                 self.type_of(argument)
             );
             let error = self.typed_error(Code::Constructor, argument, message);
-            self.report(self.suggest_conversion(error, argument, &scalar));
+            let (found, is_truth) = (self.type_of(argument), built.is_truth());
+            let scalar = if found.is_truth() {
+                Type::Float(found.width() as u8)
+            } else {
+                scalar
+            };
+            let error = self.suggest_conversion(error, argument, &scalar);
+            self.report(error.certain_if(found.is_truth() && !is_truth));
         } else if given != 1 && given != built.width() && !call.types.iter().any(Type::is_unknown) {
             self.report(self.wrong_components(call, &built, given));
         }
@@ -144,7 +152,9 @@ impl<'db> Checker<'db> {
             );
         }
         match call.arguments {
-            [only] if given > needed => self.suggest_conversion(error, *only, built),
+            [only] if given > needed => self
+                .suggest_conversion(error, *only, built)
+                .certain_if(true),
             _ if given > needed => {
                 error.hint(format!("remove {}", count(given - needed, "component")))
             }

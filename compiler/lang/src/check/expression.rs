@@ -13,6 +13,7 @@ impl<'db> Checker<'db> {
                 self.db.unwind_if_revision_cancelled();
             }
             self.result.types[id.index()] = self.node(id);
+            self.false_friend(id);
             self.result.constants[id.index()] = self.can_be_known(id);
         }
         self.type_of(root)

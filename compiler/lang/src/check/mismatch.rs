@@ -1,7 +1,7 @@
 //! Values that do not have the type that their place needs.
 
 use super::{Checker, Report};
-use crate::parse::{ExpressionId, ExpressionKind as E, Tokens};
+use crate::parse::{BinaryOperator as B, ExpressionId, ExpressionKind as E, Tokens};
 use crate::types::Type;
 use crate::wording::count;
 use crate::{Code, Diagnostic};
@@ -95,6 +95,26 @@ impl<'db> Checker<'db> {
                         compared
                     },
                 )
+            }
+            // In GLSL, vectors are equal or not as a whole.
+            (Type::Bools(_), Type::Bool)
+                if let E::Binary {
+                    operator: operator @ (B::Equal | B::NotEqual),
+                    ..
+                } = self.tree[self.tree.ungrouped(value)].kind =>
+            {
+                let (name, inner) = (
+                    if operator == B::Equal { "all" } else { "any" },
+                    self.tree.ungrouped(value),
+                );
+                let edit = (
+                    self.at_expression(inner),
+                    &*format!("{name}({})", self.quote(inner)),
+                );
+                return error.sure_fix(
+                    format!("compare the whole vectors, with `{name}(…)`"),
+                    [edit],
+                );
             }
             (Type::Bools(_), Type::Bool) => {
                 let place = self.at_expression(value);

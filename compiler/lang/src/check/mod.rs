@@ -12,6 +12,7 @@ mod constructor;
 mod expression;
 mod flow;
 mod generic;
+mod habit;
 mod inference;
 mod member;
 mod mismatch;

@@ -197,8 +197,12 @@ impl<'db> Checker<'db> {
         otherwise: &str,
     ) -> Report<'db> {
         let place = error.primary.location;
-        if let Some(ours) = habits::library_name(name) {
-            return error.fix(format!("here it is called `{ours}`"), [(place, ours)]);
+        if let Some(ours) = habits::library_name(name).or(habits::likely_name(name)) {
+            let error = error.fix(format!("here it is called `{ours}`"), [(place, ours)]);
+            // A name of the user's would catch the new one.
+            let is_hidden =
+                self.bindings.contains_key(ours) || !self.scope.lookup(ours)[0].is_empty();
+            return error.certain_if(habits::library_name(name).is_some() && !is_hidden);
         }
         if let Some(advice) = habits::missing_feature(name) {
             return error.hint(advice);

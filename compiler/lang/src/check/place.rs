@@ -1,11 +1,12 @@
 //! Assignments, and what can be assigned to.
 
 use super::{Checker, Target, component};
+use crate::item::Place;
 use crate::parse::{BinaryOperator, ExpressionId, ExpressionKind as E, LocalId, LocalKind, Tokens};
 use crate::types::Type;
 use crate::{Code, Diagnostic};
 
-impl Checker<'_> {
+impl<'db> Checker<'db> {
     pub(super) fn assignment(
         &mut self,
         target: ExpressionId,
@@ -103,6 +104,14 @@ impl Checker<'_> {
         }
     }
 
+    /// The `let` or `var` that declares a local.
+    pub(super) fn keyword_of(&self, local: LocalId) -> Option<Place<'db>> {
+        // Statements are in the order of their ends.
+        let (statements, name) = (&self.tree.statements, self.tree[local].name.tokens);
+        let owner = statements.partition_point(|it| it.tokens.end <= name.start);
+        statements.get(owner).map(|it| self.at(it.tokens.first()))
+    }
+
     fn assign_to(&mut self, local: LocalId, at: ExpressionId) {
         let was_assigned =
             std::mem::replace(&mut self.result.locals[local.index()].is_assigned, true);
@@ -132,7 +141,7 @@ impl Checker<'_> {
                     None => format!("{copy} {word}"),
                 };
                 let advice = format!("shadow it first: `{copy}`");
-                error("a parameter").fix(advice, [(self.at(first), &*shadowed)])
+                error("a parameter").sure_fix(advice, [(self.at(first), &*shadowed)])
             }
             (LocalKind::LoopIndex, _)
                 if self.result.locals[local.index()].initializer.is_some() =>
@@ -144,10 +153,7 @@ impl Checker<'_> {
                 error("a loop index").hint(format!("copy it first: `{copy}`"))
             }
             _ => {
-                // Statements are in the order of their ends.
-                let statements = &self.tree.statements;
-                let owner = statements.partition_point(|it| it.tokens.end <= name.tokens.start);
-                let keyword = statements.get(owner).map(|it| self.at(it.tokens.first()));
+                let keyword = self.keyword_of(local);
                 error("a `let`").fix(
                     "declare it with `var`",
                     keyword.map(|keyword| (keyword, "var")),

@@ -59,7 +59,7 @@ impl<'db> Checker<'db> {
                 .label("no such component")
                 .cause(self.at_expression(base), self.type_label(base));
             match respelled(|c| "stpq".find(c)) {
-                Some(meant) => error.fix(format!("write `{meant}`"), [(place, &*meant)]),
+                Some(meant) => error.sure_fix(format!("write `{meant}`"), [(place, &*meant)]),
                 None => error.hint(format!(
                     "use the letters `{own}`, or `{}`",
                     other_set(set, own.len())
@@ -106,7 +106,7 @@ impl<'db> Checker<'db> {
             Type::Matrix { .. } => error.hint("choose a column first, as in `m[0].x`"),
             Type::Float(_) if is_repetition && letters.len() > 1 => {
                 let built = Type::Float(letters.len() as u8);
-                error.fix(
+                error.sure_fix(
                     format!("repeat it with `{built}(…)`"),
                     [(whole, &*format!("{built}({value})"))],
                 )

@@ -129,7 +129,8 @@ impl<'db> Checker<'db> {
                 "f32" => "every number is an `f32`".into(),
                 _ => format!("here it is called `{ours}`"),
             };
-            error.fix(advice, [(place, ours)])
+            let note = habits::is_hlsl_matrix(text).then_some(habits::HLSL_ROWS);
+ note.into_iter().fold(error, Report::note).sure_fix(advice, [(place, ours)])
         } else if let Some(advice) = habits::missing_feature(text) {
             error.hint(advice)
         } else {

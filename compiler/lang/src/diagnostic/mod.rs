@@ -28,6 +28,8 @@ pub struct Diagnostic<L = Location> {
     pub notes: Vec<String>,
     /// What to do about it.
     pub hints: Vec<Hint<L>>,
+    /// Whether the first hint is the one right answer.
+    pub(crate) is_certain: bool,
 }
 
 /// A remark on a place in the source.
@@ -68,6 +70,12 @@ impl<L> Diagnostic<L> {
         self.severity() == Severity::Error
     }
 
+    /// The hint that is the one right answer, if there is one. `fmagc fix` applies these.
+    pub fn certain_fix(&self) -> Option<&Hint<L>> {
+        let first = self.hints.first();
+        first.filter(|hint| self.is_certain && !hint.edits.is_empty())
+    }
+
     pub(crate) fn new(code: Code, location: L, message: impl Into<String>) -> Self {
         Self {
             code,
@@ -79,6 +87,7 @@ impl<L> Diagnostic<L> {
             secondary: Vec::new(),
             notes: Vec::new(),
             hints: Vec::new(),
+            is_certain: false,
         }
     }
 
@@ -123,6 +132,19 @@ impl<L> Diagnostic<L> {
         self
     }
 
+    /// A fix that keeps what the text meant, whatever language it came from.
+    pub(crate) fn sure_fix<'a>(
+        self,
+        message: impl Into<String>,
+        edits: impl IntoIterator<Item = (L, &'a str)>,
+    ) -> Self {
+        self.fix(message, edits).certain_if(true)
+    }
+
+    pub(crate) fn certain_if(self, is_certain: bool) -> Self {
+        Self { is_certain, ..self }
+    }
+
     /// The same diagnostic with its places given another way.
     pub(crate) fn map<M>(&self, convert: impl Fn(&L) -> M) -> Diagnostic<M> {
         let label = |label: &Label<L>| Label {
@@ -144,6 +166,7 @@ impl<L> Diagnostic<L> {
             secondary: self.secondary.iter().map(label).collect(),
             notes: self.notes.clone(),
             hints: self.hints.iter().map(hint).collect(),
+            is_certain: self.is_certain,
         }
     }
 }

@@ -882,4 +882,20 @@ codes! {
     /// fn main(@range(0, 1) x: f32) -> f32 { return sqrt(2 - x); }
     /// ```
     OutsideDomain = "W0007",
+
+    /// An idiom that means something else here
+    ///
+    /// `--n` is two minus signs, and changes nothing. `x != x` is no test for NaN, because a
+    /// comparison with a NaN may give either answer: call `isnan`.
+    ///
+    /// ```sl
+    /// fn main(x: f32) -> f32 { return x != x ? 0 : x; }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn main(x: f32) -> f32 { return isnan(x) ? 0 : x; }
+    /// ```
+    FalseFriend = "W0008",
 }

@@ -1,6 +1,5 @@
 //! Calls, which are built into the IR or run while compiling.
 
-use fmag_bytecode::Leaf;
 use fmag_ir::{CompileError, Module, Value};
 use rustc_hash::FxHashMap;
 

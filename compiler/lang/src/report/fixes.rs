@@ -3,7 +3,7 @@
 use crate::parse::{TokenKind, tokenize};
 use crate::{Code, Diagnostic, Edit, preamble};
 
-pub(super) fn fit(diagnostic: &mut Diagnostic) {
+pub(crate) fn fit(diagnostic: &mut Diagnostic) {
     for hint in &mut diagnostic.hints {
         let written: String = hint.edits.iter().map(|it| &*it.replacement).collect();
         for edit in &mut hint.edits {

@@ -7,6 +7,8 @@ mod items;
 mod size;
 mod test_functions;
 
+pub(crate) use fixes::fit as fit_fixes;
+
 use crate::attributes::AttributeKind;
 use crate::build::Built;
 use crate::item::{Place, parse};

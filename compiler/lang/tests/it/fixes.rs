@@ -57,7 +57,6 @@ fn a_cast_keeps_its_conversion() {
             ("float(x)", "f32(x)"),
         ],
     );
-    assert_advised(&main_with("return vec2<i32>(x).x;"), "trunc(f32x2(…))");
 }
 
 #[test]
@@ -133,7 +132,7 @@ fn a_loop_keeps_its_bounds() {
         ],
     );
     for header in [
-        "(int i = 0; i < 4 && x > 0; i++)",
+        "(int i = 0; i < 4 && x > 0 || x < -1; i++)",
         "(int j = 1, i = 0; i < 4 ? 1 : 0; i++)",
     ] {
         assert_advised(
@@ -148,10 +147,10 @@ fn comments_line_endings_and_indentation_survive() {
     assert_fixed(
         "return $;",
         &[
-            ("select(x, /* or */ 1, x > 0)", "/* or */ (x > 0 ? x : 1)"),
+            ("select(x, /* or */ 1, x > 0)", "/* or */ x > 0 ? 1 : x"),
             (
                 "1/select(x, // or\n1, x /* is */ > 0)",
-                "1/ // or\n(x /* is */ > 0 ? x : 1)",
+                "1/ // or\n(x /* is */ > 0 ? 1 : x)",
             ),
         ],
     );
@@ -176,14 +175,12 @@ fn other_habits_get_their_own_answer() {
         "every call is inlined",
     );
     assert_advised(&main_with("if x < 0 { discard; } return x;"), "alpha of 0");
-    assert_advised(
-        &main_with("let a = array<f32,3>(1, 2, 3); return a[0];"),
-        "no arrays",
+    assert_fixed(
+        "let a = $; return a[0];",
+        &[("array<f32,3>(1, 2, 3)", "[1, 2, 3]")],
     );
-    assert_advised(
-        "fn main(a: array<f32, 3>) -> f32 { return a[0]; }",
-        "no arrays",
-    );
+    let listed = "fn main(a: [f32; 3]) -> f32 { return a[0]; }";
+    assert_file_fixed(&listed.replace("[f32; 3]", "array<f32, 3>"), listed);
 }
 
 #[test]

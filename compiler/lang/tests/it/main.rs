@@ -13,6 +13,7 @@ mod incremental;
 mod limits;
 mod meaning;
 mod pages;
+mod pasted;
 mod recovery;
 mod semantics;
 mod stages;

@@ -218,6 +218,7 @@ impl Reader<'_> {
             self.fail(self.expected("`->` and a result type").hint(hint));
             return false;
         }
+        self.result_attribute();
         true
     }
 }

@@ -132,7 +132,7 @@ impl Lexed {
             " " | "\n" => "replace it with plain white space".into(),
             _ => format!("replace it with `{meant}`"),
         };
-        let error = error.fix(advice, [(span, &*repeated)]);
+        let error = error.sure_fix(advice, [(span, &*repeated)]);
         match lex(meant, 0).next().map(|token| token.kind) {
             Some(T::Whitespace) => self.report(error),
             None | Some(T::Unknown | T::String) => self.fault(error),
@@ -152,7 +152,7 @@ impl Lexed {
         let (length, last) = inside.find(|&(_, c)| ends(c)).filter(|it| it.1 > '\r')?;
         let close = Span::new(0, last.len_utf8()).shifted(open.end + length);
         let edits = [(open, "\""), (close, "\"")];
-        self.fault(unexpected(open, quote).fix("use plain double quotes", edits));
+        self.fault(unexpected(open, quote).sure_fix("use plain double quotes", edits));
         self.push(T::String, Span::new(start, close.end));
         Some(close.end)
     }
@@ -160,21 +160,27 @@ impl Lexed {
     /// Skips a line of the C preprocessor, or a comment in Python's style.
     fn directive(&mut self, text: &str, start: usize) -> usize {
         let line = text[start..].split(['\n', '\r']).next().unwrap_or_default();
-        let whole = Span::new(start, start + line.len());
-        let mut words = line.splitn(3, ' ').map(str::trim);
-        let directive = words.next().unwrap_or_default();
+        // A comment after it stays.
+        let code = ["//", "/*"]
+            .iter()
+            .fold(line, |code, sign| code.split(sign).next().unwrap_or(code))
+            .trim_end();
+        let (directive, rest) = first_word(code);
+        let ((name, value), code) = (first_word(rest), Span::new(start, start + code.len()));
         let head = Span::new(start, start + directive.len());
         let error = Diagnostic::new(Code::ForeignDeclaration, head, "there is no preprocessor");
         let error = error.label("not supported");
-        let is_plain = |text: &str| !text.contains("//") && !text.contains("/*");
-        self.report(match (directive, words.next(), words.next()) {
-            ("#define", Some(name), Some(value)) if !name.contains('(') && is_plain(value) => {
+        self.report(match directive {
+            "#define" if !name.contains('(') && !value.is_empty() => {
                 let constant = format!("const {name} = {value};");
-                error.fix("declare a constant", [(whole, &*constant)])
+                error
+                    .fix("declare a constant", [(code, &*constant)])
+                    .certain_if(is_operand(value))
             }
-            ("#define", ..) => error.hint("declare a `const` or a function"),
-            ("#include", ..) => error.hint("write `import \"./file.sl\";`"),
-            ("#if" | "#ifdef" | "#ifndef" | "#else" | "#endif" | "#version" | "#pragma", ..) => {
+            "#define" => error.hint("declare a `const` or a function"),
+            "#include" => error.hint("write `import \"./file.sl\";`"),
+            "#version" | "#extension" => error.sure_fix("remove the line", [(code, "")]),
+            "#if" | "#ifdef" | "#ifndef" | "#else" | "#endif" | "#pragma" => {
                 error.hint("remove the line; an `if` on constants costs nothing")
             }
             _ if line.starts_with("#[") => {
@@ -187,7 +193,7 @@ impl Lexed {
                 unexpected(sign, '#').fix("start a comment with `//`", [(sign, "//")])
             }
         });
-        whole.end
+        start + line.len()
     }
 
     fn unclosed_comment(&mut self, span: Span) {
@@ -204,7 +210,7 @@ impl Lexed {
             let span = Span::new(0, letter.len_utf8()).shifted(token.span.start + offset);
             let error = unexpected(span, letter);
             self.fault(match letter {
-                'π' if word == "π" => error.fix("write `PI`", [(span, "PI")]),
+                'π' if word == "π" => error.sure_fix("write `PI`", [(span, "PI")]),
                 _ => error.hint("write names with ASCII letters, digits and `_`"),
             });
         }
@@ -225,6 +231,25 @@ impl Lexed {
         });
         self.push(T::String, token.span);
     }
+}
+
+fn first_word(text: &str) -> (&str, &str) {
+    let (word, rest) = text.split_once([' ', '\t']).unwrap_or((text, ""));
+    (word, rest.trim_start())
+}
+
+/// Whether a macro's text holds together wherever it is pasted, as `2 * PI` does not after a `/`.
+fn is_operand(text: &str) -> bool {
+    let mut depth = 0;
+    let mut tokens = lex(text.trim_start_matches('-'), 0).map(|token| token.kind);
+    tokens.all(|kind| {
+        depth += i32::from(kind == T::OpenParen) - i32::from(kind == T::CloseParen);
+        depth > 0
+            || matches!(
+                kind,
+                T::Name | T::Number | T::Dot | T::CloseParen | T::True | T::False
+            )
+    })
 }
 
 fn is_quote(character: char) -> bool {
@@ -280,7 +305,8 @@ pub(super) fn number(
         },
         _ => return Err(error.hint("write it like `1`, `0.5` or `1e-3`").into()),
     };
-    Err(error
-        .fix(format!("write `{meant}`"), [(span, &*meant)])
-        .into())
+    // A large integer would lose its low bits.
+    let is_exact = meant.parse::<f64>().is_ok_and(|it| it <= 16_777_216.0);
+    let error = error.fix(format!("write `{meant}`"), [(span, &*meant)]);
+    Err(error.certain_if(is_exact).into())
 }

@@ -81,7 +81,8 @@ impl Reader<'_> {
                     self.mend(
                         error
                             .label("it would do nothing")
-                            .fix("remove it", [(span, "")]),
+                            .fix("remove it", [(span, "")])
+                            .certain_if(self.kind(self.at.saturating_sub(1)) != Some(T::Plus)),
                     );
                 }
                 Some(T::Name)

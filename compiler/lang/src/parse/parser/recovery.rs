@@ -92,7 +92,7 @@ impl Reader<'_> {
                 self.mend(
                     error
                         .label("expected `;`")
-                        .fix("add `;`", [(self.gap(), ";")]),
+                        .sure_fix("add `;`", [(self.gap(), ";")]),
                 );
                 return false;
             }
@@ -117,6 +117,8 @@ impl Reader<'_> {
             self.at += 1;
             match kind {
                 T::Semicolon if depth == 0 => return,
+                // The `;` in the header of C's `for` end nothing.
+                T::For if self.sees(T::OpenParen) => self.at = self.past_loop_header(self.at),
                 T::OpenBrace => depth += 1,
                 T::CloseBrace if depth == 1 && self.starts_line(self.at) && !self.sees(T::Else) => {
                     return;
@@ -241,7 +243,8 @@ impl Reader<'_> {
                     "the item ends here",
                 );
             self.fail(match self.rest() {
-                [T::Semicolon | T::CloseBrace] => error.fix("remove it", [(span, "")]),
+                [T::Semicolon] => error.sure_fix("remove it", [(span, "")]),
+                [T::CloseBrace] => error.fix("remove it", [(span, "")]),
                 _ => error.hint("look for a `}` too many, or a `{` too few"),
             });
         }

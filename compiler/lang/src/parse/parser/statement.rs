@@ -209,9 +209,7 @@ impl Reader<'_> {
         }
         let error = self.expected("`=` and a value");
         self.fail(match self.peek() {
-            Some(T::Semicolon) => {
-                error.hint("every variable starts with a value, as in `var sum = 0;`")
-            }
+            Some(T::Semicolon) => self.without_value(error),
             Some(T::Comma) => {
                 error.hint("declare one name at a time, or a tuple as `let (a, b) = …`")
             }
@@ -277,7 +275,7 @@ impl Reader<'_> {
             let span = self.token_span(self.at);
             let message = format!("there is no `{}`", self.word(self.at));
             let error = Diagnostic::new(Code::ForeignControl, span, message).label("not a keyword");
-            self.mend(error.fix("write `else if`", [(span, "else if")]));
+            self.mend(error.sure_fix("write `else if`", [(span, "else if")]));
             self.at += 1;
         } else if self.rest().starts_with(&[T::Else, T::If]) {
             self.at += 2;
@@ -317,7 +315,7 @@ impl Reader<'_> {
         let is_whole = !self.was_broken() && self.at > start;
         self.is_broken = false;
         self.mend(if is_whole {
-            error.fix(
+            error.sure_fix(
                 "put it in braces",
                 [(before, " {"), (Span::at(body.end), " }")],
             )

@@ -53,7 +53,7 @@ impl Reader<'_> {
         if !is_last && !self.sees(T::Comma) {
             let (error, span) = (self.expected("`,` or `}`"), self.token_span(self.at));
             if self.sees(T::Semicolon) {
-                self.mend(error.fix("put `,` between fields", [(span, ",")]));
+                self.mend(error.sure_fix("put `,` between fields", [(span, ",")]));
             } else if self.sees_field() && !self.is_troubled() {
                 self.mend(error.fix("add `,`", [(self.gap(), ",")]));
                 return false;

@@ -103,7 +103,7 @@ impl Reader<'_> {
             self.name_of(Tokens::one(self.at - 2))
         });
         let first = self.at;
-        let mut name = match self.foreign_array() {
+        let mut name = match self.foreign_array_type() {
             true => self.name_of(self.since(self.at)),
             false => self.name("a type"),
         };

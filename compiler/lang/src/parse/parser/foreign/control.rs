@@ -1,8 +1,9 @@
 //! Loops, switches and other whole statements.
 
 use super::Reader;
+use super::counting::Counting;
 use crate::parse::{LocalId, LocalKind, Name, TokenKind as T, Tokens};
-use crate::{Code, Diagnostic, spelling};
+use crate::{Code, Diagnostic, Span, spelling};
 
 const COUNTS: &str = "a `for` loop counts through a range";
 
@@ -29,7 +30,7 @@ impl Reader<'_> {
                 let meant = format!("{} {word}= 1", self.word(self.at + 2));
                 self.habit(Code::ForeignOperator, format!("there is no `{word}{word}`"))
                     .label("not an operator")
-                    .fix(format!("write `{meant}`"), [(span, &*meant)])
+                    .sure_fix(format!("write `{meant}`"), [(span, &*meant)])
             }
             [
                 _,
@@ -81,8 +82,8 @@ impl Reader<'_> {
         );
         let end = self.value_from(self.at + 1);
         self.mend(match self.is_sum(end) {
-            true => error.fix(advice, [(span, "..1 + ")]),
-            false => error.fix(advice, [(span, "..1 + ("), (self.span(end.after()), ")")]),
+            true => error.sure_fix(advice, [(span, "..1 + ")]),
+            false => error.sure_fix(advice, [(span, "..1 + ("), (self.span(end.after()), ")")]),
         });
         self.at += 1;
     }
@@ -121,47 +122,70 @@ impl Reader<'_> {
         self.name_of(Tokens::one(index))
     }
 
+    /// The token after the parentheses that open at a token, or where their `)` is lacking.
+    pub fn past_loop_header(&self, open: u32) -> u32 {
+        let mut depth = 0;
+        let is_last = |&at: &u32| {
+            let kind = self.kind(at);
+            depth += i32::from(kind == Some(T::OpenParen)) - i32::from(kind == Some(T::CloseParen));
+            depth == 0 || matches!(kind, Some(T::OpenBrace | T::CloseBrace | T::For))
+        };
+        let last = (open..self.end()).find(is_last).unwrap_or(self.end());
+        last + u32::from(self.kind(last) == Some(T::CloseParen))
+    }
+
     fn parenthesized_for(&mut self) -> Name {
         let open = self.at + 1;
-        let mut depth = 0;
-        let ends = |&kind: &T| {
-            depth += i32::from(kind == T::OpenParen) - i32::from(kind == T::CloseParen);
-            depth == 0 || matches!(kind, T::OpenBrace | T::CloseBrace | T::For)
-        };
-        let last = self.rest()[1..]
-            .iter()
-            .position(ends)
-            .map_or(self.end(), |it| open + it as u32);
-        let end = last + u32::from(self.kind(last) == Some(T::CloseParen));
+        let end = self.past_loop_header(open);
+        let last = end - u32::from(self.kind(end - 1) == Some(T::CloseParen));
         let find = |from: u32, kind| (from..end).find(|&index| self.kind(index) == Some(kind));
         let sign = find(open, T::Equal)
             .or(find(open, T::In))
             .filter(|&sign| sign > open + 1);
-        let name = self.name_of(sign.map_or(Tokens::new(end, end), |sign| Tokens::one(sign - 1)));
+        // In WGSL a type may follow the name.
+        let named = find(open, T::Colon)
+            .filter(|&colon| colon > open + 1 && Some(colon) < sign)
+            .or(sign);
+        let name =
+            self.name_of(named.map_or(Tokens::new(end, end), |after| Tokens::one(after - 1)));
         let declarations_end = find(open, T::Semicolon).unwrap_or(open);
         let counted = || {
-            let (sign, index) = (sign?, &name.text);
-            let first = find(sign, T::Semicolon)?;
+            let (sign, first) = (sign?, find(sign?, T::Semicolon)?);
             let second = find(first + 1, T::Semicolon)?;
-            let step = self
-                .quote(Tokens::new(second + 1, last.max(second + 1)))
-                .replace(' ', "");
-            let steps = [
-                format!("{index}++"),
-                format!("++{index}"),
-                format!("{index}+=1"),
+            let parts = [
+                (sign, first),
+                (first, second),
+                (second, last.max(second + 1)),
             ];
-            let is_plain = self.word(first + 1) == index && self.kind(first + 2) == Some(T::Less);
-            let (from, to) = (Tokens::new(sign + 1, first), Tokens::new(first + 3, second));
-            let are_bounds = self.value_from(from.start) == from && self.is_sum(to);
-            (is_plain && are_bounds && steps.contains(&step))
-                .then(|| format!("{index} in {}..{}", self.quote(from), self.quote(to)))
+            let counting = self.counting(
+                &name.text,
+                parts.map(|(after, end)| Tokens::new(after + 1, end)),
+            )?;
+            (counting.prelude.is_empty() || self.kind(end) == Some(T::OpenBrace))
+                .then_some(counting)
         };
         let span = self.span(Tokens::new(open, end));
         let error = Diagnostic::new(Code::ForeignControl, span, COUNTS);
         let error = error.label("this is the style of C");
         self.fail(match counted() {
-            Some(range) => error.fix(format!("write `for {range}`"), [(span, &*range)]),
+            Some(Counting { range, prelude }) => {
+                let pad = |at| {
+                    if self.space_before(at).is_empty() {
+                        " "
+                    } else {
+                        ""
+                    }
+                };
+                let header = format!("{}{range}{}", pad(open), pad(end));
+                let inside =
+                    (!prelude.is_empty()).then(|| (Span::at(self.token_span(end).end), &*prelude));
+                let error = error.fix(
+                    format!("write `for {range}`"),
+                    [(span, &*header)].into_iter().chain(inside),
+                );
+                // An index from outside the loop may be read after it.
+                error.certain_if(name.tokens.start > open + 1)
+            }
             None => error.hint("write `for i in 0..4 { … }`, with no parentheses"),
         });
         // The header may declare more names than the index.

@@ -1,7 +1,10 @@
-//! Operators, separators, methods and type arguments.
+//! Operators, separators and methods.
 
 use super::{Error, Reader, our_type};
-use crate::parse::{BinaryOperator as B, ExpressionId, Name, TokenKind as T, Tokens};
+use crate::habits::Form;
+use crate::parse::{
+    BinaryOperator as B, ExpressionId, ExpressionKind as E, Name, TokenKind as T, Tokens,
+};
 use crate::{Code, Diagnostic, habits};
 
 impl Reader<'_> {
@@ -79,10 +82,15 @@ impl Reader<'_> {
                 error.fix("write a decimal point", [(span, ".")])
             }
             [T::Comma, T::Name, T::Equal | T::Colon, ..] if ends_statement && is_declaration => {
-                error.fix(
+                error.sure_fix(
                     "declare one name at a time",
                     [(span, &*format!("; {first}"))],
                 )
+            }
+            [T::Comma | T::Equal, ..]
+                if ends_statement && let Some(error) = self.several_assignments() =>
+            {
+                error
             }
             [T::DotDot, rest @ ..] if wanted == "`,` or `)`" => {
                 let length = 1 + u32::from(rest.first() == Some(&T::Equal));
@@ -100,24 +108,57 @@ impl Reader<'_> {
         })
     }
 
-    /// Reports and skips `array<f32, 3>`.
-    pub fn foreign_array(&mut self) -> bool {
-        let is_array = self.sees_word(&["array"])
-            && self.kind(self.at + 1) == Some(T::Less)
-            && our_type(self.word(self.at + 2)).is_some();
-        if is_array {
-            self.fail(self.no_arrays());
-            let is_inside = |kind: &&T| matches!(kind, T::Name | T::Less | T::Comma | T::Number);
-            self.at += self.rest().iter().take_while(is_inside).count() as u32;
-            self.eat(T::Greater);
+    /// C's `a = 1, b = 2;` and `a = b = 0;`, which stop at the `,` or at the second `=`.
+    fn several_assignments(&self) -> Option<Error> {
+        let assigned = |start: u32| {
+            let sign = self.operand_from(start).end;
+            let is_sign = ["=", "+=", "-=", "*=", "/="].contains(&self.word(sign));
+            (self.kind(start) == Some(T::Name) && is_sign).then_some(sign)
+        };
+        let (sign, mut edits) = (assigned(self.start)?, Vec::new());
+        let mut end = self.value_from(sign + 1).end;
+        if self.sees(T::Equal) {
+            let (outer, inner) = (
+                Tokens::new(self.start, sign + 1),
+                Tokens::new(sign + 1, self.at),
+            );
+            assigned(inner.start).filter(|&it| it == self.at)?;
+            let again = format!("; {} {}", self.quote(outer), self.quote(inner));
+            edits.push((self.span_up_to(outer.start, inner.start), String::new()));
+            edits.push((self.span(Tokens::new(end, end)), again));
         }
-        is_array
+        while self.kind(end) == Some(T::Comma) {
+            edits.push((self.token_span(end), ";".into()));
+            end = self.value_from(assigned(end + 1)?).end;
+        }
+        if self.kind(end) != Some(T::Semicolon) {
+            return None;
+        }
+        // They may be the whole body of an `if` or a `for`.
+        let before = self.kind(self.start.checked_sub(1)?)?;
+        if !matches!(before, T::OpenBrace | T::CloseBrace | T::Semicolon) {
+            edits.insert(
+                0,
+                (self.span(Tokens::new(self.start, self.start)), " {".into()),
+            );
+            edits.push((self.span(Tokens::one(end).after()), " }".into()));
+        }
+        let error = self.habit(
+            Code::ForeignOperator,
+            "an assignment is a statement of its own",
+        );
+        let edits = edits.iter().map(|(span, text)| (*span, text.as_str()));
+        Some(
+            error
+                .label("expected `;`")
+                .sure_fix("write one after the other", edits),
+        )
     }
 
-    pub fn no_arrays(&self) -> Error {
-        self.habit(Code::Syntax, "there are no arrays")
-            .label("not part of the language")
-            .hint(habits::INSTEAD_OF_ARRAYS)
+    /// Whether the last operand is a comparison in parentheses, and so no integer.
+    fn follows_comparison(&self) -> bool {
+        let inner = &self.tree[self.tree.ungrouped(self.operand())];
+        matches!(inner.kind, E::Binary { operator, .. } if !operator.is_arithmetic())
     }
 
     /// Reports a binary operator that we lack, and gives one to read it as.
@@ -147,8 +188,11 @@ impl Reader<'_> {
             "<<" | ">>" => error.note(floats).hint("multiply by a power of two"),
             "&" | "|" => error
                 .note(floats)
-                .fix(format!("for `bool`s, write `{ours}`"), [(span, ours)]),
-            _ => error.fix(format!("write `{ours}`"), [(span, ours)]),
+                .fix(format!("for `bool`s, write `{ours}`"), [(span, ours)])
+                .certain_if(
+                    self.follows_comparison() && self.kind(self.at + 1) == Some(T::OpenParen),
+                ),
+            _ => error.sure_fix(format!("write `{ours}`"), [(span, ours)]),
         };
         self.fail(error);
         Some(operator)
@@ -169,7 +213,10 @@ impl Reader<'_> {
             return error.hint("for a power, write `pow(base, exponent)`");
         }
         let base = self.tree[self.operand()].tokens;
-        let call = format!("pow({}, {})", self.quote(base), self.word(self.at + 1));
+        let is_literal = self.kind(self.at + 1) == Some(T::Number)
+            || matches!(self.tree[self.operand()].kind, E::Number(_));
+        let operands = [self.quote(base), self.word(self.at + 1)].map(|it| (it, Form::Operand));
+        let call = habits::instantiate(habits::power(is_literal), &operands, false);
         let whole = self.span(base.to(Tokens::one(self.at + 1)));
         error.fix("for a power, call `pow`", [(whole, &*call)])
     }
@@ -195,43 +242,8 @@ impl Reader<'_> {
         self.fail(
             error
                 .label("not an operator")
-                .fix(format!("write `{sign}= 1`"), [(span, &*edit)]),
+                .sure_fix(format!("write `{sign}= 1`"), [(span, &*edit)]),
         );
-    }
-
-    /// The length of the `<f32>` at a token, as WGSL has it after `vec3`, or 0.
-    pub fn type_arguments(&self, index: u32) -> u32 {
-        let has_shape = (index..)
-            .zip([T::Less, T::Name, T::Greater])
-            .all(|(at, it)| self.kind(at) == Some(it));
-        if has_shape && our_type(self.word(index + 1)).is_some() {
-            3
-        } else {
-            0
-        }
-    }
-
-    /// Reports `vec3<f32>`, if it starts at `name`.
-    pub fn refuse_type_arguments(&mut self, name: u32) -> bool {
-        let length = self.type_arguments(name + 1);
-        if length > 0 {
-            let tokens = Tokens::new(name, name + 1 + length);
-            let (span, written) = (self.span(tokens), self.quote(tokens));
-            let error = Diagnostic::new(
-                Code::UnknownType,
-                span,
-                format!("there is no type `{written}`"),
-            );
-            let error = error.label("types take no arguments");
-            let truncates = habits::is_integer(self.word(name + 2))
-                && self.kind(tokens.end) == Some(T::OpenParen);
-            self.fail(match habits::type_name(self.word(name)) {
-                Some(ours) if truncates => error.hint(format!("write `trunc({ours}(…))`")),
-                Some(ours) => error.fix(format!("write `{ours}`"), [(span, ours)]),
-                None => error,
-            });
-        }
-        length > 0
     }
 
     /// Reports and skips the arguments of `x.max(0)` or `Math.sin(x)`.

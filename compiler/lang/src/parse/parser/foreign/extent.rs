@@ -51,12 +51,20 @@ impl Reader<'_> {
         let mut own = self
             .outermost(tokens.start)
             .take_while(|it| it.0 < tokens.end);
-        own.all(|(_, kind)| {
-            matches!(
-                kind,
-                T::Name | T::Number | T::Dot | T::OpenParen | T::OpenBracket
-            ) || matches!(kind, T::Plus | T::Minus | T::Star | T::Slash | T::Percent)
-        })
+        own.all(|(_, kind)| is_in_sum(kind))
+    }
+
+    /// From a token to the first operator that binds more loosely than `+`.
+    pub fn sum_from(&self, start: u32) -> Tokens {
+        self.extent(start, |_, kind| !is_in_sum(kind))
+    }
+
+    /// Whether no operator among the tokens binds more loosely than `&&`.
+    pub fn is_conjunction(&self, tokens: Tokens) -> bool {
+        let mut own = self
+            .outermost(tokens.start)
+            .take_while(|it| it.0 < tokens.end);
+        !tokens.is_empty() && !own.any(|(_, kind)| matches!(kind, T::OrOr | T::Question | T::Comma))
     }
 
     /// The last operand of the expression that ends here, and the operator before it.
@@ -72,4 +80,11 @@ impl Reader<'_> {
             };
         }
     }
+}
+
+fn is_in_sum(kind: T) -> bool {
+    matches!(
+        kind,
+        T::Name | T::Number | T::Dot | T::OpenParen | T::OpenBracket
+    ) || matches!(kind, T::Plus | T::Minus | T::Star | T::Slash | T::Percent)
 }

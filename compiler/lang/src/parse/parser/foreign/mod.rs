@@ -2,9 +2,12 @@
 
 mod cast;
 mod control;
+mod counting;
 mod declaration;
 mod expression;
 mod extent;
+mod types;
+mod variable;
 
 use super::reader::{Error, Reader};
 use crate::parse::TYPE_NAMES;

@@ -1,0 +1,295 @@
+//! Finds the divisions of integers in pasted code. Here `/` keeps the fraction, so they need `trunc`.
+
+use rustc_hash::FxHashMap;
+
+use super::scan::Words;
+use crate::parse::TokenKind as T;
+use crate::{Span, habits};
+
+/// What a number is in its own language. An expression is the greatest of its parts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Class {
+    /// Written without a point. In C and its like that makes an integer, but not here.
+    Whole,
+    Integer,
+    Other,
+}
+
+/// An operand with more tokens is taken for no integer, which keeps the time linear.
+const LONGEST: usize = 256;
+
+pub(super) fn divisions(words: &Words) -> Vec<(Span, String)> {
+    let mut scanner = Scanner {
+        words,
+        names: FxHashMap::default(),
+        declared: Vec::new(),
+        fields: FxHashMap::default(),
+        braces: 0,
+        parens: 0,
+        is_c_function: false,
+        is_struct: false,
+        has_conversions: (0..words.len())
+            .any(|at| words.text(at) == "f32" && words.kind(at + 1) == T::OpenParen),
+        edits: Vec::new(),
+    };
+    (0..words.len()).for_each(|at| scanner.visit(at));
+    scanner.edits
+}
+
+struct Scanner<'a> {
+    words: &'a Words<'a>,
+    /// Each declaration of a name that is in scope, the innermost last.
+    names: FxHashMap<&'a str, Vec<Class>>,
+    /// The same names in order, with the depth of their blocks.
+    declared: Vec<(&'a str, usize)>,
+    fields: FxHashMap<&'a str, Class>,
+    braces: usize,
+    parens: usize,
+    is_c_function: bool,
+    is_struct: bool,
+    /// Whether there is an `f32(…)`, without which WGSL can do little with an integer.
+    has_conversions: bool,
+    edits: Vec<(Span, String)>,
+}
+
+impl<'a> Scanner<'a> {
+    fn before(&self, at: usize) -> T {
+        self.words.kind(at.wrapping_sub(1))
+    }
+
+    fn visit(&mut self, at: usize) {
+        match self.words.kind(at) {
+            T::OpenParen => self.parens += 1,
+            T::CloseParen => self.parens = self.parens.saturating_sub(1),
+            T::OpenBrace => (self.braces, self.parens) = (self.braces + 1, 0),
+            T::CloseBrace => self.leave(self.braces.saturating_sub(1)),
+            T::Semicolon if self.braces == 0 => self.leave(0),
+            T::Slash => self.divide(at).unwrap_or(()),
+            T::SlashEqual => self.divide_in_place(at).unwrap_or(()),
+            T::Name => self.name(at),
+            _ => {}
+        }
+    }
+
+    fn leave(&mut self, braces: usize) {
+        self.braces = braces;
+        self.is_struct = false;
+        self.is_c_function &= braces > 0;
+        while let Some((name, _)) = self.declared.pop_if(|it| it.1 > braces) {
+            self.names.get_mut(name).and_then(Vec::pop);
+        }
+    }
+
+    fn name(&mut self, at: usize) {
+        let (words, previous) = (self.words, at.wrapping_sub(1));
+        let class = match (self.before(at), words.kind(at + 1)) {
+            (T::Name, _) if words.text(previous) == "struct" => return self.is_struct = true,
+            (T::Name, _) if words.text(previous) == "define" => {
+                self.value(at + 1, self.operand_end(at + 1))
+            }
+            (T::Name, next) => {
+                let is_header = self.braces + self.parens == 0 && next == T::OpenParen;
+                self.is_c_function |=
+                    is_header && habits::type_name(words.text(previous)).is_some();
+                return self.declare_each(at, self.written(previous));
+            }
+            (T::Fn, T::OpenParen) => self.written(words.partner(at + 1) + 2),
+            (T::Let | T::Var | T::Const, T::Equal) => {
+                let is_index =
+                    words.kind(at.wrapping_sub(3)) == T::For && self.before(at) == T::Var;
+                match self.value(at + 2, self.list_item_end(at + 2)) {
+                    Class::Whole if is_index && self.has_conversions => Class::Integer,
+                    class => class,
+                }
+            }
+            (
+                T::Let | T::Var | T::Const | T::OpenParen | T::CloseParen | T::OpenBrace | T::Comma,
+                T::Colon,
+            ) => self.written(at + 2),
+            _ => return,
+        };
+        self.declare(at, class);
+    }
+
+    /// `int a = 1, b;` outside parentheses, where a comma starts a parameter instead.
+    fn declare_each(&mut self, mut at: usize, class: Class) {
+        self.declare(at, class);
+        loop {
+            let end = self.list_item_end(at);
+            if self.parens > 0
+                || self.words.kind(end) != T::Comma
+                || self.words.kind(end + 2) == T::Name
+            {
+                return;
+            }
+            at = end + 1;
+            self.declare(at, class);
+        }
+    }
+
+    fn declare(&mut self, at: usize, class: Class) {
+        let name = self.words.text(at);
+        if self.is_struct {
+            let known = self.fields.entry(name).or_insert(class);
+            *known = class.max(*known);
+        } else {
+            // A parameter or a loop's index belongs to the block that follows.
+            self.declared
+                .push((name, self.braces + usize::from(self.parens > 0)));
+            self.names.entry(name).or_default().push(class);
+        }
+    }
+
+    /// The class of a type's numbers, as in `int`, `vec2<i32>` or `array<u32, 4>`.
+    fn written(&self, mut at: usize) -> Class {
+        let words = self.words;
+        let has_arguments =
+            |at| words.text(at) == "array" || habits::type_name(words.text(at)).is_some();
+        while words.kind(at + 1) == T::Less && has_arguments(at) {
+            at += 2;
+        }
+        match habits::is_integer(words.text(at)) {
+            true => Class::Integer,
+            false => Class::Other,
+        }
+    }
+
+    fn list_item_end(&self, start: usize) -> usize {
+        let mut at = start;
+        while at < start + LONGEST
+            && !matches!(
+                self.words.kind(at),
+                T::Comma
+                    | T::Semicolon
+                    | T::CloseParen
+                    | T::CloseBracket
+                    | T::OpenBrace
+                    | T::Whitespace
+            )
+        {
+            at = self.words.partner(at) + 1;
+        }
+        at
+    }
+
+    /// The class of the tokens from `start` up to `end`.
+    fn value(&self, start: usize, end: usize) -> Class {
+        let words = self.words;
+        let (mut at, mut whole) = (start, Class::Whole);
+        if end <= start || end - start >= LONGEST {
+            return Class::Other;
+        }
+        while at < end {
+            let text = words.text(at);
+            let class = match words.kind(at) {
+                T::Number if text.ends_with(['u', 'U', 'i']) => Class::Integer,
+                T::Number if text.parse::<u64>().is_ok() || text.starts_with("0x") => Class::Whole,
+                T::Name if matches!(text, "abs" | "min" | "max" | "clamp" | "sign") => Class::Whole,
+                T::Name => {
+                    let own = self.names.get(text).and_then(|it| it.last()).copied();
+                    let (last, mut class) = (
+                        self.operand_end(at) - 1,
+                        own.unwrap_or_else(|| self.written(at)),
+                    );
+                    while at < last {
+                        at = words.partner(at + 1).max(at + 1);
+                        let field = self
+                            .fields
+                            .get(words.text(at))
+                            .filter(|_| self.before(at) == T::Dot);
+                        let is_swizzle = class == Class::Integer;
+                        class = field.filter(|_| !is_swizzle).copied().unwrap_or(class);
+                    }
+                    class
+                }
+                T::Plus | T::Minus | T::Star | T::Slash | T::Percent => Class::Whole,
+                T::OpenParen | T::CloseParen | T::Comma => Class::Whole,
+                _ => Class::Other,
+            };
+            (whole, at) = (whole.max(class), at + 1);
+        }
+        whole
+    }
+
+    /// Past the operand that starts at a token, with its sign and its suffixes.
+    fn operand_end(&self, start: usize) -> usize {
+        let words = self.words;
+        let first = start + usize::from(words.kind(start) == T::Minus);
+        let mut at = words.partner(first).max(first) + 1;
+        if self.is_generic_end(at + 2) {
+            at += 3;
+        }
+        loop {
+            at = match words.kind(at) {
+                T::OpenParen | T::OpenBracket if at < start + LONGEST => words.partner(at) + 1,
+                T::Dot if at < start + LONGEST => at + 2,
+                _ => return at,
+            };
+        }
+    }
+
+    /// Whether this is the `>` of `vec2<i32>(`.
+    fn is_generic_end(&self, at: usize) -> bool {
+        let words = self.words;
+        words.kind(at) == T::Greater
+            && words.kind(at.wrapping_sub(2)) == T::Less
+            && habits::type_name(words.text(at.wrapping_sub(3))).is_some()
+    }
+
+    /// The first token of the operands before `end` that are joined by `joints`.
+    fn chain_start(&self, end: usize, joints: &[T]) -> Option<usize> {
+        let (words, mut at) = (self.words, end);
+        while end - at < LONGEST {
+            at = words.partner(at.checked_sub(1)?).min(at - 1);
+            let is_suffix = matches!(words.kind(at), T::OpenParen | T::OpenBracket);
+            match self.before(at) {
+                T::Greater if is_suffix && self.is_generic_end(at - 1) => at -= 3,
+                T::Name | T::CloseBracket if is_suffix => {}
+                T::CloseParen if words.kind(at) == T::OpenBracket => {}
+                T::Minus if joints.contains(&self.before(at - 1)) => at -= 2,
+                kind if kind == T::Dot || joints.contains(&kind) => at -= 1,
+                _ => return Some(at),
+            }
+        }
+        None
+    }
+
+    fn truncates(&self, left: Class, right: Class) -> bool {
+        match left.max(right) {
+            Class::Whole => self.is_c_function,
+            class => class == Class::Integer,
+        }
+    }
+
+    fn divide(&mut self, sign: usize) -> Option<()> {
+        let words = self.words;
+        let start = self.chain_start(sign, &[T::Star, T::Slash, T::Percent])?;
+        let end = self.operand_end(sign + 1);
+        let is_done =
+            words.text(start.wrapping_sub(2)) == "trunc" && words.partner(start - 1) == end;
+        if !is_done && self.truncates(self.value(start, sign), self.value(sign + 1, end)) {
+            self.edits
+                .push((Span::at(words.span(start).start), "trunc(".into()));
+            self.edits
+                .push((Span::at(words.span(end - 1).end), ")".into()));
+        }
+        Some(())
+    }
+
+    fn divide_in_place(&mut self, sign: usize) -> Option<()> {
+        let words = self.words;
+        let (start, end) = (self.chain_start(sign, &[])?, self.list_item_end(sign + 1));
+        if self.value(start, sign) == Class::Integer && self.value(sign + 1, end) < Class::Other {
+            let (open, close) = match self.operand_end(sign + 1) == end {
+                true => ("", ")"),
+                false => ("(", "))"),
+            };
+            let head = format!("= trunc({} / {open}", words.quote(start, sign - 1));
+            let span = Span::new(words.span(sign).start, words.span(sign + 1).start);
+            self.edits.push((span, head));
+            self.edits
+                .push((Span::at(words.span(end - 1).end), close.into()));
+        }
+        Some(())
+    }
+}
