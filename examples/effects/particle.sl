@@ -84,6 +84,7 @@ fn bounce(velocity: f32x3, normal: f32x3, colliders: Colliders) -> f32x3 {
     return velocity * slide - normal * outward * (slide + colliders.restitution);
 }
 
+/// The result has the name of the input, so the table of one step feeds the next.
 @fast(all)
 @budget(instructions = 640, registers = 32)
 fn main(
@@ -94,7 +95,7 @@ fn main(
     @uniform emitter: Emitter = Emitter(),
     @uniform forces: Forces = Forces(),
     @uniform colliders: Colliders = Colliders(),
-) -> Particle {
+) -> (particle: Particle) {
     if particle.age >= emitter.lifetime {
         return spawn(emitter, hash3(id, seed = floor(time * 60)));
     }

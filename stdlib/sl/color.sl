@@ -69,7 +69,7 @@ fn tonemap_aces(light: f32) -> f32 {
 
 /// A filmic transform into [0, 1] in the manner of AgX. Bright colors fade to white, where a curve
 /// on each channel would turn them yellow or cyan. Middle grey, 0.18, becomes 0.22, and light from
-/// 16.3 up is white. The result is linear.
+/// 17 up is white. The result is linear.
 ///
 /// Error: 1e-3, absolute, after `linear_to_srgb`, between greys and AgX's default curve.
 fn tonemap_agx(color: f32x3) -> f32x3 {

@@ -1,7 +1,7 @@
 // Reflection off surfaces.
 //
 // Directions are unit vectors that point away from the surface, and a cosine is that of an angle to
-// the normal. `roughness` is the artist's: its square is GGX's alpha. It counts as at least 0.03,
+// the normal. `roughness` is the artist's: its square is GGX's alpha. It is held to [0.03, 1],
 // since a perfect mirror has an infinite peak.
 
 /// The share of light that a surface reflects, by Schlick's formula. `head_on` is the share at a
@@ -17,7 +17,7 @@ fn fresnel_schlick(cosine: f32, head_on: f32) -> f32 {
 /// The share of unpolarized light that glass or water reflects, by Fresnel's equations. `ratio` is
 /// the refractive index outside over that inside, as for `refract`. Total reflection gives 1.
 ///
-/// Domain: a `cosine` in [0, 1], and a `ratio` in [0.1, 10].
+/// Domain: a `cosine` up to 1, and a `ratio` in [0.1, 10]. A negative `cosine` gives 1.
 ///
 /// Error: 5e-6, absolute, away from the edge of total reflection.
 fn fresnel_dielectric(cosine: f32, @range(0.1, 10) ratio: f32) -> f32 {
@@ -27,7 +27,7 @@ fn fresnel_dielectric(cosine: f32, @range(0.1, 10) ratio: f32) -> f32 {
     }
     // Both polarizations share one division. Their losses are 4ab / (a + b)^2, with the same ab.
     let inside = sqrt(assume(square, 1e-7, 1.001));
-    let outside = assume(cosine, 0, 1.001);
+    let outside = assume(max(cosine, 0), 0, 1.001);
     let sums = fma(f32x2(outside, inside), ratio, f32x2(inside, outside));
     let kept = inside * outside * (2 * ratio) * dot(sums, sums) / pow(sums.x * sums.y, 2);
     return 1 - kept;
@@ -35,7 +35,7 @@ fn fresnel_dielectric(cosine: f32, @range(0.1, 10) ratio: f32) -> f32 {
 
 /// GGX's density of facets whose normals have this `cosine`.
 ///
-/// Domain: a `cosine` in [0, 1], and a `roughness` up to 1.
+/// Domain: a `cosine` in [0, 1].
 ///
 /// Error: 2e-6, relative.
 fn ggx_distribution(cosine: f32, roughness: f32) -> f32 {
@@ -46,7 +46,7 @@ fn ggx_distribution(cosine: f32, roughness: f32) -> f32 {
 /// Smith's height-correlated share of GGX facets that both the light and the viewer see, over
 /// `4 * light_cosine * view_cosine`.
 ///
-/// Domain: cosines in [1e-4, 1], and a `roughness` up to 1. Smaller cosines count as 1e-4.
+/// Domain: cosines in [1e-4, 1]. Smaller ones count as 1e-4.
 ///
 /// Error: 2e-6, relative.
 fn ggx_visibility(light_cosine: f32, view_cosine: f32, roughness: f32) -> f32 {
@@ -78,7 +78,7 @@ fn ggx_specular(
 
 /// The square of alpha.
 fn _spread(roughness: f32) -> f32 {
-    return pow(assume(max(roughness, 0.03), 0.03, 1.001), 4);
+    return pow(min(max(roughness, 0.03), 1), 4);
 }
 
 /// `1 + cosine^2 * (spread - 1)`, in an order that keeps its digits at the peak.

@@ -137,6 +137,7 @@ fn gradient_noise(p: f32x3, seed: f32 = 0) -> f32 {
 
 /// Fractal noise in [0, 1]: up to 8 layers of `value_noise`, each about twice as fine and half as
 /// strong as the one before. Only a constant `octaves` saves the cost of the unused layers.
+/// A fraction counts as a whole layer; `fractal_noise` fades it in.
 fn fbm(x: f32, octaves: f32, seed: f32 = 0) -> f32 {
     var layers = f32x2(value_noise(x, seed), 1);
     var point = x;

@@ -1,7 +1,8 @@
 // Rotations and frames.
 //
 // Angles are in radians, and turn counterclockwise as seen from the tip of their axis. A quaternion
-// is an `f32x4` of length 1 with its real part in `w`. A matrix acts on the vector to its right.
+// is an `f32x4` of length 1 with its real part in `w`, and `QUAT_IDENTITY` turns nothing. A matrix
+// acts on the vector to its right.
 
 /// The quaternion that turns nothing.
 const QUAT_IDENTITY = f32x4(0, 0, 0, 1);

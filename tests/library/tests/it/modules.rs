@@ -180,6 +180,7 @@ fn agx_follows_its_curve_and_fades_to_white() {
         "std/color",
         &[
             ("tonemap_agx(p).g", [1e3, 0., 0.], 1.),
+            ("tonemap_agx(p).b", [17.; 3], 1.),
             ("length(tonemap_agx(p))", [-1., 0., 0.], 0.),
         ],
     );
