@@ -162,7 +162,8 @@ impl Scene {
         inputs.insert(name.clone(), position.to_vec());
         let results = evaluate(program, &row)?;
         let text = format!("{name} = {} → {}", spell(position), spell(&results));
-        Ok(json!({ "inputs": inputs, "text": text }))
+        let is_finite = results.iter().all(|it| it.is_finite());
+        Ok(json!({ "inputs": inputs, "text": text, "isFinite": is_finite }))
     }
 
     fn values(&self) -> Inputs {

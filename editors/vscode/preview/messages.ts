@@ -48,6 +48,8 @@ export interface Frame {
   controls: Control[];
   /** The value that each control had. */
   values: Values;
+  /** What `show` may name. */
+  variables: string[];
   summary: string;
 }
 
@@ -55,6 +57,7 @@ export interface Probe {
   /** All parameters, with the pixel's position. */
   inputs: Values;
   text: string;
+  isFinite: boolean;
 }
 
 /** Why there is no frame. */
@@ -73,8 +76,8 @@ export interface Host {
   probe(wish: Wish): Promise<Answer<Probe | null>>;
   save(png: Uint8Array<ArrayBuffer>): void;
   revealError(): void;
-  /** Shows the values of the source for these inputs, or no longer. `reveal` goes to a fault. */
-  inspect?(inputs: Values | null, reveal: boolean): void;
+  /** Shows the values of the source for these inputs, or no longer. */
+  inspect?(inputs: Values | null, seeksFault: boolean): void;
   remember?(state: State): void;
 }
 
@@ -97,7 +100,8 @@ export interface Saved {
 }
 
 export type ToPage =
-  | { kind: "refresh"; subject: string }
+  | { kind: "refresh"; subject: string; variable?: string }
+  | { kind: "unpin" }
   | { kind: "answer"; serial: number; answer: Answer<unknown>; target: Saved["target"] };
 
 export type FromPage =
@@ -105,4 +109,4 @@ export type FromPage =
   | { kind: "ask"; serial: number; wish: Wish }
   | { kind: "cancel"; serial: number }
   | { kind: "save"; png: Uint8Array }
-  | { kind: "inspect"; inputs: Values | null; reveal: boolean };
+  | { kind: "inspect"; inputs: Values | null; seeksFault: boolean };

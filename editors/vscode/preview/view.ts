@@ -29,7 +29,7 @@ interface Parts extends Record<"stage" | "frame" | "readout" | "pin" | "controls
 }
 
 function build(root: HTMLElement): Parts {
-  root.classList.add("preview");
+  root.classList.add("preview", "empty");
   const tools = add(root, "div", { className: "tools" });
   const stage = add(root, "div", { className: "stage" });
   const frame = add(stage, "div", { className: "frame" });
@@ -68,7 +68,7 @@ export class PreviewView {
   private shown: { frame: Frame; wish: Wish } | undefined;
   private hovered: Pair | undefined;
   /** The pixel whose values the source shows, and the frame that it was picked in. */
-  private pinned: { wish: Wish; point: Pair; reveal: boolean } | undefined;
+  private pinned: { wish: Wish; point: Pair; isNew: boolean } | undefined;
 
   constructor(
     private readonly root: HTMLElement,
@@ -128,7 +128,7 @@ export class PreviewView {
   }
 
   /** Draws again. Nothing of another subject stays, not even its picture. */
-  refresh(subject: string): void {
+  refresh(subject: string, variable?: string): void {
     const isNew = subject !== this.state.subject;
     if (isNew) {
       this.state = { ...this.state, subject, values: {}, view: wholeView(), show: "" };
@@ -136,15 +136,27 @@ export class PreviewView {
       this.pin(undefined);
       this.controls.show([], {}, this.state.values);
       this.parts.canvas.width = 0;
-      this.parts.fault.hidden = this.parts.show.hidden = true;
+      this.parts.fault.hidden = true;
       this.parts.status.textContent = this.parts.readout.textContent = "";
     }
-    this.change({}, isNew);
+    this.change({ show: variable ?? this.state.show }, isNew);
+  }
+
+  /** The chosen one stays in the list even if an edit has removed it, so that another can be chosen. */
+  private listVariables(): void {
+    const { show } = this.parts;
+    const names = [...new Set(["", ...(this.shown?.frame.variables ?? []), this.state.show])];
+    if (String(names) !== String(Array.from(show.options, ({ value }) => value))) {
+      show.replaceChildren(...names.map((name) => new Option(name || "The result", name)));
+    }
+    [show.value, show.hidden] = [this.state.show, names.length === 1];
   }
 
   private change(changes: Partial<State>, dropsDraft = false): void {
-    this.host.remember?.(Object.assign(this.state, changes));
-    this.root.classList.toggle("empty", this.shown === undefined);
+    Object.assign(this.state, changes);
+    this.host.remember?.(this.state);
+    this.root.classList.toggle("empty", this.shown === undefined && !this.state.show);
+    this.listVariables();
     this.painter.refresh(dropsDraft);
   }
 
@@ -193,6 +205,7 @@ export class PreviewView {
     fault.textContent = `${frame.nonFinite} of ${frame.size * frame.height} pixels are not finite`;
     fault.disabled = this.host.inspect === undefined;
     this.controls.show(frame.controls, frame.values, this.state.values);
+    this.listVariables();
     this.placePin();
     void this.readOut();
     if (isOfNewKind) {
@@ -220,11 +233,12 @@ export class PreviewView {
     this.parts.readout.textContent = probe?.text ?? "";
   }
 
-  private pin(pixel: Pair | undefined): void {
+  /** Has the source show the values at a pixel, or no longer. */
+  pin(pixel: Pair | undefined): void {
     const { shown, pinned } = this;
     if (shown && pixel && this.host.inspect) {
       const point = pointAt(shown.wish, [(pixel[0] + 0.5) / shown.frame.size, (pixel[1] + 0.5) / shown.frame.height]);
-      this.pinned = { wish: { ...shown.wish, probe: pixel }, point, reveal: true };
+      this.pinned = { wish: { ...shown.wish, probe: pixel }, point, isNew: true };
       void this.inspect();
     } else if (pinned) {
       this.pinned = undefined;
@@ -237,8 +251,8 @@ export class PreviewView {
     const { pinned } = this;
     const probe = pinned && (await this.probe(pinned.wish));
     if (probe && pinned === this.pinned) {
-      this.host.inspect?.(probe.inputs, pinned.reveal);
-      pinned.reveal = false;
+      this.host.inspect?.(probe.inputs, pinned.isNew && !probe.isFinite);
+      pinned.isNew = false;
     }
   }
 
@@ -259,6 +273,9 @@ export class PreviewView {
     this.parts.save.disabled = true;
     const answer = await this.host.draw({ ...wish, size, height }, new AbortController().signal);
     this.parts.save.disabled = false;
+    if (document.activeElement === document.body) {
+      this.parts.save.focus();
+    }
     if (answer === undefined || "error" in answer) {
       this.parts.status.textContent = `Not saved: ${answer?.error ?? "the source changed"}`;
       return;

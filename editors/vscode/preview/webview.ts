@@ -39,6 +39,9 @@ function open(): PreviewView {
       revealError: () => {
         editor.postMessage({ kind: "revealError" });
       },
+      inspect: (inputs, seeksFault) => {
+        editor.postMessage({ kind: "inspect", inputs, seeksFault });
+      },
       remember: (state) => {
         editor.setState(Object.assign(saved, { state }));
       },
@@ -51,8 +54,10 @@ window.addEventListener("message", ({ data }: MessageEvent<ToPage>) => {
   if (data.kind === "answer") {
     editor.setState(Object.assign(saved, { target: data.target }));
     waiting.get(data.serial)?.(data.answer);
+  } else if (data.kind === "unpin") {
+    view?.pin(undefined);
   } else {
-    (view ??= open()).refresh(data.subject);
+    (view ??= open()).refresh(data.subject, data.variable);
   }
 });
 

@@ -7,7 +7,7 @@ import * as path from "node:path";
 import { parseArgs } from "node:util";
 import { createVSIX } from "@vscode/vsce";
 import { buildSync } from "esbuild";
-import { EXECUTABLE_NAME } from "../src/executable";
+import { EXECUTABLE_NAME, glibcNeededBy } from "../src/executable";
 
 const root = path.resolve(__dirname, "..");
 
@@ -28,9 +28,10 @@ function buildServer(): string {
   return built;
 }
 
-function bundle(): void {
+function bundle(glibc: string): void {
   const shared = { absWorkingDir: root, bundle: true, minify: true, outdir: "dist", target: "es2022" };
-  buildSync({ ...shared, entryPoints: ["src/extension.ts"], platform: "node", external: ["vscode"] });
+  const define = { SERVER_GLIBC: JSON.stringify(glibc) };
+  buildSync({ ...shared, entryPoints: ["src/extension.ts"], platform: "node", external: ["vscode"], define });
   buildSync({ ...shared, entryPoints: ["preview/webview.ts", "preview/preview.css"] });
 }
 
@@ -41,11 +42,15 @@ async function main(): Promise<void> {
   fs.mkdirSync(path.join(root, "server"), { recursive: true });
   fs.copyFileSync(executable, path.join(root, "server", EXECUTABLE_NAME));
   fs.rmSync(path.join(root, "dist"), { recursive: true, force: true });
-  bundle();
+  const glibc = glibcNeededBy(fs.readFileSync(executable)) ?? "";
+  bundle(glibc);
+  const label = glibc && `\nThe server in this package needs glibc ${glibc} or later. On an older Linux, the extension uses \`fmagc\` from \`PATH\`.\n`;
+  fs.writeFileSync(path.join(root, "dist/README.md"), fs.readFileSync(path.join(root, "README.md"), "utf8") + label);
   await createVSIX({
     cwd: root,
     packagePath: path.join(root, "fmag.vsix"),
     target: `${process.platform}-${process.arch === "arm" ? "armhf" : process.arch}`,
+    readmePath: "dist/README.md",
     dependencies: false,
     allowMissingRepository: true,
     skipLicense: true,

@@ -14,22 +14,34 @@ export interface Search {
   extensionFolder: string;
   /** The `PATH` variable. */
   searchPath: string;
+  /** On Linux, the version of glibc that the extension's own server needs, and the one that is here. */
+  glibc?: { needed: string; present: string | undefined };
+}
+
+/** The newest version of glibc that a program asks for. */
+export function glibcNeededBy(program: Buffer): string | undefined {
+  return program.toString("latin1").match(/(?<=\0GLIBC_)2\.\d+/g)?.sort(byVersion).at(-1);
+}
+
+function byVersion(a: string, b: string): number {
+  return a.localeCompare(b, "en", { numeric: true });
 }
 
 const INSTALL_HINT = "Run `cargo install --path cli` in a checkout of FMAG, or set `fmag.server.path`.";
 
 /** The absolute path of fmagc. Throws an error that tells the user what to do. */
 export function findExecutable(search: Search): string {
-  const { setting } = search;
-  const candidates = setting
-    ? configured(search)
-    : [path.join(search.extensionFolder, "server", EXECUTABLE_NAME), ...onPath(EXECUTABLE_NAME, search)];
+  const { setting, glibc } = search;
+  const isTooNew = glibc?.present !== undefined && byVersion(glibc.needed, glibc.present) > 0;
+  const own = isTooNew ? [] : [path.join(search.extensionFolder, "server", EXECUTABLE_NAME)];
+  const candidates = setting ? configured(search) : [...own, ...onPath(EXECUTABLE_NAME, search)];
   const found = candidates.find(isExecutable);
   if (found === undefined) {
+    const lack = isTooNew ? `The extension's fmagc needs glibc ${glibc.needed}, and this system has ${glibc.present ?? ""}` : "Cannot find fmagc";
     throw new Error(
       setting
         ? `The setting \`fmag.server.path\` does not name a program that can be run: ${JSON.stringify(setting)}.`
-        : `Cannot find fmagc. ${INSTALL_HINT}`,
+        : `${lack}. ${INSTALL_HINT}`,
     );
   }
   return found;

@@ -1,4 +1,4 @@
-// Wires the server, the two live views and the tasks to their commands.
+// Wires the server, the live views, the values, the tests and the tasks to their commands.
 
 import * as vscode from "vscode";
 import { DisassemblyView } from "./disassembly";
@@ -6,13 +6,16 @@ import { Preview } from "./preview";
 import { Problems } from "./problems";
 import { Server, type Target } from "./server";
 import { Tasks } from "./tasks";
+import { Tests } from "./tests";
+import { Inspector } from "./values";
 
 let running: Server | undefined;
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const server = new Server(context);
   const disassembly = new DisassemblyView(server);
-  const preview = new Preview(server, context.extensionUri);
+  const inspector = new Inspector(server);
+  const preview = new Preview(server, inspector, context.extensionUri);
   const problems = new Problems();
   const tasks = new Tasks(server, problems);
   const command = vscode.commands.registerCommand;
@@ -21,11 +24,16 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     disassembly,
     preview,
     problems,
+    new Tests(server, inspector),
     vscode.tasks.registerTaskProvider("fmag", tasks),
     command("fmag.build", () => tasks.build(activeEditor())),
     command("fmag.run", () => tasks.run(activeEditor())),
     command("fmag.showDisassembly", (...args: unknown[]) => disassembly.show(targetOf(args))),
     command("fmag.showPreview", (...args: unknown[]) => preview.show(targetOf(args))),
+    command("fmag.drawVariable", () => preview.drawVariable(targetOf([]))),
+    command("fmag.showValues", () => inspector.ask(targetOf([]))),
+    command("fmag.hideValues", () => preview.unpin()),
+    command("fmag.fixAll", () => vscode.commands.executeCommand("editor.action.fixAll")),
     command("fmag.restartServer", () => server.restart()),
   );
   running = server;

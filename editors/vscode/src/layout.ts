@@ -20,7 +20,7 @@ function isView(tab: vscode.Tab | undefined): boolean {
 }
 
 /** A group that shows neither `source` nor a view. If one has to be made, it goes under the other view. */
-export async function freeColumn(source: vscode.Uri): Promise<number> {
+export async function freeColumn(source: vscode.Uri): Promise<vscode.ViewColumn> {
   const groups = vscode.window.tabGroups.all.toSorted((a, b) => a.viewColumn - b.viewColumn);
   const free = groups.find(({ activeTab }) => !isView(activeTab) && !(activeTab && isSame(uriOf(activeTab), source)));
   if (free) {
@@ -35,5 +35,6 @@ export async function freeColumn(source: vscode.Uri): Promise<number> {
     last.groups = [{}, {}];
     await vscode.commands.executeCommand("vscode.setEditorLayout", layout);
   }
+  // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- columns are numbered from 1
   return groups.length + 1;
 }

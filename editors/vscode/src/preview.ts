@@ -6,9 +6,10 @@ import * as vscode from "vscode";
 import type { Location } from "vscode-languageclient/node";
 import type { Answer, FromPage, Saved, ToPage, Wish } from "../preview/messages";
 import { freeColumn, PREVIEW_TYPE } from "./layout";
-import { previewRequest } from "./protocol";
-import { describeError, reveal, type Server, type Target } from "./server";
+import { previewRequest, variablesRequest } from "./protocol";
+import { describeError, functionParams, reveal, type Server, type Target } from "./server";
 import { Subject } from "./subject";
+import type { Inspector } from "./values";
 
 const WHAT_FITS =
   "An image needs an f32x2 first and 1, 3 or 4 outputs, a plot an f32 first, and a solid an f32x3 first and one output.";
@@ -18,12 +19,15 @@ export class Preview implements vscode.Disposable {
   private readonly subject: Subject;
   /** Tells the page when to forget its settings. Unlike the function's id, it outlasts a rename. */
   private key = "";
+  /** A variable to draw, until the page has taken it up. */
+  private variable: string | undefined;
   private errorLocation: Location | undefined;
   private readonly running = new Map<number, vscode.CancellationTokenSource>();
   private readonly disposables: { dispose(): unknown }[];
 
   constructor(
-    server: Server,
+    private readonly server: Server,
+    private readonly inspector: Inspector,
     private readonly root: vscode.Uri,
   ) {
     this.subject = new Subject(server, this.refresh);
@@ -52,13 +56,32 @@ export class Preview implements vscode.Disposable {
     this.refresh();
   }
 
+  /** Draws the variable at the cursor: in the function that is previewed, if that reaches it. */
+  async drawVariable(cursor: Target): Promise<void> {
+    const pointer = { uri: cursor.uri.toString(), position: functionParams(cursor).position };
+    for (const target of [this.panel && this.subject.target, { uri: cursor.uri }, cursor]) {
+      const found = target && (await this.server.request(variablesRequest, { ...functionParams(target), pointer }));
+      if (target && found?.pointed !== undefined) {
+        this.variable = found.pointed;
+        await this.show(target);
+        return;
+      }
+    }
+    throw new Error("Put the cursor on a variable.");
+  }
+
+  async unpin(): Promise<void> {
+    this.post({ kind: "unpin" });
+    await this.inspector.hide();
+  }
+
   dispose(): void {
     vscode.Disposable.from(...this.disposables).dispose();
   }
 
   private readonly refresh = (): void => {
     if (this.panel?.visible) {
-      this.post({ kind: "refresh", subject: this.key });
+      this.post({ kind: "refresh", subject: this.key, variable: this.variable });
     }
   };
 
@@ -94,6 +117,7 @@ export class Preview implements vscode.Disposable {
   }
 
   private async receive(message: FromPage): Promise<void> {
+    const { target } = this.subject;
     switch (message.kind) {
       case "ready":
         this.refresh();
@@ -107,6 +131,9 @@ export class Preview implements vscode.Disposable {
       case "revealError":
         await (this.errorLocation && reveal(this.errorLocation));
         break;
+      case "inspect":
+        await (message.inputs && target ? this.inspector.show(target, message.inputs, message.seeksFault) : this.inspector.hide());
+        break;
       case "save":
         await this.save(message.png);
         break;
@@ -114,6 +141,9 @@ export class Preview implements vscode.Disposable {
   }
 
   private async answer(serial: number, wish: Wish): Promise<void> {
+    if (wish.show === this.variable) {
+      this.variable = undefined;
+    }
     const request = new vscode.CancellationTokenSource();
     this.running.set(serial, request);
     const answer = await this.fetch(wish, request.token).catch((error: unknown) => ({ error: describeError(error), hasPlace: false }));

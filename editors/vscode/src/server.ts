@@ -7,12 +7,13 @@ import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
 import {
   DidChangeConfigurationNotification,
+  InlayHintRequest,
   LanguageClient,
   type LanguageClientOptions,
   type Location,
   LSPErrorCodes,
   type Range,
-  type RequestType,
+  RequestType,
   ResponseError,
   State,
 } from "vscode-languageclient/node";
@@ -21,6 +22,9 @@ import { DISASSEMBLE_COMMAND, type FunctionParams } from "./protocol";
 
 /** In milliseconds. A server that takes longer to stop is killed. */
 const GRACE = 2000;
+
+/** The version of glibc that the packaged server needs, if any. The packaging fills it in. */
+declare const SERVER_GLIBC: string;
 
 /** A function as the user pointed at it. */
 export interface Target {
@@ -49,7 +53,8 @@ export function toRange({ start, end }: Range): vscode.Range {
 export async function reveal({ uri, range }: Location): Promise<void> {
   const file = vscode.Uri.parse(uri);
   const editor = vscode.window.visibleTextEditors.find(({ document }) => isSame(document.uri, file));
-  await vscode.window.showTextDocument(file, { viewColumn: editor?.viewColumn ?? vscode.ViewColumn.One, selection: toRange(range) });
+  const { start } = toRange(range);
+  await vscode.window.showTextDocument(file, { viewColumn: editor?.viewColumn ?? vscode.ViewColumn.One, selection: new vscode.Range(start, start) });
 }
 
 export function describeError(error: unknown): string {
@@ -66,9 +71,13 @@ interface Run {
 
 export class Server implements vscode.Disposable {
   private run: Run = { client: Promise.resolve(undefined), waiting: new Set() };
+  /** How often the server has said that its answers have changed. */
+  private news = 0;
   private readonly output = vscode.window.createOutputChannel("FMAG", { log: true });
   private readonly changed = new vscode.EventEmitter<void>();
+  private readonly started = new vscode.EventEmitter<void>();
   private readonly disposables = [
+    this.started,
     this.output,
     this.changed,
     vscode.workspace.onDidChangeConfiguration((event) => this.configure(event)),
@@ -80,8 +89,11 @@ export class Server implements vscode.Disposable {
     }),
   ];
 
+  private readonly glibc = SERVER_GLIBC ? { needed: SERVER_GLIBC, present: systemGlibc() } : undefined;
+
   /** Fires when an answer of the server may be out of date. */
   readonly onDidChange = this.changed.event;
+  readonly onDidStart = this.started.event;
 
   constructor(private readonly context: vscode.ExtensionContext) {}
 
@@ -93,6 +105,7 @@ export class Server implements vscode.Disposable {
       trustedFolder: isTrusted ? workspaceFolders?.[0]?.uri.fsPath : undefined,
       extensionFolder: this.context.extensionPath,
       searchPath: process.env.PATH ?? "",
+      glibc: this.glibc,
     });
   }
 
@@ -128,6 +141,11 @@ export class Server implements vscode.Disposable {
     });
   }
 
+  /** Runs one of the server's commands. */
+  execute<R>(command: string, ...args: unknown[]): Promise<R | undefined> {
+    return this.request(new RequestType<object, R, void>("workspace/executeCommand"), { command, arguments: args });
+  }
+
   dispose(): void {
     vscode.Disposable.from(...this.disposables).dispose();
   }
@@ -142,11 +160,13 @@ export class Server implements vscode.Disposable {
       };
       const client = new LanguageClient("fmag", "FMAG", launch, this.options());
       client.onNotification("fmag/changed", () => {
+        this.news++;
         this.changed.fire();
       });
       // The client starts a server again that has died.
       client.onDidChangeState(({ newState }) => {
         if (newState === State.Running) {
+          this.started.fire();
           this.changed.fire();
         }
       });
@@ -170,14 +190,26 @@ export class Server implements vscode.Disposable {
 
   private options(): LanguageClientOptions {
     return {
-      documentSelector: ["sl", "fasm"].flatMap((language) =>
-        ["file", "untitled"].map((scheme) => ({ language, scheme })),
-      ),
+      documentSelector: [
+        ...["sl", "fasm"].flatMap((language) => ["file", "untitled"].map((scheme) => ({ language, scheme }))),
+        { scheme: "file", pattern: "**/fmag.toml" },
+      ],
       outputChannel: this.output,
       diagnosticCollectionName: "fmag",
       initializationOptions: () => ({ ...settings(), liveViews: true }),
       markdown: { isTrusted: false, supportHtml: false },
       middleware: {
+        // VS Code is deaf to a refresh while it waits for hints, which would leave old values standing.
+        provideInlayHints: async (document, range, token, next) => {
+          const { news } = this;
+          const hints = await next(document, range, token);
+          if (news !== this.news) {
+            void setTimeout(100).then(async () => {
+              (await this.run.client)?.getFeature(InlayHintRequest.method).getProvider(document)?.onDidChangeInlayHints.fire();
+            });
+          }
+          return hints;
+        },
         executeCommand: (command, args: unknown[], next): unknown =>
           command === DISASSEMBLE_COMMAND
             ? vscode.commands.executeCommand("fmag.showDisassembly", ...args)
@@ -215,6 +247,10 @@ async function send<R>(starting: Run["client"], method: string, params: unknown,
     }
     throw error;
   }
+}
+
+function systemGlibc(): string | undefined {
+  return (process.report.getReport() as { header?: { glibcVersionRuntime?: string } }).header?.glibcVersionRuntime;
 }
 
 function settings(): object {

@@ -6,6 +6,8 @@ import * as path from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { type Browser, chromium, type Locator } from "playwright-core";
 
+export type { Browser, Locator, Page } from "playwright-core";
+
 /** In milliseconds. Only a failure takes this long. */
 export const PATIENCE = Number(process.env.FMAG_PATIENCE ?? 120_000);
 

@@ -3,7 +3,7 @@ import * as fs from "node:fs";
 import * as os from "node:os";
 import * as path from "node:path";
 import { after, describe, it } from "node:test";
-import { EXECUTABLE_NAME, findExecutable, type Search } from "../src/executable";
+import { EXECUTABLE_NAME, findExecutable, glibcNeededBy, type Search } from "../src/executable";
 
 describe("finding fmagc", () => {
   const root = fs.mkdtempSync(path.join(os.tmpdir(), "fmag-search-"));
@@ -33,6 +33,15 @@ describe("finding fmagc", () => {
 
   it("says how to install it", () => {
     assert.throws(() => find({}), /cargo install/);
+  });
+
+  it("passes over its own server where glibc is too old for that", () => {
+    const needed = glibcNeededBy(Buffer.from("\0GLIBC_2.2.5\0GLIBC_2.35\0GLIBC_2.9\0")) ?? "";
+    const on = (present: string, searchPath = ""): string =>
+      find({ extensionFolder: path.join(root, "extension"), searchPath, glibc: { needed, present } });
+    assert.equal(on("2.35"), bundled);
+    assert.equal(on("2.28", path.dirname(installed)), installed);
+    assert.throws(() => on("2.28"), /needs glibc 2\.35, and this system has 2\.28/);
   });
 
   it("looks in the workspace only if that is trusted", () => {

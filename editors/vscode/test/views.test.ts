@@ -15,9 +15,9 @@ const FILES = {
     @range(0, 1) tint: f32x3,
     blue: bool,
 ) -> f32x3 {
-    let b = blue ? 0.8 : 0.2;
+    let b = blue ? 4 : 1;
     let g = step(0.5, uv.y);
-    return tint + f32x3(gain / 1e3, g, b);
+    return tint + f32x3(gain / 1e3, g, b / 5);
 }
 
 fn long(x: f32) -> f32 {
@@ -115,7 +115,7 @@ describe("the live views", () => {
   it("recover from a server that hangs", async () => {
     process.kill(code.serverProcess(), "SIGSTOP");
     await word(source, "uv").last().click();
-    await code.retype(source, "0.8", "0.6");
+    await code.retype(source, "4", "3");
     await code.command("FMAG: Restart Server");
     await waitForColour(canvas, 0.1, 0.9, "102,51,153");
     await line(code.listing("a.sl", "main"), /\.def\smain/).waitFor();
@@ -125,17 +125,14 @@ describe("the live views", () => {
     await code.retype(source, "main", "shade");
     await code.tab("Preview: a.sl · shade").waitFor();
     await code.page.keyboard.press("Control+S");
-    await code.page.getByRole("treeitem", { name: "a.sl", exact: true }).click();
-    await code.page.keyboard.press("F2");
-    await code.page.locator(".explorer-item input").fill("b.sl");
-    await code.page.keyboard.press("Enter");
+    await code.renameFile("a.sl", "b.sl");
     await code.tab("Preview: b.sl · shade").waitFor();
     await line(code.listing("b.sl", "shade"), /\.def\sshade/).waitFor();
     assert.equal(await field("gain").inputValue(), "400");
   });
 
   it("survive a reload of the window", async () => {
-    await Promise.all([code.page.waitForEvent("load"), code.command("Developer: Reload Window")]);
+    await code.reload();
     await code.page.locator(".tab", { hasText: /b\.sl · \w+\.fasm/ }).waitFor();
     await line(code.page.locator(".editor-instance"), /\.def\s/).waitFor();
     await waitForColour(canvas, 0.1, 0.9, "102,51,153");

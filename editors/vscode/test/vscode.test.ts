@@ -129,10 +129,11 @@ describe("in a trusted workspace", () => {
     await code.command("FMAG: Build");
     await code.terminal(/library\.sl:.*error/).waitFor();
     await code.command("View: Focus Problems");
-    await problem("`main`").waitFor();
+    const missing = problem("`main`").filter({ hasNotText: "E0302" });
+    await missing.waitFor();
     assert.equal(await problem("`idle`").count(), 1);
     await code.retype(editor, "first", "main");
-    await problem("`main`").waitFor({ state: "detached" });
+    await missing.waitFor({ state: "detached" });
   });
 
   it("opens the library read-only, and it lasts through a restart", async () => {
@@ -152,7 +153,7 @@ describe("in a trusted workspace", () => {
 
   it("has fmagc on the path of a terminal", async () => {
     await code.command("Terminal: Create New Terminal");
-    await code.terminal(/[$#]\s*$/).click();
+    await code.terminal(/[$#]\s*$/).waitFor();
     await code.page.keyboard.type("command -v fmagc | tail -c 13\n");
     await code.terminal("server/fmagc").waitFor();
   });

@@ -127,6 +127,14 @@ export class Workbench {
     }
   }
 
+  async reload(): Promise<void> {
+    // VS Code restores no editors if the address names a file to open.
+    await this.page.evaluate((folder) => {
+      history.replaceState(null, "", `?folder=${encodeURIComponent(folder)}`);
+    }, this.folder);
+    await Promise.all([this.page.waitForEvent("load"), this.command("Developer: Reload Window")]);
+  }
+
   /** The editor that shows the file with this name. */
   editor(name: string): Locator {
     return this.page.locator(`.editor-instance .monaco-editor[data-uri$="${name}"]`);
@@ -147,6 +155,13 @@ export class Workbench {
     await this.page.locator(".explorer-folders-view").getByRole("treeitem", { name, exact: true }).dblclick();
     await this.editor(name).locator(".view-line").first().waitFor();
     return this.editor(name);
+  }
+
+  async renameFile(old: string, name: string): Promise<void> {
+    await this.page.locator(".explorer-folders-view").getByRole("treeitem", { name: old, exact: true }).click();
+    await this.page.keyboard.press("F2");
+    await this.page.locator(".explorer-item input").fill(name);
+    await this.page.keyboard.press("Enter");
   }
 
   /** Replaces the last place where a word stands. */

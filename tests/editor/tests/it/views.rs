@@ -80,6 +80,28 @@ fn the_preview_draws_with_y_up_and_keeps_inputs_in_range() {
 }
 
 #[test]
+fn uniforms_start_at_their_defaults_wherever_they_stand() {
+    let mut editor = editor(
+        "struct Look { gain: f32 = 0.2, on: bool = true }
+        fn main(@uniform look: Look, uv: f32x2) -> f32 { return look.on ? 1 / (5 * look.gain + 4) : 0; }",
+    );
+    for (values, grey) in [(json!({}), 51), (json!({ "look.gain": [-0.3] }), 102)] {
+        let mut params = editor.document("a.sl");
+        (params["size"], params["values"]) = (json!(1), values);
+        let frame = editor.server.request("fmag/preview", params)["ok"].take();
+        assert_eq!(
+            column(&frame["controls"], "/name"),
+            ["look.gain", "look.on"]
+        );
+        assert_eq!(frame["controls"][1]["isBool"], true);
+        assert_eq!(
+            frame["pixels"],
+            BASE64_STANDARD.encode([grey, grey, grey, 255])
+        );
+    }
+}
+
+#[test]
 fn a_probe_gives_the_inputs_and_the_value_of_a_zoomed_pixel() {
     let mut editor = editor(SOURCE);
     let mut params = editor.document("a.sl");
