@@ -18,7 +18,7 @@ use suites::Suite;
 #[derive(Parser)]
 #[command(args_conflicts_with_subcommands = true)]
 struct Cli {
-    /// What to measure [default: everything]
+    /// What to measure [default: all but `playground`, which needs more than Rust]
     #[arg(value_enum)]
     suites: Vec<Suite>,
 
@@ -76,9 +76,10 @@ fn main() -> Result<()> {
     if cfg!(debug_assertions) && !cli.settings.quick {
         eprintln!("warning: this is a debug build; measure with `--release`");
     }
-    let suites = match cli.suites.as_slice() {
-        [] => Suite::value_variants(),
-        chosen => chosen,
-    };
+    let mut suites = cli.suites;
+    if suites.is_empty() {
+        suites.extend(Suite::value_variants());
+        suites.retain(|suite| !matches!(suite, Suite::Playground));
+    }
     suites.iter().try_for_each(|suite| suite.run(&cli.settings))
 }

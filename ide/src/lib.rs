@@ -51,7 +51,7 @@ impl<'db> Context<'db> {
         self.file.source(self.db)
     }
 
-    fn options(self) -> Options {
+    pub fn options(self) -> Options {
         let options = Options::default().with_fast_math(self.settings.fast_math);
         options.with_max_registers(self.settings.max_registers)
     }

@@ -4,6 +4,7 @@
 //! therefore cannot turn into a link, an image or HTML.
 
 use fmag_lang::Location;
+use serde_json::{Value, json};
 
 /// A sequence of blocks.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -79,6 +80,18 @@ impl Markup {
             Block::Rule => None,
         });
         blocks.collect::<Vec<_>>().join("\n\n")
+    }
+
+    /// Each block's `kind` and `text`, for a page that builds the elements itself.
+    pub fn to_json(&self) -> Vec<Value> {
+        let blocks = self.0.iter().map(|block| match block {
+            Block::Text(text) | Block::Link(text, _) => ("text", &**text),
+            Block::Strong(text) => ("strong", &**text),
+            Block::Code { text, .. } => ("code", &**text),
+            Block::Rule => ("rule", ""),
+        });
+        let objects = blocks.map(|(kind, text)| json!({ "kind": kind, "text": text }));
+        objects.collect()
     }
 
     pub fn to_markdown(&self) -> String {

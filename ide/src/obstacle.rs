@@ -15,7 +15,7 @@ pub struct Obstacle {
 }
 
 impl Obstacle {
-    pub(crate) fn of<'db>(context: Context<'db>, item: Item<'db>, failure: &Failure<'db>) -> Self {
+    pub fn of<'db>(context: Context<'db>, item: Item<'db>, failure: &Failure<'db>) -> Self {
         let Context { db, .. } = context;
         let unexplained = || {
             format!(

@@ -7,6 +7,7 @@ mod fidget;
 #[cfg(feature = "gpu")]
 pub mod gpu;
 mod models;
+mod playground;
 
 use anyhow::Result;
 use fmag_bench::Settings;
@@ -21,6 +22,8 @@ pub enum Suite {
     Compiler,
     /// The language server after an edit, against the same work from cold
     Editor,
+    /// The playground's compiler, which it builds first, against the native one
+    Playground,
     /// The SIMD engine against Fidget's VM and JIT, which it builds first
     Fidget,
     /// The GPU engine against plain and opcode interpreters, and compiled shaders
@@ -35,6 +38,7 @@ impl Suite {
             Self::Cpu => cpu::run(settings),
             Self::Compiler => compiler::run(settings),
             Self::Editor => editor::run(settings),
+            Self::Playground => playground::run(settings),
             Self::Fidget => fidget::run(settings),
             #[cfg(feature = "gpu")]
             Self::Gpu => gpu::run(settings),

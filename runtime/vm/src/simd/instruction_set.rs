@@ -16,6 +16,8 @@ pub enum InstructionSet {
     Neon,
     /// Plain Rust, on any processor.
     Portable,
+    /// WebAssembly, built with `simd128`.
+    Wasm,
 }
 
 /// Runs some rows. It is unsafe because the processor must have its instruction set.
@@ -60,9 +62,15 @@ macro_rules! kernels {
 impl InstructionSet {
     /// The sets that this processor has, the fastest first.
     pub fn available() -> impl Iterator<Item = Self> {
-        [Self::Avx512, Self::Avx2, Self::Neon, Self::Portable]
-            .into_iter()
-            .filter(|&set| Kernels::new(set).is_some())
+        [
+            Self::Avx512,
+            Self::Avx2,
+            Self::Neon,
+            Self::Wasm,
+            Self::Portable,
+        ]
+        .into_iter()
+        .filter(|&set| Kernels::new(set).is_some())
     }
 }
 
@@ -73,6 +81,7 @@ impl std::fmt::Display for InstructionSet {
             Self::Avx2 => "AVX2",
             Self::Neon => "NEON",
             Self::Portable => "portable",
+            Self::Wasm => "WebAssembly",
         })
     }
 }
@@ -109,6 +118,10 @@ impl Kernels {
                     kernel::run_tile,
                     "neon"
                 ))
+            }
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            InstructionSet::Wasm => {
+                Some(kernels!(Wasm, std::arch::wasm32::v128, 8, kernel::run_tile))
             }
             InstructionSet::Portable => Some(kernels!(Portable, f32, 8, kernel::run_tile)),
             _ => None,

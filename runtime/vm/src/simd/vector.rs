@@ -89,3 +89,38 @@ mod arm {
         max(value: Self, other: Self) => vbslq_f32(vcgtq_f32(value, other), value, other),
     );
 }
+
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod wasm {
+    use std::arch::wasm32::*;
+
+    /// WebAssembly has no fused multiply-add, so the low two lanes are done in `f64`. The product
+    /// is exact there, and a sum that is rounded to odd rounds to `f32` as the exact one would.
+    #[inline(always)]
+    fn low_fma(operands: [v128; 3]) -> v128 {
+        let [a, b, c] = operands.map(|it| f64x2_promote_low_f32x4(it));
+        let product = f64x2_mul(a, b);
+        let sum = f64x2_add(product, c);
+        let added = f64x2_sub(sum, product);
+        let lost = f64x2_sub(product, f64x2_sub(sum, added));
+        let error = f64x2_add(lost, f64x2_sub(c, added));
+        // A sum that is not finite has a NaN for its error, and stays as it is.
+        let inexact = u64x2_shr(f64x2_gt(f64x2_abs(error), f64x2_splat(0.0)), 63);
+        let too_large = v128_and(inexact, u64x2_shr(v128_xor(sum, error), 63));
+        f32x4_demote_f64x2_zero(v128_or(u64x2_sub(sum, too_large), inexact))
+    }
+
+    vector!(
+        v128,
+        splat(value: f32) => f32x4_splat(value),
+        fma(a: Self, b: Self, c: Self) => {
+            let high = [a, b, c].map(|it| u64x2_shuffle::<1, 1>(it, it));
+            u64x2_shuffle::<0, 2>(low_fma([a, b, c]), low_fma(high))
+        },
+        select(taken: Self, other: Self, guard: Self) => {
+            v128_bitselect(taken, other, f32x4_gt(guard, f32x4_splat(0.0)))
+        },
+        min(value: Self, other: Self) => f32x4_pmin(other, value),
+        max(value: Self, other: Self) => f32x4_pmax(other, value),
+    );
+}
