@@ -9,3 +9,7 @@ fn vector(t: f32) -> f32x2 { return f32x2(x = t, y = t); }
 fn sibling(a: f32, b: f32 = a) -> f32 { return a + b; }
 fn called(a: f32 = fade(1)) -> f32 { return a; }
 fn results(t: f32) -> (a: f32, a: f32) { return (t, t); }
+
+fn glow(t: f32, soft: bool = true) -> f32 { return soft ? t : 1; }
+fn glow(t: f32, power: f32 = 2) -> f32 { return pow(t, power); }
+fn undecided(t: f32) -> f32 { return glow(t); }

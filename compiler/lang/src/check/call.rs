@@ -1,5 +1,7 @@
 //! Calls: overloads, componentwise lifting and intrinsics.
 
+use smallvec::SmallVec;
+
 use super::{Checker, Mention, Target};
 use crate::intrinsic::Intrinsic;
 use crate::names::{self, Scope};
@@ -166,9 +168,11 @@ impl<'db> Checker<'db> {
             .filter_map(|&item| Some((item, item.call_header(db)?)));
         let fitting = headers.clone().filter_map(|(item, header)| {
             let (fit, result) = self.fit(call, header)?;
-            Some(((names::gives_way(db, item), fit), item, header, result))
+            let gives_way = names::gives_way(db, item, call.arguments.len() > header.required());
+            Some(((gives_way, fit), item, header, result))
         });
-        let Some((_, item, header, result)) = fitting.min_by_key(|it| it.0) else {
+        let fitting: SmallVec<[_; 2]> = fitting.collect();
+        let Some(&(best, item, header, ref result)) = fitting.iter().min_by_key(|it| it.0) else {
             // A function with an error in its header may be the one that was meant.
             let is_in_doubt = |it: &&Item| {
                 it.declares(db) == ItemKind::Invalid
@@ -179,17 +183,19 @@ impl<'db> Checker<'db> {
         };
         self.refer(call.id, Target::Item(item), call.callee.tokens);
         self.mention_labels(call, item, header);
-        let is_rival = |&(other, theirs): &(Item, &Header)| {
-            names::are_rivals(db, item, other)
-                && theirs.parameter_types().eq(header.parameter_types())
+        // Two of one file with the same types have had their error.
+        let is_rival = |other: Item, theirs: &Header| match other.file(db) == item.file(db) {
+            true => !theirs.parameter_types().eq(header.parameter_types()),
+            false => names::are_rivals(db, item, other),
         };
-        match headers.clone().find(is_rival) {
-            Some((rival, _)) => {
-                self.guess(call.id, Target::Item(item));
-                Some(self.ambiguous(&call.callee.text, call.callee.tokens, [item, rival]))
-            }
-            None => Some(result),
-        }
+        let Some(&(_, rival, ..)) = fitting
+            .iter()
+            .find(|it| it.0 == best && is_rival(it.1, it.2))
+        else {
+            return Some(result.clone());
+        };
+        self.guess(call.id, Target::Item(item));
+        Some(self.ambiguous(&call.callee.text, call.callee.tokens, [item, rival]))
     }
 
     pub(super) fn mention_labels(&mut self, call: &Call<'db>, callee: Item<'db>, header: &Header) {

@@ -38,14 +38,23 @@ impl<'db> Checker<'db> {
     }
 
     pub(super) fn ambiguous(&mut self, name: &str, tokens: Tokens, rivals: [Item<'db>; 2]) -> Type {
-        let message = format!("two imports define `{name}`");
+        let (message, hint) = match rivals[0].file(self.db) == rivals[1].file(self.db) {
+            true => (
+                format!("two overloads of `{name}` fit this call"),
+                "give an argument that only one of them takes",
+            ),
+            false => (
+                format!("two imports define `{name}`"),
+                "rename one of them, or give one import a name with `as`",
+            ),
+        };
         let mut error = Diagnostic::new(Code::Ambiguous, self.at(tokens), message)
             .label("this could be either");
         for rival in rivals {
             self.depend_on(rival, tokens);
             error = error.cause(rival.name_place(self.db), "one is defined here");
         }
-        self.report(error.hint("rename one of them, or give one import a name with `as`"))
+        self.report(error.hint(hint))
     }
 
     /// Reports a name of a value or of a function, once for all of its uses in the item.

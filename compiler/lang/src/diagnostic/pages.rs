@@ -200,9 +200,9 @@ codes! {
 
     /// A name that is defined twice
     ///
-    /// Functions can share a name only if their parameter types differ. The constants of a file
-    /// and the parameters of a function each need a name of their own. Variables may shadow one
-    /// another.
+    /// Functions can share a name only if their parameter types differ. The constants, structs and
+    /// named imports of a file each need a name of their own, and so do the parameters and results of
+    /// a function and the fields of a struct. Variables may shadow one another.
     ///
     /// ```sl,error
     /// const GAIN = 1;
@@ -217,11 +217,12 @@ codes! {
     /// ```
     Duplicate = "E0104",
 
-    /// A name that two imports define
+    /// A name that could mean two things
     ///
-    /// Two imported files offer the same constant, or a function that fits the call equally well.
-    /// Rename one of them, or define the name in this file: a file's own items hide imported
-    /// ones.
+    /// Two imported files offer the same constant or struct, or a function that fits the call equally
+    /// well. Rename one of them, give one import a name with `as`, or define the name in this file: a
+    /// file's own items hide imported ones. Two overloads can also fit equally well, through their
+    /// defaults. Then give an argument that only one of them takes.
     Ambiguous = "E0105",
 
     /// An import that cannot be read
@@ -300,8 +301,8 @@ codes! {
 
     /// An operator on the wrong types
     ///
-    /// Arithmetic takes numbers: two of one width, or a scalar and a vector. Comparisons take
-    /// scalars, and do not chain.
+    /// Arithmetic and comparisons take numbers: two of one width, or a scalar and a vector.
+    /// Comparisons do not chain. Matrices have `+`, `-` and `*`, and structs and arrays no operator.
     ///
     /// ```sl,error
     /// fn main(a: f32x2, b: f32x3) -> f32x2 { return a + b; }
@@ -350,7 +351,7 @@ codes! {
     /// A constructor with the wrong components
     ///
     /// A constructor repeats one scalar, or joins scalars and vectors whose widths add up to its
-    /// own.
+    /// own. A matrix is built from its columns, or from all its numbers.
     ///
     /// ```sl,error
     /// fn main(uv: f32x2) -> f32x4 { return f32x4(uv, 1); }
@@ -381,7 +382,8 @@ codes! {
 
     /// An invalid index
     ///
-    /// Only vectors have an index. It is a whole number from 0 to one less than the width.
+    /// Vectors, matrices and arrays have an index. One that is known when compiling is a whole number
+    /// from 0 to one less than the length. Any other is floored and clamped.
     ///
     /// ```sl,error
     /// fn main(p: f32x3) -> f32 { return p[3]; }
@@ -477,7 +479,7 @@ codes! {
 
     /// A value that must be known when compiling
     ///
-    /// Loop bounds and vector indices are made of numbers, constants, outer loop indices and
+    /// Loop bounds and defaults are made of numbers, constants, outer loop indices and
     /// `let` names for such values. For a varying count, loop to the largest and `break`.
     ///
     /// ```sl,error
@@ -725,7 +727,7 @@ codes! {
     /// A function with `@test` returns `bool`, and only other tests can call it. That keeps tests
     /// out of every program.
     ///
-    /// ```sl
+    /// ```sl,error
     /// @test
     /// fn squares(x: f32) -> f32 { return x * x; }
     /// ```

@@ -1,15 +1,15 @@
 //! Parts of values: fields, components and elements.
 //!
 //! A path such as `a[i].b.x` is followed in one step, so that reading a part of a large variable
-//! never copies the rest. An index that is only known when running chooses with guards.
+//! never copies the rest.
 
 use smallvec::{SmallVec, smallvec};
 
 use super::expression::Step;
-use super::scalar::{Operation, Scalar};
+use super::scalar::Scalar;
 use super::{Lowerer, Node, Outcome, Stop, constants};
 use crate::check::{Target, component, element_at};
-use crate::intrinsic::Intrinsic;
+
 use crate::parse::{ExpressionId, ExpressionKind as E, LocalId};
 use crate::types::Type;
 
@@ -140,7 +140,8 @@ impl<'db> Lowerer<'db> {
             selection.width = width;
         }
         self.stack.truncate(first);
-        self.visit(links.len() + selection.starts.len() * selection.width / 4)?;
+        self.visit(links.len())?;
+        self.visit_copy(selection.starts.len() * selection.width)?;
         Ok(selection)
     }
 
@@ -172,16 +173,14 @@ impl<'db> Lowerer<'db> {
             }
         }
         for &(index, count) in selection.choices.iter().rev() {
-            let (guards, all) = (self.thresholds(index, count)?, self.stack.split_off(start));
-            for elements in all.chunks(count * selection.width) {
-                for scalar in 0..selection.width {
-                    let mut chosen = elements[scalar];
-                    for (element, &guard) in elements.chunks(selection.width).skip(1).zip(&guards) {
-                        chosen = self.choice(element[scalar], chosen, guard)?;
-                    }
-                    self.stack.push(chosen);
-                }
-            }
+            let (all, width) = (self.stack.split_off(start), selection.width);
+            let columns = all
+                .chunks(count * width)
+                .flat_map(|it| (0..width).map(move |at| &it[at..]));
+            let candidates =
+                Vec::from_iter(columns.map(|it| it.iter().copied().step_by(width).collect()));
+            let chosen = self.look_up(index, &candidates)?;
+            self.stack.extend(chosen);
         }
         Ok(())
     }
@@ -232,29 +231,5 @@ impl<'db> Lowerer<'db> {
                 self.choice(new, old, hits[order / selection.width])?;
         }
         self.label(local, selection.positions())
-    }
-
-    /// For each element but the first, a guard that holds where the index has reached it. None
-    /// holds for a NaN. They are explicit, since fast math would round the constants otherwise.
-    fn thresholds(&mut self, index: Scalar, count: usize) -> Outcome<'db, Vec<Scalar>> {
-        let guard = |element| {
-            let below = Scalar::Known(-(element as f32).next_down());
-            self.operate(
-                Operation::Intrinsic(Intrinsic::Fma),
-                [index, Scalar::Known(1.0), below],
-            )
-        };
-        (1..count).map(guard).collect()
-    }
-
-    /// For each element, a guard that holds where the index names it.
-    fn hits(&mut self, index: Scalar, count: usize) -> Outcome<'db, Vec<Scalar>> {
-        let mut reached = self.thresholds(index, count)?;
-        reached.insert(0, Scalar::Known(1.0));
-        for element in 1..count {
-            reached[element - 1] =
-                self.choice(Scalar::Known(0.0), reached[element - 1], reached[element])?;
-        }
-        Ok(reached)
     }
 }

@@ -3,7 +3,7 @@
 use fmag_ir::{Block, Value};
 
 use super::scalar::Scalar;
-use super::{Lowerer, Node, Outcome};
+use super::{Lowerer, Node, Outcome, Stop};
 use crate::parse::StatementId;
 
 /// A block that has not been ended yet, and the values that it takes along.
@@ -96,6 +96,23 @@ impl<'db> Lowerer<'db> {
         self.set_node(edges[0].cause);
         let merged = (0..edges[0].values.len()).map(|index| self.phi(&edges, index));
         merged.collect::<Outcome<_>>().map(Some)
+    }
+
+    /// The scalars from one of two ways to compute them. The guard is a constant once the function
+    /// is inlined, so only one way is kept.
+    pub(super) fn either(
+        &mut self,
+        guard: Scalar,
+        mut compute: impl FnMut(&mut Self, bool) -> Outcome<'db, Vec<Scalar>>,
+    ) -> Outcome<'db, Vec<Scalar>> {
+        let (node, guard) = (self.node.ok_or(Stop::Unsound)?, self.value(guard));
+        let (otherwise, mut join) = (self.branch(guard)?, Join::default());
+        let first = compute(self, true)?;
+        join.add(self.leave(node, first)?);
+        self.resume(otherwise)?;
+        let second = compute(self, false)?;
+        join.add(self.leave(node, second)?);
+        self.merge(join)?.ok_or(Stop::Unsound)
     }
 
     fn phi(&mut self, edges: &[Edge], index: usize) -> Outcome<'db, Scalar> {

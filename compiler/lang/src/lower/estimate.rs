@@ -100,8 +100,14 @@ impl Lowerer<'_> {
                         value,
                         ..
                     } => {
-                        for id in self.tree.subtree(target) {
-                            if let Some(Target::Local(local)) = self.semantics.target(id) {
+                        let places = match &self.tree[target].kind {
+                            E::Tuple(places) => &places[..],
+                            _ => &[target],
+                        };
+                        for &place in places {
+                            if let Some(Target::Local(local)) =
+                                self.semantics.target(self.tree[place].first)
+                            {
                                 give(local.index(), all[value.index()].varies);
                             }
                         }
@@ -162,6 +168,11 @@ impl Lowerer<'_> {
                     1
                 }
             }
+            // An index that varies takes a guard for each element but the first.
+            (&E::Index { base, index }, _) if all[index.index()].varies => {
+                least.operations += (self.width(base) / self.width(id) - 1) as f64;
+                0
+            }
             // A struct's defaults are known.
             (E::Call { .. }, Some(Target::Item(_))) => return least,
             (E::Call { .. }, Some(Target::Intrinsic(intrinsic))) => {
@@ -180,17 +191,18 @@ impl Lowerer<'_> {
             ..Least::default()
         };
         match self.tree[id].kind {
-            S::Declare { value, .. }
-            | S::Assign {
-                operator: None,
+            S::Declare { value, .. } => least.add(values[value.index()], 1.0),
+            S::Assign {
+                target,
+                operator,
                 value,
                 ..
             } => {
                 least.add(values[value.index()], 1.0);
-            }
-            S::Assign { target, value, .. } => {
-                least.add(values[value.index()], 1.0);
-                if values[target.index()].varies || values[value.index()].varies {
+                least.operations += values[target.index()].operations;
+                if operator.is_some()
+                    && (values[target.index()].varies || values[value.index()].varies)
+                {
                     least.operations += self.width(target) as f64;
                 }
             }

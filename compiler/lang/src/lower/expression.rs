@@ -135,7 +135,7 @@ impl<'db> Lowerer<'db> {
     }
 
     fn read(&mut self, id: ExpressionId) -> Outcome<'db> {
-        self.visit(self.width(id) / 4)?;
+        self.visit_copy(self.width(id))?;
         match self.semantics.target(id) {
             Some(Target::Local(local)) => {
                 self.stack.extend_from_slice(&self.locals[local.index()]);
@@ -227,7 +227,7 @@ impl<'db> Lowerer<'db> {
     }
 
     fn repeat(&mut self, own: usize, width: usize) -> Outcome<'db> {
-        self.visit(width / 4)?;
+        self.visit_copy(width)?;
         let start = self.stack.len() - own;
         (start..start + width - own).for_each(|at| self.stack.push(self.stack[at]));
         Ok(())

@@ -11,38 +11,41 @@ impl<'db> Lowerer<'db> {
     pub(super) fn product(&mut self, shape: [u8; 3]) -> Outcome<'db> {
         let [rows, terms, columns] = shape.map(usize::from);
         let (right, left) = (self.pop(terms * columns), self.pop(rows * terms));
-        for column in right.chunks(terms) {
-            for row in 0..rows {
-                let row = left[row..].iter().step_by(rows);
-                let sum = self.sum_of_products(row.copied().zip(column.iter().copied()))?;
-                self.stack.push(sum);
-            }
-        }
+        let multiply = |this: &mut Self, is_fast| {
+            let entries = right
+                .chunks(terms)
+                .flat_map(|it| (0..rows).map(move |row| (row, it)));
+            let entry = |(row, column): (usize, &[Scalar])| {
+                let row = left[row..].iter().copied().step_by(rows);
+                this.sum_of_products(row.zip(column.iter().copied()), is_fast)
+            };
+            entries.map(entry).collect()
+        };
+        let entries = if left.iter().chain(&right).all(|it| it.known().is_some()) {
+            multiply(self, false)?
+        } else {
+            let is_fast = self.operate(Operation::Intrinsic(Intrinsic::IsFast), [])?;
+            self.either(is_fast, multiply)?
+        };
+        self.stack.extend(entries);
         Ok(())
     }
 
     /// Strict math fuses each step, as `dot` does. Fast math gets plain sums, which it may rearrange.
     fn sum_of_products(
         &mut self,
-        pairs: impl Iterator<Item = (Scalar, Scalar)>,
+        mut pairs: impl Iterator<Item = (Scalar, Scalar)>,
+        is_fast: bool,
     ) -> Outcome<'db, Scalar> {
-        let mut sums = None;
-        for (a, b) in pairs {
+        let (a, b) = pairs.next().ok_or(Stop::Unsound)?;
+        let first = self.operate(Operation::Binary(B::Multiply), [a, b])?;
+        pairs.try_fold(first, |sum, (a, b)| {
+            if !is_fast {
+                return self.operate(Operation::Intrinsic(Intrinsic::Fma), [a, b, sum]);
+            }
             let product = self.operate(Operation::Binary(B::Multiply), [a, b])?;
-            sums = Some(match sums {
-                None => (product, product),
-                Some((fused, plain)) => (
-                    self.operate(Operation::Intrinsic(Intrinsic::Fma), [a, b, fused])?,
-                    self.operate(Operation::Binary(B::Add), [plain, product])?,
-                ),
-            });
-        }
-        let (fused, plain) = sums.ok_or(Stop::Unsound)?;
-        if fused.known().is_some() {
-            return Ok(fused);
-        }
-        let is_fast = self.operate(Operation::Intrinsic(Intrinsic::IsFast), [])?;
-        self.choice(plain, fused, is_fast)
+            self.operate(Operation::Binary(B::Add), [sum, product])
+        })
     }
 
     /// Replaces the arguments, which have these widths, by the result of the call.

@@ -12,6 +12,7 @@ mod control;
 mod estimate;
 mod expression;
 mod generic;
+mod index;
 mod lanes;
 mod leaves;
 mod link;

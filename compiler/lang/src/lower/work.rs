@@ -42,6 +42,11 @@ impl<'db> Lowerer<'db> {
         self.stay_within_limits()
     }
 
+    /// Counts a copy of so many scalars. A vector's is part of the step that makes it.
+    pub(super) fn visit_copy(&mut self, width: usize) -> Outcome<'db> {
+        self.visit(width.saturating_sub(4))
+    }
+
     pub(super) fn stay_within_limits(&self) -> Outcome<'db> {
         self.work
             .excess()

@@ -227,8 +227,9 @@ pub(crate) fn import_of_import_with<'db>(
 }
 
 /// Whether an item counts only where nothing of the user's imports fits, even componentwise. The
-/// library's first functions of vectors are exempt, since programs rely on their exact fit winning.
-pub(crate) fn gives_way(db: &dyn Db, item: Item) -> bool {
+/// library's first functions of vectors are exempt, since programs rely on their exact fit winning,
+/// unless the call gives one of the optional arguments that came later.
+pub(crate) fn gives_way(db: &dyn Db, item: Item, gives_options: bool) -> bool {
     const EXEMPT: &[&str] = &[
         "fbm",
         "gradient_noise",
@@ -249,5 +250,5 @@ pub(crate) fn gives_way(db: &dyn Db, item: Item) -> bool {
         "sd_torus",
         "value_noise",
     ];
-    item.file(db).is_library(db) && !EXEMPT.contains(&item.name(db))
+    item.file(db).is_library(db) && (gives_options || !EXEMPT.contains(&item.name(db)))
 }

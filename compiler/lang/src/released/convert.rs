@@ -11,7 +11,9 @@ impl Tree {
         Self {
             attributes: real.attributes.clone(),
             declaration: declaration(real.declaration.clone()),
-            expressions: real.expressions.iter().map(expression).collect(),
+            expressions: (0..real.expressions.len() as u32)
+                .map(|id| expression(real, real::ExpressionId(id)))
+                .collect(),
             statements: real.statements.iter().map(statement).collect(),
             locals: real.locals.clone(),
             has_errors: real.has_errors,
@@ -119,8 +121,12 @@ fn statement(real: &real::Statement) -> Statement {
     }
 }
 
-fn expression(real: &real::Expression) -> Expression {
+fn expression(tree: &real::Tree, id: real::ExpressionId) -> Expression {
     use ExpressionKind as K;
+    let real = &tree[id];
+    let is_plain = |arguments: &[_]| {
+        tree.module(id).is_none() && arguments.iter().all(|&it| tree.label(it).is_none())
+    };
     let kind = match real.kind.clone() {
         E::Number(bits) => K::Number(bits),
         E::Bool(holds) => K::Bool(holds),
@@ -149,9 +155,7 @@ fn expression(real: &real::Expression) -> Expression {
             then,
             otherwise,
         },
-        E::Call {
-            callee, arguments, ..
-        } => K::Call { callee, arguments },
+        E::Call { callee, arguments } if is_plain(&arguments) => K::Call { callee, arguments },
         E::Swizzle { base, letters } => K::Swizzle { base, letters },
         E::Index { base, index } => K::Index { base, index },
         _ => K::Missing,

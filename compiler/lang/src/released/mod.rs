@@ -115,7 +115,10 @@ impl Header {
                 .map(|(name, it)| (name.clone(), Type::of(it)))
                 .collect(),
             result: Type::of(&real.result),
-            is_broken: real.is_broken,
+            is_broken: real.is_broken
+                || real
+                    .parameter_types()
+                    .any(|it| Type::of(it) == Type::Unknown),
         }
     }
 }

@@ -47,6 +47,11 @@ impl Header {
         !self.parameters.is_empty() && types.all(|it| *it == Type::F32)
     }
 
+    /// How many parameters have no default.
+    pub(crate) fn required(&self) -> usize {
+        self.has_default.iter().filter(|&&it| !it).count()
+    }
+
     pub(crate) fn takes_scalars(&self) -> bool {
         self.parameter_types().all(|it| *it == Type::F32)
     }

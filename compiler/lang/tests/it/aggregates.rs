@@ -85,6 +85,40 @@ fn an_index_is_floored_and_clamped() {
 }
 
 #[test]
+fn a_long_table_is_halved_unless_the_index_reaches_little_of_it() {
+    let table = |count: usize, range: &str| {
+        let entries: Vec<_> = (0..count).map(|it| (it * 7 + 3).to_string()).collect();
+        format!(
+            "fn main({range} i: f32) -> f32 {{ return [{}][i]; }}",
+            entries.join(", ")
+        )
+    };
+    for count in [32, 33, 46] {
+        let program = fmag_lang::compile(&table(count, "")).unwrap();
+        let edges = (0..70).flat_map(|it| [it as f32, (it as f32).next_down(), it as f32 + 0.5]);
+        for index in edges.chain([f32::NAN, -40.0, 1e30, f32::INFINITY]) {
+            let expected = (index as usize).min(count - 1) * 7 + 3;
+            assert_eq!(
+                fmag_vm::evaluate(&program, &[index]).unwrap(),
+                [expected as f32],
+                "{index} of {count}"
+            );
+        }
+    }
+    // A guard and a choice for each element would be 510.
+    assert!(
+        lengths(&table(256, "")).iter().all(|&it| it < 410),
+        "{:?}",
+        lengths(&table(256, ""))
+    );
+    assert!(
+        lengths(&table(256, "@range(127, 128)"))
+            .iter()
+            .all(|&it| it <= 3)
+    );
+}
+
+#[test]
 fn fast_math_keeps_whole_indices_exact() {
     let text = "@fast fn main(x: f32) -> f32 { return [10, 20, 30][x + 100]; }";
     assert_eq!(run(text, &[-99.0]), [20.0]);

@@ -24,7 +24,7 @@ fn table(leaves: &[Leaf]) -> String {
 fn leaves_have_paths_ranges_defaults_and_docs() {
     let program = compile(
         "struct Forces {
-            wind: [f32x2; 2] = [f32x2(1, 2); 2],
+            wind: [f32x2; 2] = [f32x2(1, 2); 2], /// Not about the next field.
             /// How thick
             /// the air is.
             @range(0, 10) drag: f32 = 0.5,

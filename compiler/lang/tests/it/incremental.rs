@@ -6,6 +6,9 @@ use fmag_lang::{Database, Options};
 
 const TEXT: &str = "const GAIN = 2;
 const BIAS = 1;
+struct Pair { a: f32, b: f32 = 4 }
+struct Idle { c: f32 }
+fn paired(x: f32) -> f32 { return Pair(x).b; }
 /// A leaf.
 fn leaf(x: f32) -> f32 { return x * GAIN; }
 @budget(instructions = 99)
@@ -97,6 +100,20 @@ fn a_constant_edit_recompiles_only_its_users() {
     assert_eq!(
         only(&ran, &["lowered", "compile"]),
         ["lowered(other)", "compile(other)"]
+    );
+}
+
+#[test]
+fn a_struct_edit_recompiles_only_its_users() {
+    let ran = queries_after("b: f32 = 4", "b: f32 = 5");
+    assert_eq!(
+        only(&ran, &["lowered", "compile"]),
+        ["lowered(paired)", "compile(paired)"]
+    );
+    let ran = queries_after("c: f32", "c: bool, d: f32x2");
+    assert!(
+        only(&ran, &["lowered", "compile"]).is_empty() && only(&ran, &["check"]).len() == 1,
+        "{ran:?}"
     );
 }
 

@@ -299,6 +299,10 @@ fn types_past_their_limits_are_refused() {
         "1024 fields",
     );
     assert_refused(
+        &main_with("var a = [0; 60000]; for i in 0..100 { a[x] = i; } return a[0];"),
+        "4194304 instructions",
+    );
+    assert_refused(
         &repeated(1000, |i| format!("const A{i} = [0; 65536];\n")),
         "1048576 numbers",
     );

@@ -70,3 +70,35 @@ fn instructions_lead_back_through_calls_and_locals_have_ranges() {
         .unwrap()[0];
     assert_eq!((range.low, range.high), (2.0, 4.0));
 }
+
+#[test]
+fn newer_constructs_appear_as_unknown_ones() {
+    use fmag_lang::Type;
+    use fmag_lang::syntax::{ExpressionKind, ItemKind, StatementKind};
+
+    let mut db = Database::new();
+    let file = db.set_text("main.sl", crate::EFFECT);
+    let &[_, particle, stops, main, _] = file.items(&db) else {
+        panic!()
+    };
+    assert_eq!(particle.kind(&db), ItemKind::Invalid);
+    assert_eq!(stops.constant_type(&db), &Type::Unknown);
+    assert_eq!(
+        main.header(&db).unwrap().to_string(),
+        "(p: ?, turn: ?, dt: f32) -> (?, f32x3)"
+    );
+    let (tree, text) = (main.tree(&db), |tokens| {
+        &crate::EFFECT[main.span_of(&db, tokens).range()]
+    });
+    let missing = tree
+        .expressions
+        .iter()
+        .filter(|it| it.kind == ExpressionKind::Missing);
+    let starts: Vec<_> = missing.map(|it| &text(it.tokens)[..5]).collect();
+    assert_eq!(starts, ["[0.5;", "noise", "bounc", "Parti"]);
+    let mut empty = tree
+        .statements
+        .iter()
+        .filter(|it| it.kind == StatementKind::Empty);
+    assert!(text(empty.next().unwrap().tokens).starts_with("for weight in"));
+}

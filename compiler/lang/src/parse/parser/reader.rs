@@ -131,7 +131,13 @@ impl<'a> Reader<'a> {
 
     /// The doc comments before and between some tokens.
     pub fn doc_comment(&self, tokens: Tokens) -> SmolStr {
-        let gaps = (tokens.start..tokens.end).map(|index| self.space_before(index));
+        let gaps = (tokens.start..tokens.end).map(|index| {
+            match (self.space_before(index), self.kind(index.wrapping_sub(1))) {
+                // What follows a comma on its line is about what came before.
+                (gap, Some(T::Comma)) => gap.trim_start_matches(|c| c != '\n' && c != '\r'),
+                (gap, _) => gap,
+            }
+        });
         let gaps = gaps.filter(|gap| gap.contains("///"));
         let lines = gaps.flat_map(|gap| lex(gap, 0).filter_map(|token| token.doc_line(gap)));
         lines.collect::<Vec<_>>().join("\n").into()
