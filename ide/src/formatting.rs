@@ -2,12 +2,15 @@
 
 use fmag_lang::Span;
 
-/// The smallest run of whole lines to replace, so that cursors and marks outside it stay put.
 /// Broken or tidy code gets none.
 pub fn edit(text: &str) -> Option<(Span, String)> {
-    let formatted = fmag_lang::format::format(text).filter(|formatted| formatted != text)?;
-    let start = shared(lines(text).zip(lines(&formatted)));
-    let (old, new) = (&text[start..], &formatted[start..]);
+    difference(text, &fmag_lang::format::format(text)?)
+}
+
+/// The smallest run of whole lines to replace, so that cursors and marks outside it stay put.
+pub(crate) fn difference(text: &str, changed: &str) -> Option<(Span, String)> {
+    let start = (text != changed).then(|| shared(lines(text).zip(lines(changed))))?;
+    let (old, new) = (&text[start..], &changed[start..]);
     let end = shared(lines(old).rev().zip(lines(new).rev()));
     Some((
         Span::new(start, text.len() - end),

@@ -6,12 +6,12 @@ use std::path::PathBuf;
 
 use fmag_lang::internal::syntax::{LocalId, TokenKind as T, tokenize};
 use fmag_lang::internal::{Database, File, Intrinsic, Item, Location, Span, Type};
-use salsa::{Database as _, Setter};
+use salsa::Database as _;
 
-use crate::Context;
 use crate::diagnostics::{Depth, diagnostics};
 use crate::names::{Access, Definition, Mention, mentions, name_at};
 use crate::navigation::{items_of, occurrences};
+use crate::{Context, scratch};
 
 /// The name that would be renamed.
 pub fn prepare(context: Context, offset: usize) -> Result<Span, String> {
@@ -60,16 +60,7 @@ pub fn rename(
     let places = occurrences(db, definition, &items);
     let places: Vec<_> = places.into_iter().map(|(place, _)| place).collect();
 
-    let mut copy = context.db.emptied();
-    let mut put = |file: File| {
-        let copied = copy.set_text(file.path(db), renamed(db, file, &places, name));
-        (copied.set_search_paths(&mut copy)).to(file.search_paths(db).to_vec());
-        copied
-    };
-    for imported in affected.iter().flat_map(|file| file.with_imports(db)) {
-        put(imported);
-    }
-    let copies: Vec<_> = affected.iter().map(|&file| put(file)).collect();
+    let (copy, copies) = scratch::copy(db, &affected, |file| renamed(db, file, &places, name));
     for (&file, copied) in affected.iter().zip(copies) {
         db.unwind_if_revision_cancelled();
         let after = Context {

@@ -2,7 +2,7 @@
 
 use fmag_ide::diagnostics::{Depth, capitalized};
 use fmag_ide::function::Function;
-use fmag_ide::imports;
+use fmag_ide::{fixing, imports};
 use fmag_lang::{Code, Edit};
 use serde_json::json;
 use tower_lsp::lsp_types::*;
@@ -15,6 +15,11 @@ pub fn actions(page: &Page, params: &CodeActionParams) -> Option<CodeActionRespo
     let mut actions = Vec::new();
     if is_asked(params, &CodeActionKind::QUICKFIX) {
         actions.extend(quick_fixes(page, params));
+    }
+    // Clients ask for every kind whenever the cursor moves.
+    let is_wanted = params.context.only.is_some() || !actions.is_empty();
+    if is_wanted && is_asked(params, &CodeActionKind::SOURCE_FIX_ALL) {
+        actions.extend(fix_all(page, params));
     }
     if params.context.only.is_none() {
         actions.extend(toggle_values(page, params.range));
@@ -66,6 +71,19 @@ fn fitted(page: &Page, mut action: CodeAction) -> Option<CodeActionOrCommand> {
         Some(vec![json!(action.edit)]),
     );
     abilities.applies_edits.then(|| command.into())
+}
+
+/// Unless it is asked for by its kind, it is offered only where it does more than one quick fix.
+fn fix_all(page: &Page, params: &CodeActionParams) -> Option<CodeAction> {
+    let all = fixing::fix_all(page.context?);
+    let all = all.filter(|it| params.context.only.is_some() || !it.is_one_fix)?;
+    let edits = vec![TextEdit::new(page.range(all.span), all.text)];
+    Some(CodeAction {
+        title: "Apply all certain fixes".to_owned(),
+        kind: Some(CodeActionKind::SOURCE_FIX_ALL),
+        edit: Some(WorkspaceEdit::new([(page.uri.clone(), edits)].into())),
+        ..Default::default()
+    })
 }
 
 /// On the name of a function.

@@ -27,6 +27,14 @@ pub fn capabilities(client: Abilities) -> ServerCapabilities {
         prepare_provider: Some(true),
         work_done_progress_options: Default::default(),
     };
+    let actions = CodeActionOptions {
+        code_action_kinds: Some(vec![
+            CodeActionKind::EMPTY,
+            CodeActionKind::QUICKFIX,
+            CodeActionKind::SOURCE_FIX_ALL,
+        ]),
+        ..Default::default()
+    };
     let filter = |glob: &str, kind| FileOperationFilter {
         scheme: Some("file".to_owned()),
         pattern: FileOperationPattern {
@@ -66,7 +74,10 @@ pub fn capabilities(client: Abilities) -> ServerCapabilities {
         workspace_symbol_provider: Some(OneOf::Left(true)),
         semantic_tokens_provider: Some(semantic_tokens.into()),
         folding_range_provider: Some(true.into()),
-        code_action_provider: Some(true.into()),
+        code_action_provider: Some(match client.action_literals {
+            true => actions.into(),
+            false => true.into(),
+        }),
         document_formatting_provider: Some(OneOf::Left(true)),
         code_lens_provider: Some(CodeLensOptions {
             resolve_provider: Some(true),

@@ -352,7 +352,7 @@ fn plain(x: f32) -> f32 { return x * x + 1; }",
         ("quick", "Fast math is on."),
         ("outer", "in what it calls would save 1"),
         ("exact", "strict math"),
-        ("std/", "Brings in `fbm`, `gradient_noise`"),
+        ("std/", "`gradient_noise`, `hash`"),
         ("f32x2", "`xy` or `rg`"),
     ] {
         let hover = hover(&mut editor, snippet);

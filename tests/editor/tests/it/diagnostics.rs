@@ -5,7 +5,7 @@ use std::fs;
 use fmag_editor_tests::Editor;
 use serde_json::{Value, json};
 
-use crate::{doubling, editor, editor_with, hover, list, plain_editor, string};
+use crate::{actions, column, doubling, editor, editor_with, hover, list, plain_editor, string};
 
 const TYPO: &str = "fn main(gain: f32) -> f32 { return gain * gian; }\n";
 const IMPORTER: &str = "import \"./lib dir/é.sl\";\nfn main(x: f32) -> f32 { return twice(x); }\n";
@@ -316,4 +316,32 @@ fn assembly_and_budgets_have_quick_fixes() {
         let edits = &actions[0]["edit"]["changes"][editor.uri(name)];
         assert_eq!(editor.edited(name, edits), text.replace(old, new));
     }
+}
+
+#[test]
+fn fix_all_turns_a_pasted_function_into_source() {
+    let pasted = "import \"./lib.sl\";\n\nfloat shade(vec2 p) {\n    float d = dot(p, p);\n    return d * GAIN;\n}\n";
+    let mut editor = editor("");
+    editor.open("lib.sl", "const GAIN = 2;");
+    editor.replace("a.sl", "", pasted);
+    let fix_all = |editor: &mut Editor| {
+        let mut params = editor.document("a.sl");
+        params["range"] = editor.range("a.sl", 0..0);
+        params["context"] = json!({ "diagnostics": [], "only": ["source.fixAll"] });
+        editor.server.request("textDocument/codeAction", params)
+    };
+    let offered = fix_all(&mut editor);
+    assert_eq!(column(&offered, "/kind"), ["source.fixAll"]);
+    assert_eq!(
+        list(&actions(&mut editor, "float shade")).last(),
+        Some(&offered[0])
+    );
+    let fixed = editor.edited("a.sl", &offered[0]["edit"]["changes"][editor.uri("a.sl")]);
+    assert!(
+        fixed.contains("\n\nfn shade(p: f32x2) -> f32 {\n"),
+        "{fixed}"
+    );
+    editor.replace("a.sl", pasted, &fixed);
+    assert_eq!(editor.diagnostics("a.sl"), Vec::<Value>::new());
+    assert_eq!(fix_all(&mut editor), json!([]));
 }
