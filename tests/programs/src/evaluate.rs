@@ -23,6 +23,8 @@ pub enum Certainty {
 pub struct Meaning {
     pub outputs: Vec<f32>,
     pub certainty: Certainty,
+    /// The size of the largest value on the way. It is infinite after a NaN.
+    pub largest: f32,
 }
 
 enum Leave {
@@ -36,6 +38,7 @@ struct Evaluator<'f> {
     /// Later entries shadow earlier ones.
     scope: Vec<(Name, Value)>,
     certainty: Certainty,
+    largest: f32,
 }
 
 pub fn program(functions: &[Function], mut inputs: &[f32]) -> Meaning {
@@ -63,10 +66,12 @@ pub fn program(functions: &[Function], mut inputs: &[f32]) -> Meaning {
         functions,
         scope: Vec::new(),
         certainty: Certainty::Unrounded,
+        largest: 0.0,
     };
     Meaning {
         outputs: evaluator.invoke(main, arguments.collect()).concat(),
         certainty: evaluator.certainty,
+        largest: evaluator.largest,
     }
 }
 
@@ -251,6 +256,8 @@ impl Evaluator<'_> {
     }
 
     fn note(&mut self, value: &[f32]) {
+        let sizes = value.iter().map(|x| x.abs().min(f32::INFINITY));
+        self.largest = sizes.fold(self.largest, f32::max);
         if !value
             .iter()
             .all(|x| x.abs() <= 32.0 && (x * 16.0).fract() == 0.0)

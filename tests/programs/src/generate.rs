@@ -117,7 +117,9 @@ impl Generator<'_> {
         let mut parameters = Vec::new();
         for name in 0..self.rng.usize(1..=3) {
             let kind = if is_scalar { SCALAR } else { self.kind() };
-            let is_ranged = is_main && !kind.scalars().contains(&BOOL) && self.rng.u8(..3) == 0;
+            // The default of a field need not lie in the range.
+            let takes_range = !kind.scalars().contains(&BOOL) && !matches!(kind, Type::Struct(_));
+            let is_ranged = is_main && takes_range && self.rng.u8(..3) == 0;
             let range = is_ranged.then(|| self.pick(&[(0.0, 1.0), (-1.0, 1.0), (1.0, 5.0)]));
             self.scope.push((name, kind, Binding::Fixed));
             let has_default = !is_main && kind == SCALAR && self.seldom(2);

@@ -3,6 +3,7 @@
 mod evaluate;
 mod generate;
 mod print;
+mod slopes;
 mod tree;
 
 use fastrand::Rng;

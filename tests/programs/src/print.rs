@@ -49,16 +49,16 @@ pub fn program(functions: &[Function], uniforms: &[Name]) -> String {
     text
 }
 
-fn member(name: Name, declared: Type, has_default: bool) -> String {
+pub fn member(name: Name, declared: Type, has_default: bool) -> String {
     let default = has_default.then(|| format!(" = {DEFAULT}"));
     format!("v{name}: {}{}", kind(declared), default.unwrap_or_default())
 }
 
-fn list(items: impl Iterator<Item = String>) -> String {
+pub fn list(items: impl Iterator<Item = String>) -> String {
     items.collect::<Vec<_>>().join(", ")
 }
 
-fn tuple(items: impl ExactSizeIterator<Item = String>) -> String {
+pub fn tuple(items: impl ExactSizeIterator<Item = String>) -> String {
     if items.len() == 1 {
         list(items)
     } else {
@@ -66,7 +66,7 @@ fn tuple(items: impl ExactSizeIterator<Item = String>) -> String {
     }
 }
 
-fn kind(whole: Type) -> String {
+pub fn kind(whole: Type) -> String {
     match whole {
         BOOL => "bool".to_owned(),
         Type::Truth(width) => format!("boolx{width}"),

@@ -25,6 +25,16 @@ fn builds_agree_with_the_meaning_of_the_source() {
     );
 }
 
+#[test]
+fn gradients_agree_with_differences_of_the_meaning() {
+    let compare = |(seed, sample): (u64, Sample)| {
+        let outcome = sample.compare_slopes(&mut fastrand::Rng::with_seed(seed));
+        outcome.unwrap_or_else(|difference| panic!("seed {seed}:\n{difference}"))
+    };
+    let compared: usize = samples(60).map(compare).sum();
+    assert!(compared > 30, "only {compared} slopes were compared");
+}
+
 fn assert_same_bits(seed: u64, program: &Program, engine: &dyn Engine, rows: &[Vec<f32>]) {
     let run = |engine: &dyn Engine| {
         let mut outputs = vec![0.0; rows.len() * program.outputs()];
