@@ -170,6 +170,8 @@ fn a_distance_field_is_lit_and_can_be_turned() {
             "lit from the top left"
         );
     }
+    let with_normal = "fn main(p: f32x3) -> (f32, f32x3) { return (length(p) - 1, p); }";
+    assert!(picture(with_normal, "--size 64") == covered("length(p) - 1", "").1);
     let rod = "length(p - f32x3(clamp(p.x, -1, 1), 0, 0)) - 0.25";
     assert!((50..=52).contains(&covered(rod, "--turn 0,0").0));
     assert!((10..=12).contains(&covered(rod, "--turn 90,0").0));

@@ -2,8 +2,8 @@
 
 import * as fs from "node:fs";
 import * as path from "node:path";
-import { drag } from "../test/browser";
-import { word, Workbench } from "../test/workbench";
+import { drag, moveTo } from "../test/browser";
+import { line, word, Workbench } from "../test/workbench";
 
 const repository = path.resolve(__dirname, "../../..");
 const SOURCE = fs.readFileSync(path.join(repository, "examples/scene.sl"), "utf8");
@@ -15,6 +15,7 @@ const SETTINGS = {
   "window.menuBarVisibility": "hidden",
   "breadcrumbs.enabled": false,
   "editor.fontSize": 13,
+  "fmag.inlayHints.types": false,
   "editor.stickyScroll.enabled": false,
   "editor.scrollBeyondLastLine": false,
   "editor.occurrencesHighlight": "off",
@@ -35,6 +36,9 @@ async function arrange(code: Workbench): Promise<void> {
   await code.listing("scene.sl", "main").waitFor();
   await drag(page.locator(".part.editor .monaco-sash.vertical:not(.disabled)").first(), [0.5, 0.3], [190, 0]);
 
+  await page.mouse.click(...(await moveTo(code.preview().locator("canvas"), 0.47, 0.46)));
+  await line(source, /returns/).first().waitFor();
+  await code.preview().locator('body[aria-busy="false"]').waitFor();
   await source.click();
   await page.keyboard.press("Control+End");
   await source.locator(".view-line", { hasText: /let\sp\b/ }).click();

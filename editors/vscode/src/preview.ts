@@ -12,7 +12,7 @@ import { Subject } from "./subject";
 import type { Inspector } from "./values";
 
 const WHAT_FITS =
-  "An image needs an f32x2 first and 1, 3 or 4 outputs, a plot an f32 first, and a solid an f32x3 first and one output.";
+  "An image needs an f32x2 first and 1, 3 or 4 outputs, a plot an f32 first, and a solid an f32x3 first and a distance as its first result.";
 
 export class Preview implements vscode.Disposable {
   private panel: vscode.WebviewPanel | undefined;

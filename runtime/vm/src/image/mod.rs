@@ -32,7 +32,7 @@ pub enum ImageError {
     NoPosition,
     #[error(
         "a picture needs an `f32x2` first for an image, an `f32` first and 1 to 4 outputs for a \
-         plot, or an `f32x3` first and one output for a solid"
+         plot, or an `f32x3` first and a distance as the first result for a solid"
     )]
     NoKind,
     #[error("a picture needs 1, 3 or 4 outputs (grey, RGB or RGBA), but there are {0}")]
@@ -119,7 +119,7 @@ pub enum Kind {
     Plot,
     /// An `f32` runs through its range, or from 0 to 1, and gives the colour of each column.
     Strip,
-    /// An `f32x3` is a point, and the output its signed distance from a surface, which is lit.
+    /// An `f32x3` is a point, and the first result its signed distance from a surface, which is lit.
     Solid,
 }
 
@@ -140,7 +140,7 @@ impl Kind {
             (2, outputs) => Err(ImageError::Outputs(outputs)),
             (1, 3 | 4) if results.len() == 1 => Ok(Self::Strip),
             (1, 1..=4) => Ok(Self::Plot),
-            (3, 1) => Ok(Self::Solid),
+            (3, _) if matches!(results, [1] | [1, 3]) => Ok(Self::Solid),
             _ => Err(ImageError::NoKind),
         }
     }
