@@ -31,7 +31,7 @@ impl<'db> Built<'db> {
     /// Where the most registers are live, and what they hold.
     pub fn peak(&self, db: &'db dyn Db) -> Peak {
         let peak = self.compiled().peak();
-        let node_of = |instruction| self.origin(instruction).first().map(|&(_, node)| node);
+        let node_of = |instruction| self.own_node(instruction);
         let node = peak.instruction.and_then(node_of);
         let (item, tree) = (self.item(), self.item().syntax(db));
         let inputs: Vec<_> = self.program().signature().components().collect();

@@ -43,6 +43,16 @@ impl<'db> Built<'db> {
             .map_while(|place| self.functions.node(place.symbol, place.site))
             .collect()
     }
+
+    /// The first node of [`Self::origin`], in constant time.
+    pub(crate) fn own_node(&self, instruction: usize) -> Option<Node> {
+        Node::of(self.compiled.entry_site(instruction)?)
+    }
+
+    /// The function that has this symbol in the origins.
+    pub(crate) fn function(&self, symbol: &str) -> Option<Item<'db>> {
+        self.functions.item(symbol)
+    }
 }
 
 /// Why a function has no program.
@@ -104,7 +114,8 @@ impl<'db> Item<'db> {
         Ok((linked.module, lower::symbol(db, self)))
     }
 
-    /// The function as a program. Its `@budget` is not checked: that is a diagnostic of the file.
+    /// The function as a program. It aims for its `@budget`, but missing that is a diagnostic of
+    /// the file.
     pub fn compile(
         self,
         db: &'db dyn Db,
@@ -201,6 +212,8 @@ fn generate<'db>(
     options: Options,
 ) -> Result<Built<'db>, Failure<'db>> {
     let Linked { module, functions } = linked;
+    let budget = lower::budget(db, item).unwrap_or_default();
+    let options = options.with_budget(budget.instructions, budget.registers);
     let poll = || db.unwind_if_revision_cancelled();
     let cause =
         match fmag_ir::compile_cancellable(&module, lower::symbol(db, item), &options, &poll) {

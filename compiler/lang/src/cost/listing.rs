@@ -33,7 +33,7 @@ impl Listing {
     }
 }
 
-impl Cost<'_> {
+impl<'db> Cost<'db> {
     /// The program with each run of instructions under its source line, and beside each
     /// instruction the registers live after it and the calls that it was inlined through.
     ///
@@ -56,17 +56,16 @@ impl Cost<'_> {
         );
 
         let (pressure, digits) = (program.pressure(), registers.to_string().len());
-        let mut heading = None;
+        let (mut heading, chains) = (None, self.call_chains());
         for (index, node) in self.nodes().enumerate().take(most) {
             let line = node.map(|node| self.line_of(node));
             if heading.replace(line) != Some(line) {
                 self.add_heading(&mut listing, line);
             }
             let (step, live) = (disassemble_instruction(program, index), pressure[index]);
-            let row = format!(
-                "{step:COMMENT_COLUMN$} ; {live:digits$} live  {}",
-                self.call_chain(index)
-            );
+            let names = chains[index].into_iter().flatten();
+            let calls = Vec::from_iter(names.filter(|name| !name.is_empty())).join(" > ");
+            let row = format!("{step:COMMENT_COLUMN$} ; {live:digits$} live  {calls}");
             listing.push(row.trim_end(), Some(self.origin(node)));
         }
         if length > most {
@@ -122,14 +121,21 @@ impl Cost<'_> {
         )
     }
 
-    /// The library's private helpers would mean nothing to the reader.
-    fn call_chain(self, instruction: usize) -> String {
-        let inlined = self.built.origin(instruction).into_iter().skip(1);
-        let mut names: Vec<_> = inlined
-            .map(|(function, _)| function.name(self.db))
-            .collect();
-        names.retain(|name| !name.starts_with('_'));
-        names.dedup();
-        names[..names.len().min(NAMED_CALLS)].join(" > ")
+    /// For each instruction, the first functions that it was inlined through. The library's
+    /// private helpers would mean nothing to the reader.
+    fn call_chains(self) -> Vec<Option<[&'db str; NAMED_CALLS]>> {
+        self.compiled.fold_origins(None, |chain, place| {
+            let Some(mut names): Option<[&str; NAMED_CALLS]> = chain else {
+                return Some([""; NAMED_CALLS]);
+            };
+            if let Some(free) = names.iter().position(|name| name.is_empty())
+                && let Some(name) = self.built.function(place.symbol).map(|it| it.name(self.db))
+                && !name.starts_with('_')
+                && names[..free].last() != Some(&name)
+            {
+                names[free] = name;
+            }
+            Some(names)
+        })
     }
 }

@@ -7,12 +7,16 @@ use super::Report;
 use crate::attributes::AttributeKind;
 use crate::build::{Built, Cause, Failure};
 use crate::item::Place;
-use crate::lower::{self, Functions, Stop};
+use crate::lower::{self, Budget, Functions, Stop};
 use crate::wording::{count, list};
 use crate::{Code, Db, Diagnostic, Item, Options};
 
 const MOST_LABELS: usize = 4;
 const MOST_NAMES: usize = 24;
+
+/// How many budgets of a file keep their programs for later. Calls are inlined, so the programs of
+/// all its functions can be far larger than the file.
+const MOST_KEPT_PROGRAMS: usize = 32;
 
 impl<'db> Failure<'db> {
     /// What the code generator had against it. It is `None` if the cause is an error in the
@@ -70,23 +74,45 @@ fn refused<'db>(
         .hint("make fewer calls, or split the work into several programs")
 }
 
-/// A budget is about the code that ships, so it is held against the optimized function.
+/// A budget is about the code that ships, so it is held against the optimized function. `rank`
+/// counts the budgets before it in the file.
 pub(super) fn overruns<'db>(
     db: &'db dyn Db,
     item: Item<'db>,
     options: Options,
+    rank: usize,
 ) -> Vec<Report<'db>> {
     let budget = match lower::budget(db, item) {
         Ok(budget) => budget,
         Err(Stop::Error(error)) => return vec![*error],
         Err(Stop::Unsound) => return Vec::new(),
     };
-    let options = options.with_optimize(true);
-    let unbounded = |_| item.compile(db, options.with_max_registers(None));
-    let built = match item.compile(db, options).or_else(unbounded) {
-        Ok(built) => built,
-        Err(failure) => return Vec::from_iter(refusal(db, failure)),
-    };
+    let bounded = options.with_optimize(true);
+    let both = [bounded, bounded.with_max_registers(None)];
+    let mut refused = None;
+    for options in both
+        .into_iter()
+        .take(1 + usize::from(bounded.max_registers.is_some()))
+    {
+        let once = (rank >= MOST_KEPT_PROGRAMS).then(|| item.compile_once(db, options));
+        match once
+            .as_ref()
+            .map_or_else(|| item.compile(db, options), Result::as_ref)
+        {
+            Ok(built) => return excess(db, built, budget, bounded),
+            Err(failure) => refused = refusal(db, failure),
+        }
+    }
+    Vec::from_iter(refused)
+}
+
+fn excess<'db>(
+    db: &'db dyn Db,
+    built: &Built<'db>,
+    budget: Budget,
+    options: Options,
+) -> Vec<Report<'db>> {
+    let item = built.item();
     let (length, registers) = (built.program().code().len(), built.program().registers());
     let too_long = budget.instructions.filter(|&most| length > most);
     let too_wide = budget.registers.filter(|&most| registers > most);
@@ -133,7 +159,7 @@ fn with_largest_costs<'db>(
 ) -> Report<'db> {
     let (item, mut costs) = (built.item(), FxHashMap::default());
     for instruction in 0..built.program().code().len() {
-        if let Some(&(_, node)) = built.origin(instruction).first() {
+        if let Some(node) = built.own_node(instruction) {
             *costs.entry(item.syntax(db).tokens_of(node)).or_insert(0) += 1;
         }
     }
@@ -151,7 +177,10 @@ fn with_fewest<'db>(
     item: Item<'db>,
     bounded: Options,
 ) -> Report<'db> {
-    match item.compile(db, bounded).map_err(|failure| &failure.cause) {
+    match item
+        .compile_once(db, bounded)
+        .map_err(|failure| failure.cause)
+    {
         Ok(fitted) => {
             let (most, length) = (
                 bounded.max_registers.unwrap_or(0),

@@ -135,8 +135,8 @@ fn code_errors<'db>(db: &'db dyn Db, file: File, options: Options, reports: &mut
     }
     reports.extend(breaches::in_file(db, file));
     let has_budget = |item: &&Item| item.syntax(db).attribute(AttributeKind::Budget).is_some();
-    for &item in file.items(db).iter().filter(has_budget) {
-        reports.extend(cost::overruns(db, item, options));
+    for (rank, &item) in file.items(db).iter().filter(has_budget).enumerate() {
+        reports.extend(cost::overruns(db, item, options, rank));
     }
 }
 
