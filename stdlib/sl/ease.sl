@@ -65,7 +65,7 @@ fn ease_in_out_expo(t: f32) -> f32 {
 
 /// Pulls back by a tenth before it sets off.
 fn ease_in_back(t: f32) -> f32 {
-    return t * t * fma(t - 1, 2.70158, 1);
+    return t * t * fma(t, 2.70158, 1 - 2.70158);
 }
 
 /// Overshoots by a tenth before it settles.
@@ -102,13 +102,16 @@ fn ease_in_bounce(t: f32) -> f32 {
 fn ease_out_bounce(t: f32) -> f32 {
     // Four parabolas with the same gravity. Each is given by the time and height of its turning
     // point.
-    let time = t * 2.75;
-    var turn = f32x2(0, 0);
-    turn = select(f32x2(1.5, 0.75), turn, time - 1);
-    turn = select(f32x2(2.25, 0.9375), turn, time - 2);
-    turn = select(f32x2(2.625, 0.984375), turn, time - 2.5);
-    let since = time - turn.x;
-    return fma(since, since, turn.y);
+    var arc = f32x2(t * 2.75, 0);
+    arc = _bounce(arc, t, 1, f32x2(1.5, 0.75));
+    arc = _bounce(arc, t, 2, f32x2(2.25, 0.9375));
+    arc = _bounce(arc, t, 2.5, f32x2(2.625, 0.984375));
+    return fma(arc.x, arc.x, arc.y);
+}
+
+/// The time since a parabola's turning point and its height, once the parabola has started.
+fn _bounce(arc: f32x2, t: f32, start: f32, turn: f32x2) -> f32x2 {
+    return select(f32x2(fma(t, 2.75, -turn.x), turn.y), arc, fma(t, 2.75, -start));
 }
 
 /// Bounces at both ends.

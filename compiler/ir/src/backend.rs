@@ -22,6 +22,7 @@ pub(crate) struct Backend<'g> {
     graph: &'g Graph,
     goal: Goal,
     schedules: Vec<Vec<u32>>,
+    late: Option<usize>,
     poll: &'g dyn Fn(),
 }
 
@@ -37,6 +38,7 @@ impl<'g> Backend<'g> {
             graph,
             goal: Goal::of(options),
             schedules,
+            late: None,
             poll,
         }
     }
@@ -78,9 +80,11 @@ impl<'g> Backend<'g> {
             let longest = self.goal.longest_worthwhile(&best.code, size);
             // Recomputing often takes the place of a copy, so it may add more than the difference.
             let most_added = (longest + 2).saturating_sub(self.schedules[0].len());
-            // Most programs are far from fitting, which one try with some slack shows.
-            let (schedule, keep) = (best.schedule, IdleInputs::Keep);
-            let Some(first) = self.fit_schedule(schedule, keep, size, most_added * 3 / 2) else {
+            // Most programs are far from fitting, which one try with some slack shows. It is made
+            // with the strategy that wins most often.
+            let late = self.add_base_orders();
+            let Some(first) = self.fit_schedule(late, IdleInputs::Drop, size, most_added * 2)
+            else {
                 continue;
             };
             let most_added =
@@ -122,13 +126,22 @@ impl<'g> Backend<'g> {
         1000 + 16 * self.graph.nodes.len()
     }
 
+    /// Running a reader early frees a value that may have been the cheaper one to make again. So the
+    /// orders without that join the schedules. Gives the index of the one that makes values late.
+    fn add_base_orders(&mut self) -> usize {
+        *self.late.get_or_insert_with(|| {
+            let indices = schedule::base_orders(self.graph).into_iter().map(|order| {
+                let known = self.schedules.iter().position(|it| *it == order);
+                self.schedules.extend(known.is_none().then_some(order));
+                known.unwrap_or(self.schedules.len() - 1)
+            });
+            let indices = Vec::from_iter(indices);
+            *indices.get(1).unwrap_or(&indices[0])
+        })
+    }
+
     fn shortest_fit(&mut self, limit: usize, mut most_added: usize) -> Option<Attempt> {
-        // Running a reader early frees a value that may have been the cheaper one to make again.
-        for order in schedule::base_orders(self.graph) {
-            if !self.schedules.contains(&order) {
-                self.schedules.push(order);
-            }
-        }
+        self.add_base_orders();
         let fits = self.strategies().filter_map(|(schedule, idle)| {
             let fitted = self.fit_schedule(schedule, idle, limit, most_added)?;
             // An order with more operations than this has instructions cannot win.

@@ -7,6 +7,8 @@
 mod flatten;
 mod literal;
 
+use std::ops::Range;
+
 use self::flatten::{Affine, Plan, Sum, Term};
 use self::literal::Literal;
 use super::fold;
@@ -19,11 +21,17 @@ const LATEST_START: usize = 4;
 
 pub(crate) fn run(old: &Graph) -> Graph {
     let mut writer = Writer {
+        old,
+        early: Vec::new(),
         graph: old.blank(),
         map: old.input_map(),
     };
+    // For each new node, the index of the old one that it was written for.
+    let (mut places, mut latest) = (Vec::new(), 0);
     for (index, plan) in flatten::plans(old, &mut writer.graph.constants) {
         let node = old.nodes[index];
+        places.resize(writer.graph.nodes.len(), latest);
+        latest = index;
         writer.map[index] = match plan {
             Plan::Keep => {
                 let op = node.op.map(|id| id.through(&writer.map));
@@ -38,15 +46,36 @@ pub(crate) fn run(old: &Graph) -> Graph {
         .iter()
         .map(|id| id.through(&writer.map))
         .collect();
-    writer.graph
+    places.resize(writer.graph.nodes.len(), latest);
+    move_up(writer.graph, places, writer.early)
 }
 
-struct Writer {
+/// Puts the `early` nodes where they are wanted, or right after their operands.
+fn move_up(graph: Graph, mut places: Vec<usize>, early: Vec<(Range<usize>, usize)>) -> Graph {
+    if early.is_empty() {
+        return graph;
+    }
+    for (nodes, wanted) in early {
+        for index in nodes {
+            let operands = graph.nodes[index].op.reads().into_iter();
+            places[index] = operands.map(|read| places[read]).fold(wanted, usize::max);
+        }
+    }
+    let mut order = Vec::from_iter(graph.inputs()..graph.nodes.len());
+    order.sort_by_key(|&index| places[index]);
+    graph.reordered(order)
+}
+
+struct Writer<'g> {
+    old: &'g Graph,
+    /// The nodes for a term of a long sum, and the old index at which that was added. Several sums
+    /// in one loop would otherwise keep the terms of all rounds until its end.
+    early: Vec<(Range<usize>, usize)>,
     graph: Graph,
     map: Vec<Id>,
 }
 
-impl Writer {
+impl Writer<'_> {
     fn sum(&mut self, Sum { terms, constant }: Sum, origin: Origin) -> Id {
         let start = self.literal(constant);
         if !terms
@@ -76,16 +105,28 @@ impl Writer {
         {
             terms[..=plain].rotate_right(1);
         }
-        terms
-            .into_iter()
-            .fold(start, |sum, term| self.add(sum, term))
+        let is_long = terms.len() > LATEST_START;
+        // A term that is ready early goes first, even if it was added last.
+        let mut places = Vec::from_iter(terms.iter().map(|term| term.reader).filter(|_| is_long));
+        (1..places.len())
+            .rev()
+            .for_each(|at| places[at - 1] = places[at - 1].min(places[at]));
+        (terms.into_iter().enumerate()).fold(start, |sum, (at, term)| {
+            let first = self.graph.nodes.len();
+            let sum = self.add(sum, term);
+            let nodes = first..self.graph.nodes.len();
+            self.early
+                .extend(places.get(at).map(|&place| (nodes, place)));
+            sum
+        })
     }
 
     fn add(&mut self, sum: Id, term: Term) -> Id {
+        let origin = self.old.nodes[term.reader].origin;
         let value = term.value.through(&self.map);
         let scale = self.literal(term.scale);
         let Some(factor) = term.factor.map(|factor| factor.through(&self.map)) else {
-            return self.push(Fma::new(value, scale, sum), term.origin);
+            return self.push(Fma::new(value, scale, sum), origin);
         };
         for (value, mask) in [(value, factor), (factor, value)] {
             // A mask of 1 or 0 needs no product once `x * 0` is 0.
@@ -97,18 +138,18 @@ impl Writer {
                     fallback,
                     guard,
                 };
-                return fold::push(&mut self.graph, guarded, term.origin);
+                return fold::push(&mut self.graph, guarded, origin);
             }
             if let Some((Id::ZERO, Id::ONE, guard)) = self.graph.op(mask).as_select() {
-                let added = self.push(Fma::new(value, scale, sum), term.origin);
-                return fold::push(&mut self.graph, Op::select(sum, added, guard), term.origin);
+                let added = self.push(Fma::new(value, scale, sum), origin);
+                return fold::push(&mut self.graph, Op::select(sum, added, guard), origin);
             }
         }
         if scale == Id::ONE {
-            return self.push(Fma::new(value, factor, sum), term.origin);
+            return self.push(Fma::new(value, factor, sum), origin);
         }
-        let product = self.push(Fma::product(value, factor), term.origin);
-        self.push(Fma::new(product, scale, sum), term.origin)
+        let product = self.push(Fma::product(value, factor), origin);
+        self.push(Fma::new(product, scale, sum), origin)
     }
 
     /// The difference of two lines is a line too, so one of them is computed only under the guard.

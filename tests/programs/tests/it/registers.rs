@@ -30,7 +30,7 @@ fn time(program: &Program) -> f32 {
 #[test]
 fn the_interpreter_is_chosen_by_its_measured_speed() {
     let mut sizes = Vec::new();
-    for (steps, other_work) in [(2, 199), (30, 1)] {
+    for (steps, other_work) in [(2, 199), (8, 199), (30, 1)] {
         let source = spread("", steps, other_work);
         let chosen = build(&source, Options::default());
         for limit in [8, 16] {
@@ -40,5 +40,36 @@ fn the_interpreter_is_chosen_by_its_measured_speed() {
         }
         sizes.push(chosen.estimates().interpreter_registers);
     }
-    assert!(sizes[0] < sizes[1], "{sizes:?}");
+    assert!(sizes[0] < sizes[2], "{sizes:?}");
+}
+
+#[test]
+fn a_budget_is_a_limit_that_the_search_meets() {
+    let size = |attribute: &str, steps| {
+        let program = build(&spread(attribute, steps, 199), Options::default());
+        (program.code().len(), program.registers())
+    };
+    let (shortest, wide) = size("", 30);
+    let (longer, narrow) = size("@budget(registers = 12)", 30);
+    assert!(wide > 16 && narrow <= 12 && longer > shortest);
+
+    let (length, narrow) = size("", 2);
+    let (shorter, wide) = size(&format!("@budget(instructions = {})", length - 1), 2);
+    assert!(shorter < length && wide > narrow);
+}
+
+#[test]
+fn sums_in_one_loop_keep_pace_with_it() {
+    let source = "@fast fn main(x: f32, y: f32) -> f32x3 {
+        var sum = f32x3(x, y, 0);
+        for i in 1..40 {
+            let wave = f32x2(sin(x * i), cos(y * i));
+            sum += wave.xyx * f32x3(0.5, 0.25, 1.5) + wave.yxy * (i + 2);
+        }
+        return sum + x;
+    }";
+    let program = build(source, Options::default());
+    assert!(program.registers() <= 16, "{}", program.registers());
+    // Two waves of at most 13 instructions and six terms in each round, with nothing made twice.
+    assert!(program.code().len() <= 39 * 34, "{}", program.code().len());
 }

@@ -4,7 +4,6 @@ use super::literal::{Literal, Literals};
 use crate::constants::Constants;
 use crate::graph::Graph;
 use crate::op::{Fma, Id, Op, is_power_of_two};
-use crate::origin::Origin;
 
 /// `scale * value * factor`.
 #[derive(Clone, Copy)]
@@ -12,7 +11,8 @@ pub(super) struct Term {
     pub value: Id,
     pub factor: Option<Id>,
     pub scale: Literal,
-    pub origin: Origin,
+    /// The index of the operation that adds it.
+    pub reader: usize,
 }
 
 /// The terms are in the order in which their operands become available.
@@ -67,7 +67,7 @@ struct Flattener<'g> {
     lines: Vec<Option<Affine>>,
     /// A constant factor that a node's only reader has handed to it.
     scales: Vec<Literal>,
-    pending: Vec<(Id, Literal, Origin)>,
+    pending: Vec<(Id, Literal, usize)>,
 }
 
 /// What to write for each node that is still needed, in order.
@@ -219,15 +219,12 @@ impl<'g> Flattener<'g> {
             terms: Vec::new(),
             constant: Literal::ZERO,
         };
-        let (scale, origin) = (
-            self.scales[root.index()],
-            self.graph.nodes[root.index()].origin,
-        );
-        if !self.add_line(&mut sum, root, scale, origin) {
-            self.open(&mut sum, fma, scale, origin);
+        let (scale, reader) = (self.scales[root.index()], root.index());
+        if !self.add_line(&mut sum, root, scale, reader) {
+            self.open(&mut sum, fma, scale, reader);
         }
-        while let Some((id, scale, origin)) = self.pending.pop() {
-            self.add(&mut sum, id, scale, origin);
+        while let Some((id, scale, reader)) = self.pending.pop() {
+            self.add(&mut sum, id, scale, reader);
         }
         sum.terms.sort_by_key(|term| {
             (
@@ -246,38 +243,38 @@ impl<'g> Flattener<'g> {
         sum
     }
 
-    /// Adds `scale * id`, which the operation at `origin` reads.
-    fn add(&mut self, sum: &mut Sum, id: Id, scale: Literal, origin: Origin) {
+    /// Adds `scale * id`, which the operation at `reader` reads.
+    fn add(&mut self, sum: &mut Sum, id: Id, scale: Literal, reader: usize) {
         if let Some(literal) = self.literals.get(id) {
             sum.constant = self.literals.fma(scale, literal, sum.constant);
             return;
         }
         let index = id.index();
         let dissolves = self.is_lone(id) || self.usage[index].affine;
-        if dissolves && self.add_line(sum, id, scale, origin) {
+        if dissolves && self.add_line(sum, id, scale, reader) {
             return;
         }
         match self.loose(id) {
             Some(fma) if self.is_lone(id) && self.distributes(fma, scale) => {
-                self.open(sum, fma, scale, self.graph.nodes[index].origin);
+                self.open(sum, fma, scale, index);
             }
             Some(Fma { a, b, c: Id::ZERO })
                 if self.usage[index].additive && scale == Literal::ONE =>
             {
                 let factor = self.literals.get(b);
                 let scale = factor.unwrap_or(Literal::ONE);
-                sum.push(a, factor.is_none().then_some(b), scale, origin);
+                sum.push(a, factor.is_none().then_some(b), scale, reader);
             }
-            _ => sum.push(id, None, scale, origin),
+            _ => sum.push(id, None, scale, reader),
         }
     }
 
-    fn add_line(&self, sum: &mut Sum, id: Id, scale: Literal, origin: Origin) -> bool {
+    fn add_line(&self, sum: &mut Sum, id: Id, scale: Literal, reader: usize) -> bool {
         let Some(line) = self.scaled_line(id, scale) else {
             return false;
         };
         sum.constant = self.literals.sum(sum.constant, line.offset);
-        sum.push(line.base, None, line.scale, origin);
+        sum.push(line.base, None, line.scale, reader);
         true
     }
 
@@ -297,20 +294,20 @@ impl<'g> Flattener<'g> {
             || fma.c == Id::ZERO && self.literals.merged(factor, scale).is_some()
     }
 
-    fn open(&mut self, sum: &mut Sum, Fma { a, b, c }: Fma, scale: Literal, origin: Origin) {
+    fn open(&mut self, sum: &mut Sum, Fma { a, b, c }: Fma, scale: Literal, reader: usize) {
         let scaled = |factor| self.literals.product(scale, factor);
         match self.literals.get(b) {
             Some(factor) if a == c => {
                 let factor = self.literals.sum(factor, Literal::ONE);
-                self.pending.push((a, scaled(factor), origin));
+                self.pending.push((a, scaled(factor), reader));
             }
             Some(factor) => {
-                (self.pending).extend([(c, scale, origin), (a, scaled(factor), origin)])
+                (self.pending).extend([(c, scale, reader), (a, scaled(factor), reader)])
             }
             None => {
-                self.pending.push((c, scale, origin));
+                self.pending.push((c, scale, reader));
                 let (a, b, scale) = self.hand_down_scale(a, b, scale);
-                sum.push(a, Some(b), scale, origin);
+                sum.push(a, Some(b), scale, reader);
             }
         }
     }
@@ -340,12 +337,12 @@ impl<'g> Flattener<'g> {
 }
 
 impl Sum {
-    fn push(&mut self, value: Id, factor: Option<Id>, scale: Literal, origin: Origin) {
+    fn push(&mut self, value: Id, factor: Option<Id>, scale: Literal, reader: usize) {
         self.terms.push(Term {
             value,
             factor,
             scale,
-            origin,
+            reader,
         });
     }
 }
