@@ -44,6 +44,7 @@ pub const PRELUDE: &[Module] = modules![
     "prelude/range",
     "prelude/domains",
     "prelude/slopes",
+    "prelude/errors",
 ];
 
 /// The modules that a program can import.

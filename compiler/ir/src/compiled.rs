@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::op::Id;
 use crate::origin::{Origin, Origins};
-use crate::{Place, Range, Site};
+use crate::{Place, Range, Site, Spending};
 
 /// The result of [`compile`](crate::compile).
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +19,8 @@ pub struct Compiled {
     pub(crate) interface: Interface,
     pub(crate) setup: Option<Box<Compiled>>,
     pub(crate) notes: Notes,
+    pub(crate) spending: Vec<Spending>,
+    pub(crate) saved: usize,
 }
 
 /// What inlining learned of the entry function's variables.
@@ -56,6 +58,16 @@ impl Compiled {
     /// has no place for.
     pub fn interface(&self) -> &Interface {
         &self.interface
+    }
+
+    /// What became of each call of a routine that a tolerance covers.
+    pub fn spending(&self) -> &[Spending] {
+        &self.spending
+    }
+
+    /// How many instructions shorter the program is than without any tolerance.
+    pub fn saved(&self) -> usize {
+        self.saved
     }
 
     /// The setup program and its origins, if there are uniforms.

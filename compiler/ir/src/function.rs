@@ -2,9 +2,10 @@
 
 use fmag_bytecode::{Interface, Signature};
 
+use crate::Tolerance;
 use crate::constants::Constants;
 use crate::op::{Id, Op};
-use crate::routine::Routine;
+use crate::routine::{Fact, Routine};
 
 /// A front end's name for a place in its source. The compiler only hands it back.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -37,6 +38,7 @@ pub struct Function {
     pub(crate) description: Option<Box<Interface>>,
     /// For each parameter up to the last that is uniform, whether it is.
     pub(crate) uniforms: Vec<bool>,
+    pub(crate) tolerance: Option<Tolerance>,
     pub(crate) library: bool,
     pub(crate) routine: Option<Routine>,
     /// The variables that statements are the values of.
@@ -96,9 +98,9 @@ impl Function {
         self.callees.iter().map(String::as_str)
     }
 
-    /// Whether it takes a derivative.
+    /// The facts whose functions it takes to compile this one, beyond what any function needs.
     #[doc(hidden)]
-    pub fn has_gradient(&self) -> bool {
+    pub fn needed_facts(&self) -> &'static [Fact] {
         let is_variable = |it: &Statement| {
             matches!(
                 it.kind,
@@ -108,7 +110,11 @@ impl Function {
                 }
             )
         };
-        self.statements.iter().any(is_variable)
+        match self.tolerance {
+            Some(_) => Fact::OF_TOLERANCE,
+            None if self.statements.iter().any(is_variable) => &[Fact::Derivative],
+            None => &[],
+        }
     }
 
     /// Its facts, if it is a routine.

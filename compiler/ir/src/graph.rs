@@ -62,6 +62,12 @@ impl Graph {
         (self.nodes.iter()).any(|node| matches!(node.op, Op::Variable(_)))
     }
 
+    /// The first output, by the machine's own arithmetic.
+    pub fn evaluate(&self, inputs: &[f32]) -> f32 {
+        let (operations, numbers) = (&self.nodes[self.inputs()..], self.constants.values());
+        evaluate(operations, numbers, inputs, self.outputs[0])
+    }
+
     /// The operation behind `id`. Constants count as given.
     pub fn op(&self, id: Id) -> Op {
         id.node().map_or(Op::Given, |index| self.nodes[index].op)
@@ -184,6 +190,7 @@ impl Graph {
             let is_placed = match op {
                 Op::Given => index < self.inputs() || is_before(Pass::IfConvert),
                 Op::Variable(_) | Op::Slope(..) if !is_before(Pass::Derive) => false,
+                Op::Boundary(..) if !is_before(Pass::Spend) => false,
                 Op::Call(_) if !is_before(Pass::Expand) => false,
                 _ => index >= self.inputs(),
             };
@@ -208,4 +215,16 @@ impl Graph {
         }
         last
     }
+}
+
+/// The value of `result` once `operations`, of which none is a call, have run on `inputs`.
+pub(crate) fn evaluate(operations: &[Node], numbers: &[f32], inputs: &[f32], result: Id) -> f32 {
+    let mut values = Vec::with_capacity(inputs.len() + operations.len());
+    values.extend(inputs);
+    let get = |values: &[f32], id: Id| id.node().map_or(numbers, |_| values)[id.index()];
+    for node in operations {
+        let value = node.op.evaluate(|id| Some(get(&values, id)));
+        values.push(value.unwrap_or(f32::NAN));
+    }
+    get(&values, result)
 }

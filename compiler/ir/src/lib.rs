@@ -45,6 +45,7 @@ mod pipeline;
 mod plan;
 mod routine;
 mod text;
+mod tolerance;
 mod trace;
 
 pub use analysis::interval::Range;
@@ -60,6 +61,7 @@ pub use origin::Place;
 pub use passes::{Pass, UnknownPass};
 pub use pipeline::{compile, compile_cancellable, dump, evaluate};
 pub use text::ParseError;
+pub use tolerance::{Obstacle, Spending, Tolerance};
 
 /// What the rest of the toolchain needs. It is no promise, and may change in any release.
 #[doc(hidden)]

@@ -41,8 +41,12 @@ impl<'m> Linker<'m> {
         Ok(linker)
     }
 
+    pub fn functions(&self) -> impl Iterator<Item = &Function> {
+        self.linked.iter().map(|linked| linked.function)
+    }
+
     pub fn symbols(&self) -> impl Iterator<Item = &str> {
-        self.linked.iter().map(|linked| linked.function.symbol())
+        self.functions().map(Function::symbol)
     }
 
     /// The function that a routine names as a fact, if it has that fact.

@@ -44,6 +44,11 @@ b0:
     return %4
 }
 
+fn _angle_error(_x: 1, _angle: 1) -> (1) caller library {
+b0:
+    return 7e-7
+}
+
 fn _asin_slope(x: 1, _y: 1) -> (1) caller library {
 b0:
     %2 = neg %0 loose
@@ -680,6 +685,16 @@ b6:
     return %15
 }
 
+fn _exponential_error(x: 1, y: 1) -> (1) caller library {
+b0:
+    %3 = call abs(%1)
+    %5 = call abs(%0)
+    %7 = call min(%5, 130.0)
+    %8 = fma %7, 2.3841858e-7, 4.7683716e-7
+    %9 = fma %3, %8, 2.3509887e-38
+    return %9
+}
+
 fn _extent(x: 1) -> (1) caller library {
 b0:
     %2, %3, %4 = range_of %0
@@ -687,6 +702,13 @@ b0:
     %6 = add %3, %2 loose
     %7 = select %3, %5, %6
     return %7
+}
+
+fn _few_ulp(_x: 1, y: 1) -> (1) caller library {
+b0:
+    %3 = call abs(%1)
+    %4 = fma %3, 8.34465e-7, 1e-18
+    return %4
 }
 
 fn _finish_inverse(s: 1, x: 1) -> (1) caller library {
@@ -745,6 +767,14 @@ b2:
 b3:
     %7 = phi b1 0.0, b2 %6
     return %7
+}
+
+fn _gelu_error(x: 1, _y: 1) -> (1) caller library {
+b0:
+    %3 = call abs(%0)
+    %5 = call min(%3, 6.0)
+    %6 = fma %5, 1.1920929e-7, 2e-6
+    return %6
 }
 
 fn _gelu_slope(x: 1, _y: 1) -> (1) caller library {
@@ -1228,6 +1258,13 @@ b0:
     return %3
 }
 
+fn _logarithm_error(_x: 1, y: 1) -> (1) caller library {
+b0:
+    %3 = call abs(%1)
+    %4 = fma %3, 5.9604645e-7, 5e-7
+    return %4
+}
+
 fn _lower(state: 2, half: 1, binades: 1, limit: 1, factor: 1) -> (2) precise library {
 b0:
     %6 = sub %2, %3 loose
@@ -1458,6 +1495,45 @@ b5:
 b6:
     %16 = phi b4 %15, b5 0.0
     return %10, %16
+}
+
+fn _power_error(_x: 1, y: 1, power: 1) -> (1) caller library {
+b0:
+    %4 = call abs(%2)
+    %5 = fma %4, 8.0, 0.0021
+    %6 = fma %4, 20.0, 5.1e-7
+    %8 = call min(%5, %6)
+    %10 = call min(0.54, %8)
+    %11 = mul %4, %4 loose
+    %13 = call max(%11, %10)
+    %14 = mul 128.0, %4 loose
+    %16 = call min(%13, %14)
+    %18 = call abs(%1)
+    %19 = fma %18, 4e-7, 7.1525574e-7
+    %20 = fma %16, 6e-7, 1e-18
+    %21 = fma %4, %19, %20
+    return %21
+}
+
+fn _quotient_error(a: 1, b: 1, quotient: 1) -> (1) caller library {
+b0:
+    %4 = call abs(%1)
+    %5 = sub 1e-37, %4 loose
+    %6 = select 1.0, 0.0, %5
+    %8 = call abs(%1)
+    %9 = sub %8, 1e37 loose
+    %10 = select 1.0, 0.0, %9
+    %11 = select 1.0, %10, %6
+    branch %11, b1, b2
+b1:
+    jump b3
+b2:
+    %13 = call _few_ulp(%0, %2)
+    %14 = mul 0.5, %13 loose
+    jump b3
+b3:
+    %15 = phi b1 inf, b2 %14
+    return %15
 }
 
 fn _reduce(x: 1) -> (1) precise library {
@@ -2366,6 +2442,11 @@ b0:
     return %3
 }
 
+fn _step_error(_x: 1, _y: 1) -> (1) caller library {
+b0:
+    return 1e-5
+}
+
 fn _step_up(near: 1, x: 1) -> (1) precise library {
 b0:
     %2 = sub %1, %0 loose
@@ -2409,6 +2490,21 @@ b2:
     jump b3
 b3:
     %6 = phi b1 1.0, b2 %5
+    return %6
+}
+
+fn _wave_error(x: 1, _y: 1) -> (1) caller library {
+b0:
+    %3 = call abs(%0)
+    %4 = sub %3, 10000.0 loose
+    %5 = select 1.0, 0.0, %4
+    branch %5, b1, b2
+b1:
+    jump b3
+b2:
+    jump b3
+b3:
+    %6 = phi b1 2.0, b2 6e-7
     return %6
 }
 
@@ -2636,7 +2732,7 @@ b0:
     return %1
 }
 
-fn acos(x: 1) -> (1) caller library routine(monotone falling, native acos, domain _is_sine, derivative _acos_slope) {
+fn acos(x: 1) -> (1) caller library routine(monotone falling, native acos, domain _is_sine, derivative _acos_slope, error _angle_error) {
 b0:
     %2, %3 = call _acos_factors(%0)
     %4 = mul %2, %3
@@ -2646,7 +2742,7 @@ b0:
     return %7
 }
 
-fn acosh(x: 1) -> (1) precise library routine(monotone rising, domain _is_from_one, derivative _acosh_slope) {
+fn acosh(x: 1) -> (1) precise library routine(monotone rising, domain _is_from_one, derivative _acosh_slope, error _logarithm_error) {
 b0:
     %2 = call max(%0, 1.0)
     %4 = call min(%2, 4096.0)
@@ -2662,7 +2758,7 @@ b0:
     return %15
 }
 
-fn asin(x: 1) -> (1) precise library routine(monotone rising, native asin, domain _is_sine, derivative _asin_slope) {
+fn asin(x: 1) -> (1) precise library routine(monotone rising, native asin, domain _is_sine, derivative _asin_slope, error _angle_error) {
 b0:
     %2, %3 = call _acos_factors(%0)
     %4 = fma %2, %3, -1.5707964
@@ -2685,7 +2781,7 @@ b3:
     return %17
 }
 
-fn asinh(x: 1) -> (1) precise library routine(monotone rising, derivative _asinh_slope) {
+fn asinh(x: 1) -> (1) precise library routine(monotone rising, derivative _asinh_slope, error _few_ulp) {
 b0:
     %2 = call abs(%0)
     %4 = call min(%2, 4096.0)
@@ -2705,7 +2801,7 @@ b0:
     return %20
 }
 
-fn atan(x: 1) -> (1) precise library routine(monotone rising, native atan, derivative _atan_slope) {
+fn atan(x: 1) -> (1) precise library routine(monotone rising, native atan, derivative _atan_slope, error _angle_error) {
 b0:
     %2 = call _extent(%0)
     %3 = sub %2, 1.0 loose
@@ -2798,7 +2894,7 @@ b9:
     return %44
 }
 
-fn atanh(x: 1) -> (1) precise library routine(monotone rising, domain _is_below_one, derivative _atanh_slope) {
+fn atanh(x: 1) -> (1) precise library routine(monotone rising, domain _is_below_one, derivative _atanh_slope, error _few_ulp) {
 b0:
     %2 = call abs(%0)
     %3 = sub 1.0, %2 loose
@@ -2823,7 +2919,7 @@ b0:
     return %25
 }
 
-fn cbrt(x: 1) -> (1) precise library routine(monotone rising, derivative _cbrt_slope) {
+fn cbrt(x: 1) -> (1) precise library routine(monotone rising, derivative _cbrt_slope, error _few_ulp) {
 b0:
     %2, %3, %4 = range_of %0
     %6 = call _extent(%0)
@@ -2955,7 +3051,7 @@ b0:
     return %5
 }
 
-fn cos(x: 1) -> (1) caller library routine(meaning cosine, native cos, derivative _cos_slope) {
+fn cos(x: 1) -> (1) caller library routine(meaning cosine, native cos, derivative _cos_slope, error _wave_error) {
 b0:
     %2 = call _extent(%0)
     %3 = sub %2, 1.58 loose
@@ -2998,7 +3094,7 @@ b7:
     return %32
 }
 
-fn cosh(x: 1) -> (1) precise library routine(native cosh, derivative _cosh_slope) {
+fn cosh(x: 1) -> (1) precise library routine(native cosh, derivative _cosh_slope, error _few_ulp) {
 b0:
     %2, %3 = call _half_exponentials(%0)
     %4 = add %2, %3 loose
@@ -3019,7 +3115,7 @@ b0:
     return %4
 }
 
-fn div(a: 1, b: 1) -> (1) caller library routine(meaning quotient, native div, domain _has_divisor, derivative _div_slopes) {
+fn div(a: 1, b: 1) -> (1) caller library routine(meaning quotient, native div, domain _has_divisor, derivative _div_slopes, error _quotient_error) {
 b0:
     %3, %4, %5 = range_of %1
     %6 = sub %3, %4
@@ -3063,7 +3159,7 @@ b5:
     return %40
 }
 
-fn exp(x: 1) -> (1) caller library routine(meaning exponential, monotone rising, native exp, derivative _exp_slope) {
+fn exp(x: 1) -> (1) caller library routine(meaning exponential, monotone rising, native exp, derivative _exp_slope, error _exponential_error) {
 b0:
     %2 = call _is_hurried(%0)
     %3 = select 0.0, 1.0, %2
@@ -3096,7 +3192,7 @@ b3:
     return %32
 }
 
-fn exp2(x: 1) -> (1) caller library routine(meaning binary_exponential, monotone rising, native exp2, derivative _exp2_slope) {
+fn exp2(x: 1) -> (1) caller library routine(meaning binary_exponential, monotone rising, native exp2, derivative _exp2_slope, error _exponential_error) {
 b0:
     %2 = call _exp2_of_product(%0, 1.0)
     return %2
@@ -3184,7 +3280,7 @@ b0:
     return %2, %4
 }
 
-fn gelu(x: 1) -> (1) caller library routine(derivative _gelu_slope) {
+fn gelu(x: 1) -> (1) caller library routine(derivative _gelu_slope, error _gelu_error) {
 b0:
     %1 = fma %0, 1.8980325, 3.4335406
     %2 = fmag %1, -1.0, 6.8670917, %1, %0
@@ -3247,7 +3343,7 @@ b0:
     return %2
 }
 
-fn log(x: 1) -> (1) precise library routine(meaning logarithm, monotone rising, native log, domain _is_positive, derivative _log_slope) {
+fn log(x: 1) -> (1) precise library routine(meaning logarithm, monotone rising, native log, domain _is_positive, derivative _log_slope, error _logarithm_error) {
 b0:
     %2, %3, %4 = range_of %0
     %6 = call _is_hurried(%0)
@@ -3287,7 +3383,7 @@ b6:
     return %37
 }
 
-fn log10(x: 1) -> (1) caller library routine(monotone rising, domain _is_positive, derivative _log10_slope) {
+fn log10(x: 1) -> (1) caller library routine(monotone rising, domain _is_positive, derivative _log10_slope, error _logarithm_error) {
 b0:
     %2 = call _is_hurried(%0)
     branch %2, b1, b2
@@ -3310,7 +3406,7 @@ b3:
     return %23
 }
 
-fn log2(x: 1) -> (1) caller library routine(meaning binary_logarithm, monotone rising, native log2, domain _is_positive, derivative _log2_slope) {
+fn log2(x: 1) -> (1) caller library routine(meaning binary_logarithm, monotone rising, native log2, domain _is_positive, derivative _log2_slope, error _logarithm_error) {
 b0:
     %2 = call _is_hurried(%0)
     branch %2, b1, b2
@@ -3419,7 +3515,7 @@ b0:
     return %5, %2
 }
 
-fn pow(x: 1, y: 1) -> (1) caller library routine(meaning power, native pow, domain _has_power, derivative _pow_slopes) {
+fn pow(x: 1, y: 1) -> (1) caller library routine(meaning power, native pow, domain _has_power, derivative _pow_slopes, error _power_error) {
 b0:
     %3, %4, %5 = range_of %1
     %6 = sub %3, %4
@@ -3653,7 +3749,7 @@ b6:
     return %23
 }
 
-fn rsqrt(x: 1) -> (1) precise library routine(meaning inverse_root, monotone falling, native rsqrt, domain _is_positive, derivative _rsqrt_slope) {
+fn rsqrt(x: 1) -> (1) precise library routine(meaning inverse_root, monotone falling, native rsqrt, domain _is_positive, derivative _rsqrt_slope, error _few_ulp) {
 b0:
     %2, %3, %4 = range_of %0
     %5 = sub 1.0, %2 loose
@@ -3746,7 +3842,7 @@ b3:
     return %5
 }
 
-fn sigmoid(x: 1) -> (1) caller library routine(monotone rising, derivative _sigmoid_slope) {
+fn sigmoid(x: 1) -> (1) caller library routine(monotone rising, derivative _sigmoid_slope, error _step_error) {
 b0:
     %2 = call _is_hurried(%0)
     branch %2, b1, b2
@@ -3778,7 +3874,7 @@ b0:
     return %11
 }
 
-fn sin(x: 1) -> (1) caller library routine(meaning sine, native sin, derivative _sin_slope) {
+fn sin(x: 1) -> (1) caller library routine(meaning sine, native sin, derivative _sin_slope, error _wave_error) {
 b0:
     %2 = call _extent(%0)
     %3 = sub %2, 1.58 loose
@@ -3827,7 +3923,7 @@ b5:
     return %39
 }
 
-fn sinh(x: 1) -> (1) precise library routine(monotone rising, native sinh, derivative _sinh_slope) {
+fn sinh(x: 1) -> (1) precise library routine(monotone rising, native sinh, derivative _sinh_slope, error _few_ulp) {
 b0:
     %2, %3 = call _half_exponentials(%0)
     %4 = sub %3, %2 loose
@@ -3854,7 +3950,7 @@ b0:
     return %12
 }
 
-fn sqrt(x: 1) -> (1) precise library routine(meaning root, monotone rising, native sqrt, domain _is_not_negative, derivative _sqrt_slope, divides _over_root) {
+fn sqrt(x: 1) -> (1) precise library routine(meaning root, monotone rising, native sqrt, domain _is_not_negative, derivative _sqrt_slope, error _few_ulp, divides _over_root) {
 b0:
     %2, %3, %4 = range_of %0
     %5 = sub %2, %4 loose
@@ -3968,7 +4064,7 @@ b3:
     return %36
 }
 
-fn tanh(x: 1) -> (1) caller library routine(monotone rising, native tanh, derivative _tanh_slope) {
+fn tanh(x: 1) -> (1) caller library routine(monotone rising, native tanh, derivative _tanh_slope, error _step_error) {
 b0:
     %2 = call _is_hurried(%0)
     %4 = call _extent(%0)

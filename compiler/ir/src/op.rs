@@ -1,5 +1,6 @@
 //! The arithmetic that built functions and the optimizer's graphs have in common.
 
+use crate::Tolerance;
 use crate::routine::Routine;
 
 /// An operand: an operation's index, or an entry of the constant pool.
@@ -164,6 +165,9 @@ pub(crate) enum Op {
     Variable(Id),
     /// The derivative of a value by a variable.
     Slope(Id, Id),
+    /// A copy at the edge of a function that has a tolerance: a result, with that tolerance, or an
+    /// argument. It lasts until the tolerance is spent.
+    Boundary(Id, Option<Tolerance>),
 }
 
 impl Op {
@@ -243,7 +247,9 @@ impl Op {
             Self::Min(a, b) | Self::Max(a, b) | Self::Slope(a, b) => {
                 ([a, b, unused, unused, unused], 2)
             }
-            Self::Abs(a) | Self::Variable(a) => ([a, unused, unused, unused, unused], 1),
+            Self::Abs(a) | Self::Variable(a) | Self::Boundary(a, _) => {
+                ([a, unused, unused, unused, unused], 1)
+            }
             Self::Call(Call { slots, count, .. }) => {
                 let [a, b, c, d] = slots;
                 ([a, b, c, d, unused], count.into())
@@ -306,6 +312,7 @@ impl Op {
             Self::Abs(a) => Self::Abs(f(a)),
             Self::Variable(a) => Self::Variable(f(a)),
             Self::Slope(a, b) => Self::Slope(f(a), f(b)),
+            Self::Boundary(a, tolerance) => Self::Boundary(f(a), tolerance),
             Self::Call(mut call) => {
                 (call.slots[..call.count.into()].iter_mut()).for_each(|id| *id = f(*id));
                 Self::Call(call)
@@ -334,6 +341,7 @@ impl Op {
         };
         match self {
             Self::Given | Self::Call(_) | Self::Variable(_) | Self::Slope(..) => None,
+            Self::Boundary(a, _) => known(a),
             Self::Fma(fma) => fmag(fma, Id::ZERO, Id::ONE),
             Self::Fmag {
                 value,

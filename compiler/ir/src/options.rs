@@ -1,5 +1,7 @@
 //! The choices of a build.
 
+use crate::Tolerance;
+
 /// How code is generated. Start from the default, and change it with the `with_` methods.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -10,6 +12,8 @@ pub struct Options {
     pub optimize: bool,
     /// The registers that the program must fit, at the price of computing values again.
     pub max_registers: Option<usize>,
+    /// The entry function's tolerance, in place of its own.
+    pub tolerance: Option<Tolerance>,
     /// The instructions and the registers that the program should stay within.
     pub(crate) budget: (Option<usize>, Option<usize>),
 }
@@ -27,6 +31,7 @@ impl Options {
             fast_math: false,
             optimize: true,
             max_registers: None,
+            tolerance: None,
             budget: (None, None),
         }
     }
@@ -50,6 +55,12 @@ impl Options {
             max_registers,
             ..self
         }
+    }
+
+    /// The same options, with or without a tolerance for the entry function.
+    #[must_use]
+    pub const fn with_tolerance(self, tolerance: Option<Tolerance>) -> Self {
+        Self { tolerance, ..self }
     }
 
     /// The same options, with a length and a number of registers to aim for. Of the programs that

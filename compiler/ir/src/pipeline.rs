@@ -16,11 +16,11 @@ use crate::passes::allocate::{Code, Overflow};
 use crate::passes::inline::{self, Calls};
 use crate::passes::{
     arms, cse, dce, derive, expand, extrema, fast_math, fold, fuse, hoist, if_convert, legalize,
-    merge, order, peel, radicand, ranges, reciprocal, share, sink, ternary, tidy,
+    merge, order, peel, radicand, ranges, reciprocal, share, sink, spend, ternary, tidy,
 };
 use crate::plan::{Argument, Planner, Request};
 use crate::text::Listing;
-use crate::{CompileError, Compiled, Limit, Module, Options, Pass, checker};
+use crate::{CompileError, Compiled, Limit, Module, Obstacle, Options, Pass, Spending, checker};
 
 /// Compiles the function with the symbol `entry`. Equal arguments give equal bytes everywhere.
 pub fn compile(module: &Module, entry: &str, options: &Options) -> Result<Compiled, CompileError> {
@@ -34,7 +34,35 @@ pub fn compile_cancellable(
     options: &Options,
     poll: &dyn Fn(),
 ) -> Result<Compiled, CompileError> {
-    Run::new(module, entry, options, poll)?.compile()
+    let mut exact = Run::new(module, entry, options, poll)?;
+    let mut tolerant = match exact.has_tolerance() {
+        true => Run::new(module, entry, options, poll)?,
+        false => return exact.compile(),
+    };
+    tolerant.planner.spends = true;
+    let length = |compiled: &Compiled| compiled.program.code().len();
+    let is_over = |it: &Compiled| it.program.registers() > Goal::of(options).registers;
+    let is_better =
+        |new: &Compiled, old: &Compiled| length(new) < length(old) && is_over(new) <= is_over(old);
+    // Wider ranges and lost sharing can cost more than the curves save.
+    match (tolerant.compile(), exact.compile()) {
+        (Ok(mut shorter), Ok(exact)) if is_better(&shorter, &exact) => {
+            shorter.saved = length(&exact) - length(&shorter);
+            Ok(shorter)
+        }
+        (Ok(tried), Ok(mut exact)) => {
+            exact.spending = tried.spending;
+            for call in exact
+                .spending
+                .iter_mut()
+                .filter(|call| call.obstacle.is_none())
+            {
+                (call.saved, call.obstacle) = (0, Some(Obstacle::NoShorterCurve));
+            }
+            Ok(exact)
+        }
+        (tolerant, exact) => tolerant.or(exact),
+    }
 }
 
 /// The program as text, as it is after `pass`. The text is for reading, and its form may change.
@@ -45,9 +73,9 @@ pub fn dump(
     pass: Pass,
 ) -> Result<String, CompileError> {
     let mut run = Run::new(module, entry, options, &|| {})?;
-    run.wanted = Some(pass);
+    (run.wanted, run.planner.spends) = (Some(pass), run.has_tolerance());
     let compiled = run.compile();
-    match run.dump {
+    match run.record.dump {
         Some(text) => Ok(text),
         None => Ok(disassemble(&compiled?.program)),
     }
@@ -82,7 +110,14 @@ struct Run<'r> {
     options: Options,
     planner: Planner<'r>,
     wanted: Option<Pass>,
+    record: Record,
+}
+
+/// What is told of the way to one candidate for the code.
+#[derive(Clone, Default)]
+struct Record {
     dump: Option<String>,
+    spending: Vec<Spending>,
 }
 
 impl<'r> Run<'r> {
@@ -96,8 +131,15 @@ impl<'r> Run<'r> {
             options: *options,
             planner: Planner::new(module, entry, options, poll)?,
             wanted: None,
-            dump: None,
+            record: Record::default(),
         })
+    }
+
+    fn has_tolerance(&self) -> bool {
+        let mut functions = self.planner.linker.functions();
+        let has_any =
+            self.options.tolerance.is_some() || functions.any(|it| it.tolerance.is_some());
+        has_any && self.options.optimize
     }
 
     fn compile(&mut self) -> Result<Compiled, CompileError> {
@@ -122,6 +164,8 @@ impl<'r> Run<'r> {
                 instruction_origins,
                 origins: origins.clone(),
                 notes: Notes::default(),
+                spending: Vec::new(),
+                saved: 0,
             })
         };
         let compiled = Compiled {
@@ -131,6 +175,8 @@ impl<'r> Run<'r> {
             instruction_origins: code.origins,
             origins,
             notes,
+            spending: std::mem::take(&mut self.record.spending),
+            saved: 0,
         };
         match self.options.max_registers {
             Some(limit) if compiled.program.registers() > limit => {
@@ -193,10 +239,10 @@ impl<'r> Run<'r> {
         written: Outline,
         signature: Signature,
     ) -> Result<(Program, Code), CompileError> {
-        let (goal, earlier) = (Goal::of(&self.options), self.dump.clone());
+        let (goal, earlier) = (Goal::of(&self.options), self.record.clone());
         let new_graph = self.lower(rewritten)?;
         let new = self.generate(&new_graph, signature.clone());
-        let new_dump = std::mem::replace(&mut self.dump, earlier);
+        let new_record = std::mem::replace(&mut self.record, earlier);
         let old_graph = self.lower(written)?;
         let is_met = new.as_ref().is_ok_and(|(_, code)| goal.is_met(code));
         if !is_met || !goal::is_clearly_better(&new_graph, &old_graph) {
@@ -208,7 +254,7 @@ impl<'r> Run<'r> {
                 return old;
             }
         }
-        self.dump = new_dump;
+        self.record = new_record;
         new
     }
 
@@ -220,7 +266,8 @@ impl<'r> Run<'r> {
 
     /// From routines to multiply-adds and guards.
     fn expand(&mut self, outline: Outline) -> Result<Graph, CompileError> {
-        let mut graph = outline.graph;
+        let mut graph = self.spend(outline)?;
+        self.after(Pass::Spend, &graph);
         reciprocal::run(&mut graph, &mut self.planner)?;
         self.after(Pass::Reciprocal, &graph);
         graph = expand::run(graph, &mut self.planner);
@@ -230,6 +277,17 @@ impl<'r> Run<'r> {
             graph = hoist::run(&graph, entry.uniform_components());
         }
         self.after(Pass::Hoist, &graph);
+        Ok(graph)
+    }
+
+    fn spend(&mut self, outline: Outline) -> Result<Graph, CompileError> {
+        if !self.planner.spends {
+            return Ok(outline.graph);
+        }
+        let entry = (self.options.tolerance).or(self.planner.linker[0].function.tolerance);
+        let outline = tidy::run(&outline, &mut self.planner);
+        let graph;
+        (graph, self.record.spending) = spend::run(&outline, &mut self.planner, entry)?;
         Ok(graph)
     }
 
@@ -321,7 +379,7 @@ impl<'r> Run<'r> {
         (self.planner.poll)();
         debug_assert_eq!(program.as_ref().verify(pass), Ok(()), "after {pass}");
         if self.wanted == Some(pass) {
-            self.dump = Some(Listing(program, &self.planner).to_string());
+            self.record.dump = Some(Listing(program, &self.planner).to_string());
         }
     }
 }

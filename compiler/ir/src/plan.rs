@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::analysis::dependence::Dependence;
 use crate::analysis::facts::{Analysis, Estimate, Facts};
 use crate::function::Label;
-use crate::graph::{Graph, Node};
+use crate::graph::{self, Graph, Node};
 use crate::link::Linker;
 use crate::op::{Call, Id, Op};
 use crate::origin::{Origin, Origins};
@@ -123,6 +123,16 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
+    /// Its first result, by the machine's own arithmetic.
+    pub fn evaluate(&self, arguments: &[f32]) -> f32 {
+        graph::evaluate(
+            &self.operations,
+            &self.numbers,
+            arguments,
+            self.results[0].0,
+        )
+    }
+
     /// About how many instructions it takes.
     pub fn length(&self) -> usize {
         self.operations.iter().map(|node| node.op.length()).sum()
@@ -145,6 +155,8 @@ pub(crate) struct Planner<'m> {
     pub steps: usize,
     pub poll: &'m dyn Fn(),
     optimize: bool,
+    /// Whether the functions that have a tolerance get boundaries.
+    pub spends: bool,
     pub plans: Vec<Plan>,
     indices: FxHashMap<Request, u32>,
     /// If present, inlining notes here the user's variable for a node, with its function's index.
@@ -176,6 +188,7 @@ impl<'m> Planner<'m> {
             steps: 0,
             poll,
             optimize: options.optimize,
+            spends: false,
             plans: Vec::new(),
             indices: FxHashMap::default(),
             variables: None,

@@ -44,6 +44,8 @@ words! {
         Domain "domain",
         /// A function of its arguments and its result that gives the derivative by each argument.
         Derivative "derivative",
+        /// A function of its arguments and its result that bounds the result's error, in any mode.
+        Error "error",
         /// A function of a dividend, its result and its arguments, for dividing by it in fast math.
         Divides "divides",
     }
@@ -92,12 +94,16 @@ words! {
 }
 
 impl Fact {
+    /// Those whose functions it takes to spend a tolerance.
+    pub const OF_TOLERANCE: &[Self] = &[Self::Domain, Self::Derivative, Self::Error];
+
     /// If its value is a function: how many numbers that takes and gives, for a routine with so
     /// many inputs and outputs.
     pub fn counts(self, inputs: usize, outputs: usize) -> Option<(usize, usize)> {
         match self {
             Self::Domain => Some((inputs, 1)),
             Self::Derivative => Some((inputs + outputs, inputs * outputs)),
+            Self::Error => Some((inputs + outputs, 1)),
             Self::Divides => Some((1 + outputs + inputs, 1)),
             _ => None,
         }

@@ -14,6 +14,7 @@ pub enum AttributeKind {
     Routine,
     Test,
     Uniform,
+    Tolerance,
 }
 
 /// What an attribute stands before.
@@ -161,6 +162,7 @@ pub const DEFINITIONS: &[Definition] = &[
             slot("native", Naming::Always, Content::Word(&[])),
             slot("domain", Naming::Always, Content::Function),
             slot("derivative", Naming::Always, Content::Function),
+            slot("error", Naming::Always, Content::Function),
             slot("divides", Naming::Always, Content::Function),
         ],
         fewest: 1,
@@ -186,6 +188,19 @@ pub const DEFINITIONS: &[Definition] = &[
         slots: &[],
         fewest: 0,
         takes: "no arguments",
+    },
+    Definition {
+        kind: AttributeKind::Tolerance,
+        name: "tolerance",
+        example: "@tolerance(0.002)",
+        docs: "Lets each result be off by `absolute + relative * abs(value)`, for shorter code.",
+        homes: &[Home::Function],
+        slots: &[
+            slot("absolute", Naming::Optional, Content::Number),
+            slot("relative", Naming::Always, Content::Number),
+        ],
+        fewest: 1,
+        takes: "an absolute error, or `absolute`, `relative` or both by name",
     },
 ];
 

@@ -76,7 +76,7 @@ pub use compiler::{Compilation, Compiler, Exported, compile};
 pub use database::Database;
 pub use diagnostic::{Code, Diagnostic, Edit, Hint, Label, Severity};
 pub use file::{Db, File};
-pub use fmag_ir::{Export, ExportError, Language, Options};
+pub use fmag_ir::{Export, ExportError, Language, Options, Tolerance};
 pub use intrinsic::Intrinsic;
 pub use item::Item;
 pub use live::{LiveValue, Peak};

@@ -1,195 +1,59 @@
-//! Test cases with their wanted values, laid out for running candidates on many at once.
+//! The cases of a problem.
+
+use fastrand::Rng;
+use fmag_fit::cases::{Case, Input, ulp_of};
+use fmag_fit::fit::{POINTS, Points};
 
 use crate::Problem;
-use crate::graph::{Graph, Source};
-use crate::problem::{distance, ulp_of};
-use crate::sampler::Input;
-use crate::vectorized::{fma, select};
-
-const LANES: usize = 64;
-type Lanes = [f32; LANES];
+use crate::sampler::Sampler;
 
 /// Stands in for a tolerance of zero, so that errors can always be divided by it.
 const LEAST_ALLOWED: f64 = 1e-100;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Case {
-    pub input: Input,
-    pub want: f64,
-    /// Turns a distance from `want` into a multiple of the tolerance.
-    pub scale: f64,
-}
-
-impl Case {
-    pub fn new(problem: &Problem, input: Input, want: f64) -> Self {
-        let scale = problem.tolerance.allowed(want).max(LEAST_ALLOWED).recip();
-        Self { input, want, scale }
+impl Problem {
+    pub(crate) fn case(&self, input: Input, want: f64) -> Case {
+        let scale = self.tolerance.allowed(want).max(LEAST_ALLOWED).recip();
+        Case { input, want, scale }
     }
 
-    pub fn many(problem: &Problem, inputs: &[Input]) -> Vec<Self> {
-        let rows = inputs.iter().flat_map(|input| &input[..problem.inputs()]);
+    pub(crate) fn cases(&self, inputs: &[Input]) -> Vec<Case> {
+        let rows = inputs.iter().flat_map(|input| &input[..self.inputs()]);
         let rows: Vec<f32> = rows.copied().collect();
         let mut wanted = vec![0.0; inputs.len()];
-        problem.evaluate(&rows, &mut vec![0.0; inputs.len()], &mut wanted);
+        self.evaluate(&rows, &mut vec![0.0; inputs.len()], &mut wanted);
         let pairs = inputs.iter().zip(wanted);
-        pairs
-            .map(|(&input, want)| Self::new(problem, input, want))
-            .collect()
+        pairs.map(|(&input, want)| self.case(input, want)).collect()
     }
 
     /// The cases that allow no error. Their scale is finite, so that a near miss can be told apart.
-    pub fn exact(problem: &Problem) -> Vec<Self> {
-        let inputs: Vec<Input> = problem.exact_at.iter().map(|&x| [x, 0.0]).collect();
-        let tighten = |case: Self| {
+    pub(crate) fn exact_cases(&self) -> Vec<Case> {
+        let inputs: Vec<Input> = self.exact_at.iter().map(|&x| [x, 0.0]).collect();
+        let tighten = |case: Case| {
             let want = f64::from(case.want as f32);
-            Self {
+            Case {
                 want,
                 scale: 4.0 / ulp_of(want),
                 ..case
             }
         };
-        Self::many(problem, &inputs)
-            .into_iter()
-            .map(tighten)
-            .collect()
+        self.cases(&inputs).into_iter().map(tighten).collect()
     }
 
-    /// The error of `got`, as a multiple of the tolerance.
-    pub fn error(&self, got: f32) -> f64 {
-        distance(got, self.want) * self.scale
-    }
-}
-
-#[derive(Clone)]
-struct Block {
-    inputs: [Lanes; 2],
-    want: [f64; LANES],
-    scale: [f64; LANES],
-}
-
-impl Block {
-    /// A block of up to `LANES` cases, which repeat to fill it.
-    fn new(cases: &[Case]) -> Self {
-        let case = |lane: usize| cases[lane % cases.len()];
-        Self {
-            inputs: [0, 1].map(|axis| std::array::from_fn(|lane| case(lane).input[axis])),
-            want: std::array::from_fn(|lane| case(lane).want),
-            scale: std::array::from_fn(|lane| case(lane).scale),
-        }
+    /// Points that are evenly spread over the sampler's mix, and the ends of the ranges.
+    pub(crate) fn spread_points(&self, sampler: &Sampler) -> Points {
+        const STRIDE: usize = 64;
+        let mut rng = Rng::with_seed(1);
+        let drawn = (0..POINTS * STRIDE).map(|_| sampler.ordinary(&mut rng));
+        let mut inputs: Vec<_> = drawn.collect();
+        inputs.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        let mut inputs: Vec<_> = inputs.into_iter().step_by(STRIDE).collect();
+        inputs[0] = sampler.each(|axis| axis.ends()[0]);
+        inputs[POINTS - 1] = sampler.each(|axis| axis.ends()[1]);
+        self.with_exact(Points::of(&self.cases(&inputs)))
     }
 
-    fn case(&self, lane: usize) -> Case {
-        Case {
-            input: [self.inputs[0][lane], self.inputs[1][lane]],
-            want: self.want[lane],
-            scale: self.scale[lane],
-        }
-    }
-
-    #[inline(always)]
-    fn run<'a>(&self, graph: &Graph, scratch: &'a mut Scratch) -> &'a Lanes {
-        let values = &mut scratch.0;
-        values.resize(values.len().max(graph.values()), [0.0; LANES]);
-        values[1..=graph.inputs].copy_from_slice(&self.inputs[..graph.inputs]);
-        for (index, node) in graph.indexed() {
-            let load = |source| match source {
-                Source::Value(value) => values[value],
-                Source::Literal(literal) => [literal; LANES],
-            };
-            let sum = fma(&values[node.a], &load(node.b), &load(node.c));
-            values[index] = match node.guard {
-                Some(guard) => select(&values[guard.test], &sum, &values[guard.fallback]),
-                None => sum,
-            };
-        }
-        &values[graph.output]
-    }
-}
-
-/// Room for a graph's values, kept between runs.
-#[derive(Default)]
-pub struct Scratch(Vec<Lanes>);
-
-/// A case, and a candidate's error on it as a multiple of the tolerance.
-#[derive(Clone, Copy)]
-pub struct Miss {
-    pub error: f64,
-    pub case: Case,
-}
-
-/// A set of cases. Those that were learned last run first, since they reject the most.
-#[derive(Clone)]
-pub struct Cases {
-    blocks: Vec<Block>,
-    learned: usize,
-}
-
-impl Cases {
-    pub fn new(cases: &[Case]) -> Self {
-        Self {
-            blocks: cases.chunks(LANES).map(Block::new).collect(),
-            learned: 0,
-        }
-    }
-
-    pub fn learn(&mut self, case: Case) {
-        let lane = self.learned % LANES;
-        if lane == 0 {
-            self.blocks.push(self.blocks[0].clone());
-        }
-        let block = self.blocks.last_mut().expect("a block was just added");
-        [block.inputs[0][lane], block.inputs[1][lane]] = case.input;
-        (block.want[lane], block.scale[lane]) = (case.want, case.scale);
-        self.learned += 1;
-    }
-
-    /// The case with the largest error, or an early one whose error is above `bound`.
-    pub fn worst(&self, graph: &Graph, bound: f64, scratch: &mut Scratch) -> Miss {
-        vectorized! {
-            let mut worst = Miss { error: 0.0, case: self.blocks[0].case(0) };
-            for block in self.blocks.iter().rev() {
-                let got = block.run(graph, scratch);
-                // Errors are never negative or NaN, so their bits are in the same order.
-                let mut errors = [0; LANES];
-                let mut largest = 0;
-                for lane in 0..LANES {
-                    let error = distance(got[lane], block.want[lane]) * block.scale[lane];
-                    errors[lane] = error.to_bits();
-                    largest = largest.max(errors[lane]);
-                }
-                if largest > worst.error.to_bits() {
-                    let lane = errors.iter().position(|&error| error == largest);
-                    worst.case = block.case(lane.unwrap_or(0));
-                    worst.error = f64::from_bits(largest);
-                    if worst.error > bound {
-                        break;
-                    }
-                }
-            }
-            worst
-        }
-    }
-
-    /// The wrong results, each counting from 1/2 to 1 by its wrong bits. Stops above `bound`.
-    pub fn wrongness(&self, graph: &Graph, bound: f64, scratch: &mut Scratch) -> f64 {
-        vectorized! {
-            let mut total = 0.0;
-            for block in self.blocks.iter().rev() {
-                let got = block.run(graph, scratch);
-                let mut sum = 0u32;
-                for (&got, &want) in got.iter().zip(&block.want) {
-                    let want = want as f32;
-                    let gap = got.to_bits().abs_diff(want.to_bits()) >> 1;
-                    let bits = ((gap.cast_signed() as f32).to_bits() >> 23).saturating_sub(126);
-                    let is_right = (got == want) | (got.is_nan() & want.is_nan());
-                    sum = sum.wrapping_add(if is_right { 0 } else { bits.wrapping_add(32) });
-                }
-                total += f64::from(sum) / 64.0;
-                if total > bound {
-                    break;
-                }
-            }
-            total
-        }
+    pub(crate) fn with_exact(&self, mut points: Points) -> Points {
+        (self.exact_cases().into_iter()).for_each(|case| points.learn(case));
+        points
     }
 }

@@ -4,11 +4,11 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use fmag_bytecode::Program;
+use fmag_fit::cases::{Case, Cases, Scratch};
+use fmag_fit::fit::{Points, mark_discrete};
+use fmag_fit::graph::Graph;
 
-use crate::cases::{Case, Cases, Scratch};
 use crate::constants::candidate_constants;
-use crate::fit::{Points, mark_discrete};
-use crate::graph::Graph;
 use crate::sampler::Sampler;
 use crate::tune::Tuner;
 use crate::verify::{Effort, check};
@@ -62,7 +62,7 @@ impl<'a> Judge<'a> {
         if let [axis] = sampler.axes.as_slice() {
             inputs.extend(axis.edges.iter().map(|&edge| [edge, 0.0]));
         }
-        let samples = [Case::exact(problem), Case::many(problem, &inputs)].concat();
+        let samples = [problem.exact_cases(), problem.cases(&inputs)].concat();
         let tests = if problem.tolerance.is_exact() {
             EXACT_TESTS
         } else {
@@ -73,7 +73,7 @@ impl<'a> Judge<'a> {
             options,
             constants: candidate_constants(problem, options),
             tests: Cases::new(&samples[..tests]),
-            points: Points::new(problem, &sampler),
+            points: problem.spread_points(&sampler),
             samples: Cases::new(&samples),
             sampler,
             rounds: 0,

@@ -19,19 +19,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#[macro_use]
-#[allow(unsafe_code, reason = "it calls the kernel that the processor has")]
-mod vectorized;
-
 mod cases;
 mod constants;
 mod evolution;
 mod exhaustive;
-mod fit;
 mod functions;
-mod graph;
 mod judge;
-mod lower;
 mod options;
 mod outcome;
 mod problem;

@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use fmag_bytecode::{Operand, Program, Signature, ValidationError};
+use fmag_fit::cases::ulp_of;
+use fmag_fit::vectorized;
 use fmag_vm::{Engine, Simd};
 
 /// The longest program that a search can start from.
@@ -89,27 +91,6 @@ impl Allowance {
     pub(crate) fn allowed(self, want: f64) -> f64 {
         let size = want.abs().min(f32::MAX.into());
         (self.ulp * ulp_of(want)).max(self.abs + self.relative * size)
-    }
-}
-
-/// The spacing of f32 values around `value`. It is finite even where `value` is not.
-#[inline(always)]
-pub(crate) fn ulp_of(value: f64) -> f64 {
-    let exponent = (value.to_bits() >> 52 & 0x7FF).clamp(1023 - 126, 1023 + 127);
-    f64::from_bits(exponent.wrapping_sub(23) << 52)
-}
-
-/// How far `got` is from `want`: 0 between NaNs, and infinite between a NaN and a number.
-#[inline(always)]
-pub(crate) fn distance(got: f32, want: f64) -> f64 {
-    let got = f64::from(got);
-    let difference = (got - want).abs();
-    if (got == want) | (got.is_nan() & want.is_nan()) {
-        0.0
-    } else if difference.is_nan() {
-        f64::INFINITY
-    } else {
-        difference
     }
 }
 

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use crate::Problem;
 
 /// The inputs of one test. With one input, the second is unused.
-pub type Input = [f32; 2];
+pub use fmag_fit::cases::Input;
 
 /// The position of `value` among all f32, with -0 at -1 and +0 at 0.
 pub fn ordinal(value: f32) -> i32 {

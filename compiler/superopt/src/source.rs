@@ -2,8 +2,8 @@
 
 use fmag_bytecode::text::KEYWORDS;
 use fmag_bytecode::{Parameter, Program};
+use fmag_fit::graph::{Graph, Source};
 
-use crate::graph::{Graph, Source};
 use crate::problem::Allowance;
 
 /// Which of a function's values are `bool`. Bytecode does not say.

@@ -1,10 +1,10 @@
 //! The last tenth of the error: adjusts literals against the real f32 results of many cases.
 
 use fastrand::Rng;
+use fmag_fit::cases::{Cases, Miss, Scratch};
+use fmag_fit::fit::{Budget, Fit, Points, Workspace, free_slots, literals_of};
+use fmag_fit::graph::{Graph, Source};
 
-use crate::cases::{Cases, Miss, Scratch};
-use crate::fit::{Budget, Fit, Points, Workspace, free_slots, literals_of};
-use crate::graph::{Graph, Source};
 use crate::sampler::nudge;
 
 const REFITS: usize = 24;

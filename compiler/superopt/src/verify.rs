@@ -5,11 +5,12 @@ use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 use fmag_bytecode::Program;
+use fmag_fit::cases::{Case, Miss};
+use fmag_fit::cases::{distance, ulp_of};
+use fmag_fit::vectorized;
 use fmag_vm::{Engine, Simd};
 use rayon::prelude::*;
 
-use crate::cases::{Case, Miss};
-use crate::problem::{distance, ulp_of};
 use crate::sampler::{Sampler, from_ordinal};
 use crate::{Error, Problem};
 
@@ -133,7 +134,7 @@ pub(crate) fn check(
 
 fn check_exact_values(problem: &Problem, engine: &Simd) -> Checked {
     let mut checked = Checked::default();
-    for case in Case::exact(problem) {
+    for case in problem.exact_cases() {
         let mut got = [0.0];
         engine
             .run(&case.input[..1], &mut got)
@@ -260,7 +261,7 @@ impl Buffers {
         let rows = self.rows.chunks(problem.inputs());
         let cases = rows
             .zip(&self.wanted)
-            .map(|(row, &want)| Case::new(problem, [row[0], row[row.len() - 1]], want));
+            .map(|(row, &want)| problem.case([row[0], row[row.len() - 1]], want));
         let error = |&(case, &got): &(Case, &f32)| case.error(got).to_bits();
         if let Some((case, &found)) = cases.zip(&self.got).max_by_key(error) {
             checked.fail(case, problem.inputs(), found);

@@ -12,7 +12,7 @@ fn relu(x: f32) -> f32 {
 /// Error: 4 ULP in strict math, for `x` from -87 up; 4.6e-6, absolute, in fast math.
 ///
 /// Edges: `sigmoid(0)` is 0.5 in strict math. The infinities give 0 and 1.
-@routine(monotone = rising, derivative = _sigmoid_slope)
+@routine(monotone = rising, derivative = _sigmoid_slope, error = _step_error)
 fn sigmoid(x: f32) -> f32 {
     if _is_hurried(x) {
         return fma(_rough_tanh(x, 0.5), 0.5, 0.5);
@@ -27,7 +27,7 @@ fn sigmoid(x: f32) -> f32 {
 /// Error: 1.8e-6, absolute.
 ///
 /// Edges: `gelu(0)` is 0. From 5.2 up in size, the result is exactly `x` or 0; -inf gives NaN.
-@routine(derivative = _gelu_slope)
+@routine(derivative = _gelu_slope, error = _gelu_error)
 fn gelu(x: f32) -> f32 {
     // From compiler/superopt/sequences/gelu.fasm. Nested squares of -|x| give the share of `x` that
     // is lost on the positive side, or kept on the negative.

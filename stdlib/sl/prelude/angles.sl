@@ -7,7 +7,7 @@ const _HALF_PI = 1.5707964;
 /// Error: 4.1e-7, absolute; also 5 ULP in strict math and 70 ULP in fast math.
 ///
 /// Edges: the infinities give pi/2 with their sign.
-@routine(monotone = rising, native = atan, derivative = _atan_slope)
+@routine(monotone = rising, native = atan, derivative = _atan_slope, error = _angle_error)
 @precise
 fn atan(x: f32) -> f32 {
     let size = _extent(x);
@@ -93,7 +93,13 @@ fn atan2(y: f32, x: f32) -> f32 {
 /// Error: 6e-7, absolute.
 ///
 /// Edges: `acos(1)` is 0. An `x` that strays outside the domain counts as 1 or -1.
-@routine(monotone = falling, native = acos, domain = _is_sine, derivative = _acos_slope)
+@routine(
+    monotone = falling,
+    native = acos,
+    domain = _is_sine,
+    derivative = _acos_slope,
+    error = _angle_error,
+)
 fn acos(x: f32) -> f32 {
     let (factor, root) = _acos_factors(x);
     let angle = fma(factor, root, 0);
@@ -107,7 +113,13 @@ fn acos(x: f32) -> f32 {
 /// Error: 5e-7, absolute. Strict math is also within 12 ULP.
 ///
 /// Edges: `asin(0)` is 0 in strict math. An `x` that strays outside the domain counts as 1 or -1.
-@routine(monotone = rising, native = asin, domain = _is_sine, derivative = _asin_slope)
+@routine(
+    monotone = rising,
+    native = asin,
+    domain = _is_sine,
+    derivative = _asin_slope,
+    error = _angle_error,
+)
 @precise
 fn asin(x: f32) -> f32 {
     let (factor, root) = _acos_factors(x);

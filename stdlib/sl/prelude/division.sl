@@ -34,7 +34,13 @@ fn rcp(x: f32) -> f32 {
 /// In fast math, `1 / sqrt(0)` is finite, and above 1e5. A subnormal `b` may count as 0, even where
 /// `b > 0` holds, so guard with a small normal number: `b > 1e-37 ? a / b : 0`. Between 2^126 and
 /// the infinity, where `b` leaves the domain, the quotient may come out as 0 or be off by half.
-@routine(meaning = quotient, native = div, domain = _has_divisor, derivative = _div_slopes)
+@routine(
+    meaning = quotient,
+    native = div,
+    domain = _has_divisor,
+    derivative = _div_slopes,
+    error = _quotient_error,
+)
 fn div(a: f32, b: f32) -> f32 {
     let (low, high, least) = range_of(b);
     if low == high && abs(low) > 1e-30 && abs(low) < 1e20 {

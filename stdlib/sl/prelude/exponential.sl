@@ -14,7 +14,13 @@ const _LOG2_E = 1.442695;
 /// Error: 1.5 ULP in strict math, which is exact at whole numbers; 3 + 2|x| ULP in fast math.
 ///
 /// Edges: +inf above the domain, less than 2^-126 below it, and 0 for -inf and NaN.
-@routine(meaning = binary_exponential, monotone = rising, native = exp2, derivative = _exp2_slope)
+@routine(
+    meaning = binary_exponential,
+    monotone = rising,
+    native = exp2,
+    derivative = _exp2_slope,
+    error = _exponential_error,
+)
 fn exp2(x: f32) -> f32 {
     return _exp2_of_product(x, 1);
 }
@@ -26,7 +32,13 @@ fn exp2(x: f32) -> f32 {
 /// Error: 1.7 ULP in strict math; 3 + 2|x| ULP in fast math.
 ///
 /// Edges: `exp(0)` is 1. Otherwise as for `exp2`.
-@routine(meaning = exponential, monotone = rising, native = exp, derivative = _exp_slope)
+@routine(
+    meaning = exponential,
+    monotone = rising,
+    native = exp,
+    derivative = _exp_slope,
+    error = _exponential_error,
+)
 fn exp(x: f32) -> f32 {
     if !_is_hurried(x) {
         return _scaled_exp(x, 0);
@@ -182,7 +194,13 @@ fn _bound_power(y: f32, low: f32, high: f32) -> f32 {
 /// Edges: `pow(x, 0)` is 1 for finite `x >= 0`. `pow(0, y)` is 0 for `y` from 1e-36 up, and +inf
 /// from -1e-36 down. A negative `x` counts as 0. In fast math the constant -0.5 gives
 /// `1 / sqrt(x)`, which is finite at 0.
-@routine(meaning = power, native = pow, domain = _has_power, derivative = _pow_slopes)
+@routine(
+    meaning = power,
+    native = pow,
+    domain = _has_power,
+    derivative = _pow_slopes,
+    error = _power_error,
+)
 fn pow(x: f32, y: f32) -> f32 {
     let (low, high, _least) = range_of(y);
     if low == high && abs(low) <= 256 && _round_small(low) == low {

@@ -10,7 +10,7 @@
 /// Error: 4 ULP.
 ///
 /// Edges: `sinh(0)` is 0. Beyond the domain, the result is an infinity.
-@routine(monotone = rising, native = sinh, derivative = _sinh_slope)
+@routine(monotone = rising, native = sinh, derivative = _sinh_slope, error = _few_ulp)
 @precise
 fn sinh(x: f32) -> f32 {
     let (rising, falling) = _half_exponentials(x);
@@ -28,7 +28,7 @@ fn sinh(x: f32) -> f32 {
 /// Error: 3 ULP.
 ///
 /// Edges: `cosh(0)` is 1 in strict math. Beyond the domain, the result is +inf.
-@routine(native = cosh, derivative = _cosh_slope)
+@routine(native = cosh, derivative = _cosh_slope, error = _few_ulp)
 @precise
 fn cosh(x: f32) -> f32 {
     let (rising, falling) = _half_exponentials(x);
@@ -46,7 +46,7 @@ fn _half_exponentials(x: f32) -> (f32, f32) {
 /// Error: 2.1e-6, absolute, and 150 ULP in strict math; 9e-6, absolute, in fast math.
 ///
 /// Edges: `tanh(0)` is 0 in strict math. From 7.5 up in size, the result is exactly 1 or -1.
-@routine(monotone = rising, native = tanh, derivative = _tanh_slope)
+@routine(monotone = rising, native = tanh, derivative = _tanh_slope, error = _step_error)
 fn tanh(x: f32) -> f32 {
     if _is_hurried(x) && _extent(x) >= 0.25 {
         return _rough_tanh(x, 1);
@@ -99,7 +99,7 @@ fn _close_tanh(x: f32) -> f32 {
 /// Error: 6 ULP.
 ///
 /// Edges: `asinh(0)` is 0.
-@routine(monotone = rising, derivative = _asinh_slope)
+@routine(monotone = rising, derivative = _asinh_slope, error = _few_ulp)
 @precise
 fn asinh(x: f32) -> f32 {
     let size = abs(x);
@@ -121,7 +121,12 @@ fn asinh(x: f32) -> f32 {
 /// Error: 3e-7, absolute, up to 2, and 4 ULP above.
 ///
 /// Edges: 1 and everything below it give 0.
-@routine(monotone = rising, domain = _is_from_one, derivative = _acosh_slope)
+@routine(
+    monotone = rising,
+    domain = _is_from_one,
+    derivative = _acosh_slope,
+    error = _logarithm_error,
+)
 @precise
 fn acosh(x: f32) -> f32 {
     let capped = min(max(x, 1), 4096);
@@ -142,7 +147,7 @@ fn _log_of_sum(a: f32, b: f32) -> f32 {
 /// Error: 4 ULP.
 ///
 /// Edges: `atanh(0)` is 0. From 1 up in size, the result is an infinity.
-@routine(monotone = rising, domain = _is_below_one, derivative = _atanh_slope)
+@routine(monotone = rising, domain = _is_below_one, derivative = _atanh_slope, error = _few_ulp)
 @precise
 fn atanh(x: f32) -> f32 {
     // Both logarithms have small ranges wherever their difference is used.

@@ -22,6 +22,7 @@ const _LOG10_2 = 0.30103;
     native = log2,
     domain = _is_positive,
     derivative = _log2_slope,
+    error = _logarithm_error,
 )
 fn log2(x: f32) -> f32 {
     return _log2(x, _is_hurried(x) ? 0 : 1);
@@ -89,6 +90,7 @@ fn _log2_first_binade(x: f32) -> f32 {
     native = log,
     domain = _is_positive,
     derivative = _log_slope,
+    error = _logarithm_error,
 )
 @precise
 fn log(x: f32) -> f32 {
@@ -132,7 +134,12 @@ fn _log_near_one(f: f32) -> f32 {
 ///
 /// Edges: +inf gives +inf. In strict math 0 and negative numbers give -inf; in fast math, -38 or
 /// less.
-@routine(monotone = rising, domain = _is_positive, derivative = _log10_slope)
+@routine(
+    monotone = rising,
+    domain = _is_positive,
+    derivative = _log10_slope,
+    error = _logarithm_error,
+)
 fn log10(x: f32) -> f32 {
     if _is_hurried(x) {
         return log2(x) * _LOG10_2;

@@ -20,6 +20,7 @@
     native = sqrt,
     domain = _is_not_negative,
     derivative = _sqrt_slope,
+    error = _few_ulp,
     divides = _over_root,
 )
 @precise
@@ -65,6 +66,7 @@ fn _over_root(a: f32, root: f32, x: f32) -> f32 {
     native = rsqrt,
     domain = _is_positive,
     derivative = _rsqrt_slope,
+    error = _few_ulp,
 )
 @precise
 fn rsqrt(x: f32) -> f32 {
@@ -215,7 +217,7 @@ fn _narrow_root(guess: f32, x: f32) -> f32 {
 /// Error: 1 ULP in strict math, which is exact wherever the root is an f32; 2 ULP in fast math.
 ///
 /// Edges: the infinities and NaN come back unchanged.
-@routine(monotone = rising, derivative = _cbrt_slope)
+@routine(monotone = rising, derivative = _cbrt_slope, error = _few_ulp)
 @precise
 fn cbrt(x: f32) -> f32 {
     let (low, high, least) = range_of(x);

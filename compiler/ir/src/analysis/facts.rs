@@ -116,6 +116,7 @@ impl Analysis {
         let key = |(op, loose): Key| (canonical(op.map(number)), loose);
         let number = match key(node) {
             (Op::Given | Op::Variable(_), _) => id,
+            (Op::Boundary(argument, None), _) if !argument.is_constant() => argument,
             (Op::Fma(fma), _) if fma.copied().is_some() && !fma.a.is_constant() => fma.a,
             new => self.equals.first(new, id, |earlier| {
                 key((graph.nodes[earlier].op, graph.nodes[earlier].loose))
@@ -182,7 +183,7 @@ impl Analysis {
     /// A copy or a negation may fold away, and then its readers join its operand's tree.
     pub fn inherited_drift(&self, op: Op) -> Drift {
         let operand = match op {
-            Op::Variable(operand) => Some(operand),
+            Op::Variable(operand) | Op::Boundary(operand, _) => Some(operand),
             _ => op.as_fma().and_then(|fma| fma.copied().or(fma.negated())),
         };
         operand.map_or(Drift::default(), |id| self.drift(id))
@@ -269,7 +270,11 @@ impl Analysis {
         let range = |id| self.range(graph, id, facts);
         match op {
             Op::Given | Op::Call(_) | Op::Slope(..) => (Range::ANY, None),
-            Op::Variable(a) => (range(a), None),
+            Op::Variable(a) | Op::Boundary(a, None) => (range(a), None),
+            Op::Boundary(a, Some(it)) => (
+                range(a).moved_by(it.absolute().into(), it.relative().into()),
+                None,
+            ),
             Op::Fma(fma) => (self.operands(graph, fma, facts).result(), None),
             Op::Min(a, b) => (range(a).min(range(b)), None),
             Op::Max(a, b) => (range(a).max(range(b)), None),

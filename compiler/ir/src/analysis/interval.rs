@@ -167,6 +167,42 @@ impl Range {
         self
     }
 
+    /// Where a value can get to if it moves by up to `absolute + relative * |value|`.
+    pub(crate) fn moved_by(self, absolute: f64, relative: f64) -> Self {
+        // The compiler never spends more, and so a value keeps its order.
+        let relative = relative.min(0.5);
+        let moved = |bound: f32, side: f64| {
+            let step = (absolute + relative * f64::from(bound.abs())) * 1.000001;
+            let moved = (f64::from(bound) + side * step) as f32;
+            match step > 0.0 && bound.is_finite() {
+                true if side > 0.0 => moved.next_up(),
+                true => moved.next_down(),
+                false => bound,
+            }
+        };
+        let least = if absolute > 0.0 {
+            0.0
+        } else {
+            moved(self.least, -1.0).max(0.0)
+        };
+        Self {
+            low: moved(self.low, -1.0),
+            high: moved(self.high, 1.0),
+            least,
+            ..self
+        }
+    }
+
+    pub(crate) fn times(self, other: Self) -> Self {
+        let product = FmaRanges {
+            a: self,
+            b: other,
+            c: Self::exactly(0.0),
+            kinship: Kinship::Unknown,
+        };
+        product.result()
+    }
+
     pub(crate) fn negated(self) -> Self {
         Self {
             low: -self.high,

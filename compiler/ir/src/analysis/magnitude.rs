@@ -46,7 +46,7 @@ pub(crate) fn of_op(op: Op, size: impl Fn(Id) -> f32) -> f32 {
         a => or_infinite(a.mul_add(size(b), size(c))),
     };
     match op {
-        Op::Given | Op::Call(_) | Op::Slope(..) => f32::INFINITY,
+        Op::Given | Op::Call(_) | Op::Slope(..) | Op::Boundary(..) => f32::INFINITY,
         Op::Fma(value) => of_fma(value),
         Op::Fmag {
             value, fallback, ..

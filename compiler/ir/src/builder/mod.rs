@@ -11,6 +11,7 @@ use fmag_bytecode::{Signature, ValidationError};
 use rustc_hash::FxHashMap;
 
 pub use self::handles::{Block, Value};
+use crate::Tolerance;
 use crate::constants::Constants;
 use crate::function::{Exit, Function, Kind, Label, MathMode, Site, Statement};
 use crate::op::Id;
@@ -109,6 +110,7 @@ impl FunctionBuilder {
                 mode_reaches_callees: false,
                 description: None,
                 uniforms: Vec::new(),
+                tolerance: None,
                 library: false,
                 routine: None,
                 labels: Vec::new(),
@@ -138,6 +140,12 @@ impl FunctionBuilder {
     /// Sets whether the callees that choose no math mode get this function's, and not the build's.
     pub fn set_mode_reaches_callees(&mut self, reaches: bool) {
         self.function.mode_reaches_callees = reaches;
+    }
+
+    /// Lets each result differ by so much from what the same build gives without a tolerance, for
+    /// inputs in their ranges. The optimizer spends that on shorter code.
+    pub fn set_tolerance(&mut self, tolerance: Option<Tolerance>) {
+        self.function.tolerance = tolerance;
     }
 
     /// Marks a library routine, in which [`Self::is_fast`] tells of the nearest other caller.

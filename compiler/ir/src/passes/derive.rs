@@ -195,7 +195,7 @@ fn partials(
     };
     let mut partials = match new.graph.op(node) {
         Op::Given | Op::Slope(..) => Vec::new(),
-        Op::Variable(value) => vec![plain(value)],
+        Op::Variable(value) | Op::Boundary(value, _) => vec![plain(value)],
         Op::Fma(fma) => of_fma(fma),
         Op::Fmag {
             value,

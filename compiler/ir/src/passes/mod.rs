@@ -26,6 +26,7 @@ mod rules;
 pub(crate) mod schedule;
 pub(crate) mod share;
 pub(crate) mod sink;
+pub(crate) mod spend;
 pub(crate) mod ternary;
 pub(crate) mod tidy;
 
@@ -66,6 +67,7 @@ passes! {
     Arms "arms" "Rewrites trees of minima and maxima, and values of which only the sign is read.",
     Share "share" "Lets branches that exclude each other share a routine.",
     Radicand "radicand" "Keeps a sum of squares away from zero, where its root is added to something.",
+    Spend "spend" "Puts shorter curves in place of routines, within a tolerance.",
     Reciprocal "reciprocal" "Divides by a routine in the way that it declares for fast math.",
     Expand "expand" "Replaces each routine by its code for the ranges of its arguments.",
     Hoist "hoist" "Moves what depends on uniforms alone to the setup program.",

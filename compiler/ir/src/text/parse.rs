@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::{MODES, is_word_character};
 use crate::op::{Fma, Op};
 use crate::routine::{Fact, Routine};
-use crate::{Block, Function, FunctionBuilder, Value};
+use crate::{Block, Function, FunctionBuilder, Tolerance, Value};
 
 /// Text that is not a function.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -163,6 +163,12 @@ impl<'t> Reader<'t> {
             builder.set_math_mode(*mode);
         }
         builder.set_mode_reaches_callees(line.eat("all"));
+        if line.eat("tolerance ") {
+            let tolerance = Tolerance::new(line.word()?.parse()?, line.word()?.parse()?);
+            builder.set_tolerance(Some(
+                tolerance.ok_or("a tolerance is finite and not negative")?,
+            ));
+        }
         builder.set_library(line.eat("library"));
         if line.eat("routine") {
             let mut routine = Routine::default();

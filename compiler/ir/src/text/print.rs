@@ -59,6 +59,7 @@ impl Constants {
             Op::Max(a, b) => ("max", vec![a, b]),
             Op::Abs(a) => ("abs", vec![a]),
             Op::Variable(a) => ("variable", vec![a]),
+            Op::Boundary(a, _) => ("boundary", vec![a]),
             Op::Slope(value, variable) => ("gradient", vec![value, variable]),
             Op::Call(call) => {
                 let symbol = planner.map_or("", |planner| planner.function(call).symbol());
@@ -106,6 +107,9 @@ impl Function {
         }
         if self.mode_reaches_callees {
             write!(f, " all")?;
+        }
+        if let Some(it) = self.tolerance {
+            write!(f, " tolerance {:?} {:?}", it.absolute(), it.relative())?;
         }
         if self.library {
             write!(f, " library")?;

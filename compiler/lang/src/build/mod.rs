@@ -79,7 +79,9 @@ pub(crate) enum Cause<'db> {
 }
 
 /// The facts of routines whose functions a compilation can ask for.
-const COMPILING: &[Fact] = &[Fact::Divides];
+fn compiling(options: Options) -> &'static [Fact] {
+    options.tolerance.map_or(&[Fact::Divides], |_| Fact::ALL)
+}
 
 fn link<'db>(
     db: &'db dyn Db,
@@ -184,7 +186,7 @@ fn compile_once<'db>(
     item: Item<'db>,
     options: Options,
 ) -> Result<Built<'db>, Failure<'db>> {
-    generate(db, item, link(db, item, COMPILING)?, options)
+    generate(db, item, link(db, item, compiling(options))?, options)
 }
 
 /// The same program, with the range of each local. Only an editor pays for those.
@@ -199,7 +201,7 @@ fn compile_observed<'db>(db: &'db dyn Db, request: Request<'db>) -> Option<Built
     generate(
         db,
         item,
-        lower::link(item, COMPILING, lowered).ok()?,
+        lower::link(item, compiling(options), lowered).ok()?,
         options,
     )
     .ok()

@@ -1,7 +1,7 @@
 //! The values of attributes.
 
-use fmag_ir::MathMode;
 use fmag_ir::internal::{Fact, Routine};
+use fmag_ir::{MathMode, Tolerance};
 
 use super::{Helper, Lowerer, Outcome, Stop, symbol};
 use crate::attributes::AttributeKind;
@@ -42,6 +42,9 @@ impl<'db> Lowerer<'db> {
         let reaches_callees = fast.or(precise).is_some_and(|it| !it.arguments.is_empty());
         self.builder.set_mode_reaches_callees(reaches_callees);
         self.builder.set_library(is_library);
+        let tolerance = self.tree.attribute(AttributeKind::Tolerance);
+        let tolerance = tolerance.map(|it| self.tolerance(it)).transpose()?;
+        self.builder.set_tolerance(tolerance);
         let Some(attribute) = self.tree.attribute(AttributeKind::Routine) else {
             return Ok(());
         };
@@ -59,6 +62,21 @@ impl<'db> Lowerer<'db> {
             routine = routine.with(fact, text);
         }
         self.build(|builder| builder.set_routine(routine))
+    }
+
+    fn tolerance(&mut self, attribute: &Attribute) -> Outcome<'db, Tolerance> {
+        let mut parts = [0.0; 2];
+        for (slot, value) in attribute.slots() {
+            let number = self.number(value)?;
+            if Tolerance::new(number, 0.0).is_none() {
+                let message = "a tolerance must be finite, and 0 or more";
+                let error = Diagnostic::new(Code::Attribute, self.at(value), message);
+                let error = error.label(format!("this is {number}"));
+                return Err(error.hint("write a small number, such as `0.002`").into());
+            }
+            parts[usize::from(slot.name == "relative")] = number;
+        }
+        Tolerance::new(parts[0], parts[1]).ok_or(Stop::Unsound)
     }
 
     pub(super) fn range(&mut self, attribute: &Attribute) -> Outcome<'db, (f32, f32)> {

@@ -62,8 +62,8 @@ pub(crate) enum Unlinked<'db> {
     TooLarge(Box<CompileError>),
 }
 
-/// Of the functions that routines name as facts, it takes those for `facts`, and the derivatives if
-/// anything needs them.
+/// Of the functions that routines name as facts, it takes those for `facts`, and those that
+/// a linked function needs.
 pub(crate) fn link<'a, 'db: 'a>(
     root: Item<'db>,
     facts: &[Fact],
@@ -71,7 +71,7 @@ pub(crate) fn link<'a, 'db: 'a>(
 ) -> Result<Linked<'db>, Unlinked<'db>> {
     let (mut module, mut functions) = (Module::new(), Functions::default());
     let (mut broken, mut tally) = (None, Tally::default());
-    let (mut roots, mut helpers, mut has_gradient) = (vec![root], Vec::new(), false);
+    let (mut roots, mut helpers, mut facts) = (vec![root], Vec::new(), facts.to_vec());
     let mut seen = FxHashSet::default();
     // A helper may call its routine, so it starts a walk of its own.
     while !roots.is_empty() {
@@ -83,7 +83,7 @@ pub(crate) fn link<'a, 'db: 'a>(
                     module.add(lowered.function.clone());
                     tally.add(lowered.work);
                     helpers.extend(&lowered.helpers);
-                    has_gradient |= lowered.has_gradient;
+                    facts.extend(lowered.needed_facts);
                     calls = &lowered.calls;
                 }
                 Some(None) => broken = broken.or(Some(item)),
@@ -92,9 +92,7 @@ pub(crate) fn link<'a, 'db: 'a>(
             calls.iter().map(|&(callee, _)| callee)
         });
         broken = broken.or(walk.cycles.first().map(|cycle| cycle[0]));
-        let is_needed = |Helper { fact, .. }: &mut Helper| {
-            facts.contains(fact) || has_gradient && *fact == Fact::Derivative
-        };
+        let is_needed = |helper: &mut Helper| facts.contains(&helper.fact);
         roots = helpers
             .extract_if(.., is_needed)
             .map(|it| it.item)

@@ -54,7 +54,7 @@ pub(crate) struct Lowered<'db> {
     /// Each function that it calls, and how often.
     pub calls: Vec<(Item<'db>, usize)>,
     pub helpers: Vec<Helper<'db>>,
-    pub has_gradient: bool,
+    pub needed_facts: &'static [Fact],
     pub work: Tally,
 }
 
@@ -242,7 +242,7 @@ impl<'db> Lowerer<'db> {
         let place = self.item.name_place(self.db);
         let function = (self.builder.finish()).map_err(|error| refusal(place, &error))?;
         Ok(Lowered {
-            has_gradient: function.has_gradient(),
+            needed_facts: function.needed_facts(),
             function: Arc::new(function),
             helpers: self.helpers,
             calls: self.calls.counts,

@@ -7,37 +7,26 @@
 //! The children of a round are bred apart and join in a fixed order. So the result depends on the
 //! seed and the number of rounds, and not on the threads or their timing.
 
-mod graft;
 mod grid;
-mod pool;
 mod seeds;
 
 use fastrand::Rng;
+use fmag_fit::cases::{Cases, Scratch};
+use fmag_fit::fit::{Literals, Points, imitate, literals_of, mark_discrete};
+use fmag_fit::graft::Grafter;
+use fmag_fit::graph::Graph;
+use fmag_fit::pool::{Buffers, LONGEST, Member, Pool};
 use rayon::prelude::*;
 
-use crate::cases::{Cases, Scratch};
-use crate::fit::{
-    Budget, Fit, Literals, Points, Trace, Workspace, free_slots, imitate, literals_of,
-    mark_discrete,
-};
-use crate::graph::Graph;
 use crate::judge::Judge;
 use crate::stochastic::Mutator;
-use graft::Grafter;
 use grid::Grid;
-use pool::{Member, Pool};
 
 const CHILDREN_PER_ROUND: usize = 512;
-
-/// No longer sequence is bred: a fit has room for about this many instructions' literals.
-const LONGEST: usize = 28;
 
 /// Parents come from this many lengths below the target, and from a few above it.
 const LENGTHS_BELOW: usize = 4;
 const LENGTHS_ABOVE: usize = 2;
-
-/// How often a fit is repeated with the case that it missed.
-const EXCHANGES: usize = 8;
 
 pub struct Population {
     pool: Pool,
@@ -47,13 +36,6 @@ pub struct Population {
     /// What the first round fits in place of children.
     seeds: Vec<Graph>,
     rng: Rng,
-}
-
-#[derive(Default)]
-struct Buffers {
-    scratch: Scratch,
-    work: Workspace,
-    parent: Trace,
 }
 
 impl Population {
@@ -156,46 +138,19 @@ impl Population {
         &self,
         judge: &Judge,
         graph: &Graph,
-        mut literals: Literals,
+        literals: Literals,
         points: &Points,
         longest: usize,
         effort: usize,
-        Buffers { scratch, work, .. }: &mut Buffers,
+        buffers: &mut Buffers,
     ) -> Option<Member> {
-        let length = graph.length();
         let is_finite = graph.literals().all(|(_, literal)| literal.is_finite());
-        if length > longest || !is_finite || judge.has_used(1.0) {
+        if graph.length() > longest || !is_finite || judge.has_used(1.0) {
             return None;
         }
         if !judge.fits_registers(&graph.to_program(&judge.problem.signature)) {
             return None;
         }
-        let bar = self.pool.bar(length, graph.shape());
-        let slots = free_slots(graph, graph.values(), false);
-        let mut points = points.clone();
-        let mut best: Option<(Graph, f64)> = None;
-        for exchange in 0..EXCHANGES {
-            let budget = Budget {
-                descents: if exchange == 0 { 32 * effort } else { 0 },
-                reweightings: 8 * effort,
-                // The mean error of a good fit is well below its largest.
-                bound: 0.75 * bar,
-            };
-            let Some((fitted, expected)) =
-                Fit::new(graph, &slots, literals, &points, work).run(budget)
-            else {
-                break;
-            };
-            let miss = self.cases.worst(&fitted, f64::INFINITY, scratch);
-            literals = literals_of(&fitted);
-            if miss.error < best.as_ref().map_or(bar, |best| best.1) {
-                best = Some((fitted, miss.error));
-            }
-            if expected > 1.1 * bar || miss.error < 1.05 * expected {
-                break;
-            }
-            points.learn(miss.case);
-        }
-        best.map(|(graph, error)| Member::new(graph, error, points))
+        (self.pool).fit(&self.cases, graph, literals, points, effort, buffers)
     }
 }

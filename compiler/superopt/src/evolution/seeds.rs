@@ -2,12 +2,9 @@
 //! Each is offered for every curve, and those that do not suit it lose to the others.
 
 use fastrand::Rng;
-
-use crate::fit::{Budget, Fit, Points, Workspace, free_slots, literals_of};
-use crate::graph::Source::{Literal, Value};
-use crate::graph::{Graph, Guard, Node, Source};
-
-const INPUT: usize = 1;
+use fmag_fit::fit::{Budget, Fit, Points, Workspace, free_slots, literals_of};
+use fmag_fit::graph::Source::{Literal, Value};
+use fmag_fit::graph::{Graph, Guard, INPUT, Source};
 
 pub fn all(points: &Points, rng: &mut Rng) -> Vec<Graph> {
     let mut seeds = vec![Graph::identity(1)];
@@ -45,21 +42,12 @@ pub fn all(points: &Points, rng: &mut Rng) -> Vec<Graph> {
     seeds
 }
 
-impl Graph {
-    /// Adds `a * b + c` as the new output.
-    fn push(&mut self, a: usize, b: Source, c: Source) -> usize {
-        self.output = self.values();
-        self.nodes.push(Node::new(a, b, c));
-        self.output
-    }
-
-    /// A cubic step toward `sign / x`: `s * ((s*x - 3/2)^2 + 3/4)`.
-    fn refine_reciprocal(&mut self, sign: f64) {
-        let guess = self.output;
-        let error = self.push(guess, Value(INPUT), number(-1.5 * sign));
-        let factor = self.push(error, Value(error), Literal(0.75));
-        self.push(guess, Value(factor), Literal(0.0));
-    }
+/// A cubic step toward `sign / x`: `s * ((s*x - 3/2)^2 + 3/4)`.
+fn refine_reciprocal(graph: &mut Graph, sign: f64) {
+    let guess = graph.output;
+    let error = graph.push(guess, Value(INPUT), number(-1.5 * sign));
+    let factor = graph.push(error, Value(error), Literal(0.75));
+    graph.push(guess, Value(factor), Literal(0.0));
 }
 
 fn number(value: f64) -> Source {
@@ -168,7 +156,7 @@ impl Ladder {
             let ends_quadratic = steps % 2 == 1;
             let sign = if ends_quadratic { -1.0 } else { 1.0 };
             let mut graph = self.guess(sign, -1.0);
-            (0..steps / 2).for_each(|_| graph.refine_reciprocal(sign));
+            (0..steps / 2).for_each(|_| refine_reciprocal(&mut graph, sign));
             if ends_quadratic {
                 let guess = graph.output;
                 let factor = graph.push(guess, Value(INPUT), Literal(2.0));
@@ -194,7 +182,7 @@ impl Ladder {
             graph.node_mut(grown).guard = Some(Guard { test, fallback });
         }
         graph.push(graph.output, Literal(-0.4), Literal(0.0));
-        (0..refinements).for_each(|_| graph.refine_reciprocal(1.0));
+        (0..refinements).for_each(|_| refine_reciprocal(&mut graph, 1.0));
         graph
     }
 

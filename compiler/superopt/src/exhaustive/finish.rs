@@ -2,9 +2,10 @@
 //! found by filtering on one vector of tests, and no state after it is ever stored.
 
 use fmag_bytecode::Instruction;
+use fmag_fit::vectorized;
+use fmag_fit::vectorized::{fma, select};
 
 use super::state::{LANES, Lanes, Machine, State};
-use crate::vectorized::{fma, select};
 
 pub fn with_one(machine: &Machine) -> Option<Vec<Instruction>> {
     let finisher = Finisher::new(machine, &machine.run(&[]));

@@ -10,10 +10,10 @@ mod state;
 
 use fastrand::Rng;
 use fmag_bytecode::{Instruction, Program};
+use fmag_fit::cases::Case;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::cases::Case;
 use crate::judge::Judge;
 use crate::{LowerBound, Progress};
 use state::{LANES, Machine};
@@ -70,7 +70,7 @@ fn first_tests(judge: &Judge) -> Vec<Case> {
     let inputs: Vec<_> = (0..LANES / 2)
         .map(|_| judge.sampler.ordinary(&mut rng))
         .collect();
-    Case::many(judge.problem, &inputs)
+    judge.problem.cases(&inputs)
 }
 
 /// The first sequence of this length that passes the tests, given that no shorter one does.

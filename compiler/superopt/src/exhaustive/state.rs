@@ -1,11 +1,12 @@
 //! The register file on the test inputs, and the instructions that can follow it.
 
 use fmag_bytecode::{Instruction, Operand, Register};
+use fmag_fit::cases::Case;
+use fmag_fit::vectorized;
+use fmag_fit::vectorized::{fma, select};
 use rustc_hash::FxHashSet;
 
 use crate::LowerBound;
-use crate::cases::Case;
-use crate::vectorized::{fma, select};
 
 pub const LANES: usize = 16;
 pub type Lanes = [f32; LANES];

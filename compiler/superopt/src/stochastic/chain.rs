@@ -1,11 +1,11 @@
 //! One Metropolis walk over graphs, whose cost is their error in bits plus their excess length.
 
 use fastrand::Rng;
+use fmag_fit::cases::Scratch;
+use fmag_fit::fit::{Budget, Fit, Points, Trace, Workspace, free_slots, imitate, literals_of};
+use fmag_fit::graph::Graph;
 
 use super::mutate::Mutator;
-use crate::cases::Scratch;
-use crate::fit::{Budget, Fit, Points, Trace, Workspace, free_slots, imitate, literals_of};
-use crate::graph::Graph;
 use crate::judge::Judge;
 
 /// The steps in a round. A step with a fit takes a hundred times as long.

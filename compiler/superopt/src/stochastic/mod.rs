@@ -7,11 +7,11 @@ mod chain;
 mod mutate;
 
 use fastrand::Rng;
+use fmag_fit::fit::mark_discrete;
+use fmag_fit::graph::Graph;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::fit::mark_discrete;
-use crate::graph::Graph;
 use crate::judge::Judge;
 use chain::{Buffers, Candidate, Chain, Goal};
 pub use mutate::Mutator;

@@ -1,8 +1,8 @@
 //! Random changes to instructions, operands and constants.
 
 use fastrand::Rng;
+use fmag_fit::graph::{Graph, Guard, Node, Source, ZERO};
 
-use crate::graph::{Graph, Guard, Node, Source, ZERO};
 use crate::sampler::nudge;
 
 pub struct Mutator<'a> {
@@ -237,7 +237,7 @@ mod tests {
     use fmag_vm::evaluate;
 
     use super::*;
-    use crate::cases::{Case, Cases, Scratch};
+    use fmag_fit::cases::{Case, Cases, Scratch};
 
     #[test]
     fn mutants_lower_to_programs_with_the_same_values() {

@@ -10,4 +10,5 @@ mod manual;
 mod modes;
 mod registers;
 mod scenes;
+mod tolerance;
 mod values;

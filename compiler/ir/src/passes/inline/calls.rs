@@ -1,11 +1,11 @@
 //! Enters and leaves the functions that are inlined.
 
 use super::{Calls, Frame, Inliner, Sizes, Value};
-use crate::op::Id;
+use crate::op::{Id, Op};
 use crate::origin::Origin;
 use crate::plan::Mode;
 use crate::trace::Event;
-use crate::{CompileError, Range, Site, audit};
+use crate::{CompileError, Range, Site, Tolerance, audit};
 
 impl<'m> Inliner<'_, 'm> {
     /// Begins a call with the arguments in `passing`. `mode` is the caller's.
@@ -77,11 +77,33 @@ impl<'m> Inliner<'_, 'm> {
             if is_trace && !self.planner.linker[callee].function.library {
                 self.mark(frame, Event::Call { callee }, site, &[]);
             }
+            if self.planner.linker[callee].function.tolerance.is_some() {
+                self.bound_passing(None, call);
+            }
             self.callers.push(*frame);
             *frame = self.open(callee, call, mode);
             (frame.base.origins, frame.base.output) = (origins, output);
         }
         Ok(())
+    }
+
+    /// Puts a boundary on each value in `passing`. The caller's code is then chosen for results
+    /// that the tolerance has moved.
+    fn bound_passing(&mut self, tolerance: Option<Tolerance>, origin: Origin) {
+        for index in 0..self.passing.len() {
+            if let Value::Node(id) = self.passing[index]
+                && self.planner.spends
+                && !self.analysis.dependence(id).is_uniform()
+            {
+                let op = Op::Boundary(id, tolerance);
+                let range = self
+                    .analysis
+                    .apply(&self.graph, op, false, self.facts)
+                    .range;
+                self.analysis.push(&self.graph, op, range);
+                self.passing[index] = Value::Node(self.push(op, false, origin));
+            }
+        }
     }
 
     /// Hands the results in `passing` to the caller, if there is one.
@@ -104,6 +126,9 @@ impl<'m> Inliner<'_, 'm> {
         };
         if self.traces(frame) {
             self.mark(frame, Event::Return, Site::default(), &[]);
+        }
+        if let tolerance @ Some(_) = frame.function.tolerance {
+            self.bound_passing(tolerance, frame.call);
         }
         let Frame { base, .. } = *frame;
         if self.sizes().output == base.output {

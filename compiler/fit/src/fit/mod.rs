@@ -4,15 +4,15 @@
 //! reweighting moves from there toward the least maximum, and the literals are then rounded to f32
 //! one by one, each making up for those before it.
 
-mod linear;
+pub(crate) mod linear;
 mod points;
 mod prepare;
 mod trace;
 
+use crate::cases::ulp_of;
 use crate::graph::{Graph, Slot, Source};
-use crate::problem::ulp_of;
-pub use linear::MAX_UNKNOWNS;
-use linear::{Factors, POINTS, Row, Unknowns, add_scaled, dot};
+use linear::{Factors, Row, Unknowns, add_scaled, dot};
+pub use linear::{MAX_UNKNOWNS, POINTS};
 pub use points::Points;
 pub use prepare::{imitate, mark_discrete};
 pub use trace::{Literals, Trace, literals_of};

@@ -3,6 +3,7 @@
 
 /// Runs a block with the widest vectors that the processor has. Whatever the block calls must be
 /// `#[inline(always)]` to gain from it.
+#[macro_export]
 macro_rules! vectorized {
     ($($body:tt)*) => {
         $crate::vectorized::dispatch(

@@ -4,6 +4,7 @@ use fmag_bytecode::{Operand, Program};
 
 /// The value of a register that was never written. The inputs follow it, then the nodes.
 pub const ZERO: usize = 0;
+pub const INPUT: usize = 1;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Source {
@@ -174,6 +175,13 @@ impl Graph {
             node.rename(&new);
         }
         self.output = new(self.output);
+    }
+
+    /// Adds `a * b + c` as the new output.
+    pub fn push(&mut self, a: usize, b: Source, c: Source) -> usize {
+        self.output = self.values();
+        self.nodes.push(Node::new(a, b, c));
+        self.output
     }
 
     /// Makes `node` the value `at`, which nothing reads yet.

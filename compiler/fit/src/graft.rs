@@ -5,9 +5,7 @@ use fastrand::Rng;
 
 use crate::fit::{Points, Trace, literals_of};
 use crate::graph::Source::{Literal, Value};
-use crate::graph::{Graph, Guard, Node, Slot, ZERO};
-
-const INPUT: usize = 1;
+use crate::graph::{Graph, Guard, INPUT, Node, Slot, ZERO};
 
 pub struct Grafter<'a> {
     graph: &'a mut Graph,

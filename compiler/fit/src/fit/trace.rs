@@ -2,8 +2,8 @@
 
 use super::linear::{POINTS, Row, add_scaled};
 use super::points::Points;
+use crate::cases::ulp_of;
 use crate::graph::{Graph, Node, Slot, Source};
-use crate::problem::ulp_of;
 use crate::vectorized::select;
 
 /// An error this many times the tolerance has no slope worth following.

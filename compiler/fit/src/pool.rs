@@ -2,10 +2,15 @@
 
 use fastrand::Rng;
 
-use super::LONGEST;
 use crate::cases::{Cases, Scratch};
-use crate::fit::Points;
+use crate::fit::{Budget, Fit, Literals, Points, Trace, Workspace, free_slots, literals_of};
 use crate::graph::Graph;
+
+/// No longer sequence is bred: a fit has room for about this many instructions' literals.
+pub const LONGEST: usize = 28;
+
+/// How often a fit is repeated with the case that it missed.
+const EXCHANGES: usize = 8;
 
 const MEMBERS_PER_LENGTH: usize = 10;
 
@@ -20,7 +25,7 @@ pub struct Member {
     /// Where its fit looked, which is a good start for its children's.
     pub points: Points,
     /// As a multiple of the tolerance.
-    error: f64,
+    pub error: f64,
     shape: u64,
     was_nominated: bool,
 }
@@ -37,17 +42,79 @@ impl Member {
     }
 }
 
+#[derive(Default)]
+pub struct Buffers {
+    scratch: Scratch,
+    pub work: Workspace,
+    pub parent: Trace,
+}
+
 /// By length, and then with the least error first.
 #[derive(Default)]
 pub struct Pool([Vec<Member>; LONGEST + 1]);
 
 impl Pool {
     /// The error that a graph must beat to be kept.
-    pub fn bar(&self, length: usize, shape: u64) -> f64 {
+    fn bar(&self, length: usize, shape: u64) -> f64 {
         let members = &self.0[length];
         let twin = members.iter().find(|member| member.shape == shape);
         let rival = twin.or(members.get(MEMBERS_PER_LENGTH - 1));
         rival.map_or(f64::MAX, |rival| 0.995 * rival.error)
+    }
+
+    /// Fits the literals of `graph`, unless it turns out to have no place in the pool.
+    pub fn fit(
+        &self,
+        cases: &Cases,
+        graph: &Graph,
+        mut literals: Literals,
+        points: &Points,
+        effort: usize,
+        Buffers { scratch, work, .. }: &mut Buffers,
+    ) -> Option<Member> {
+        let length = Some(graph.length()).filter(|&length| length <= LONGEST)?;
+        let bar = self.bar(length, graph.shape());
+        let slots = free_slots(graph, graph.values(), false);
+        let mut points = points.clone();
+        let mut best: Option<(Graph, f64)> = None;
+        for exchange in 0..EXCHANGES {
+            let budget = Budget {
+                descents: if exchange == 0 { 32 * effort } else { 0 },
+                reweightings: 8 * effort,
+                // The mean error of a good fit is well below its largest.
+                bound: 0.75 * bar,
+            };
+            let Some((fitted, expected)) =
+                Fit::new(graph, &slots, literals, &points, work).run(budget)
+            else {
+                break;
+            };
+            let miss = cases.worst(&fitted, f64::INFINITY, scratch);
+            literals = literals_of(&fitted);
+            if miss.error < best.as_ref().map_or(bar, |best| best.1) {
+                best = Some((fitted, miss.error));
+            }
+            if expected > 1.1 * bar || miss.error < 1.05 * expected {
+                break;
+            }
+            points.learn(miss.case);
+        }
+        best.map(|(graph, error)| Member::new(graph, error, points))
+    }
+
+    /// The most accurate member of this length.
+    pub fn leader(&self, length: usize) -> Option<&Member> {
+        self.0.get(length)?.first()
+    }
+
+    pub fn drop_leader(&mut self, length: usize) {
+        self.0[length].drain(..1);
+    }
+
+    /// The shortest member that is within the tolerance on every case.
+    pub fn shortest_within(&self, longest: usize) -> Option<&Member> {
+        let mut leaders = (0..=longest).filter_map(|length| self.leader(length));
+        leaders.find(|member| member.error <= 1.0)
     }
 
     pub fn add(&mut self, new: Member) {
