@@ -28,7 +28,7 @@ pub const MAX_CONSTANT_NUMBERS: usize = 1 << 20;
 /// The most diagnostics that are reported for one file.
 pub const MAX_DIAGNOSTICS: usize = 1000;
 
-/// The most functions, constants and imports in one file.
+/// The most functions, constants, structs and imports in one file.
 pub const MAX_ITEMS: usize = 1 << 18;
 
 /// The most tokens in one function or constant.

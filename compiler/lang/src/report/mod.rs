@@ -54,7 +54,9 @@ impl File {
 fn file_diagnostics(db: &dyn Db, file: File, options: Option<Options>) -> Vec<Diagnostic> {
     let source = file.source(db);
     if let Some(excess) = file.excess_item(db) {
-        let message = format!("the file is over the limit of {MAX_ITEMS} items");
+        let message = format!(
+            "the file is over the limit of {MAX_ITEMS} functions, constants, structs and imports"
+        );
         let error = Diagnostic::new(Code::Limit, source.locate(excess), message);
         return vec![
             error
