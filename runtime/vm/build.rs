@@ -72,10 +72,12 @@ impl Writer {
         let held = (0..self.vectors).filter(|_| forms.places.contains(&Held));
         let held = held.map(|i| [Held, Slot].map(|kind| self.operand(kind, i, "rax")));
         let held: Vec<_> = held.collect();
-        emit!(self, "push rbx\npush rcx\nmov rax, qword ptr [rdx]");
+        let if_staged = "mov rax, qword ptr [rdx]\ntest cl, cl\njz 4f";
+        emit!(self, "push rbx\npush rcx\n{if_staged}");
         for [register, slot] in &held {
             self.copy(register, slot);
         }
+        emit!(self, "4:");
         self.clear_zero();
         emit!(self, "lea rcx, [rip + 3f]");
         self.dispatch();
@@ -89,8 +91,7 @@ impl Writer {
                 self.routine(form, target);
             }
         }
-        emit!(self, "2:\npop rcx\npop rbx\nmov rax, qword ptr [rdx]");
-        emit!(self, "test cl, cl\njz 4f");
+        emit!(self, "2:\npop rcx\npop rbx\n{if_staged}");
         for [register, slot] in &held {
             self.copy(slot, register);
         }

@@ -243,7 +243,7 @@ mod tests {
                 slots[6] = execute(&step, slots, slots[6]);
             }
             let code = Code {
-                // A second stage makes the first store slot 0.
+                // With a second stage, slot 0 is loaded and stored.
                 operations: [load, step, save, load]
                     .iter()
                     .map(Operation::new)

@@ -39,9 +39,9 @@ macro_rules! function {
     ($vector:ty, $count:expr, $run_tile:path $(, $features:literal)?) => {{
         $(#[target_feature(enable = $features)])?
         unsafe fn run(code: &Code, rows: usize, batch: Batch<'_, '_>, file: &mut File) {
-            kernel::run::<$vector, { $count }>(code, rows, batch, file, |operations, slots, goes_on| {
+            kernel::run::<$vector, { $count }>(code, rows, batch, file, |operations, slots, is_staged| {
                 // SAFETY: callers have checked the processor, and `kernel::run` makes the slots.
-                unsafe { $run_tile(operations, slots, goes_on) }
+                unsafe { $run_tile(operations, slots, is_staged) }
             })
         }
         run

@@ -33,7 +33,7 @@ impl File {
 }
 
 /// Runs `rows` rows. `run_tile` gets some operations, the address of a tile for each of the code's
-/// slots, and whether more operations follow.
+/// slots, and whether the code has other stages.
 #[inline(always)]
 pub fn run<V: Vector, const N: usize>(
     code: &Code,
@@ -83,7 +83,7 @@ pub fn run<V: Vector, const N: usize>(
                 run_tile(
                     &code.operations[begun..end],
                     slots,
-                    end < code.operations.len(),
+                    code.stage_ends.len() > 1,
                 );
             }
             begun = end;
@@ -158,7 +158,7 @@ fn run_in_place<V: Vector, const N: usize>(
 pub unsafe fn run_tile<V: Vector, const N: usize>(
     operations: &[Operation],
     slots: &[*mut [V; N]],
-    _goes_on: bool,
+    _is_staged: bool,
 ) {
     const { assert!(PLAIN.count() == 135 && matches!(PLAIN.places, [Kind::Previous, Kind::Slot])) };
     // SAFETY: the caller's promises cover the vectors and the slots. The list holds the number of

@@ -2,7 +2,7 @@
 //!
 //! They use every vector register, and LLVM, given the same kernels in Rust, moves part of a tile
 //! to the stack. With AVX-512, where a store takes as long as four multiply-adds, slot 0 stays in
-//! machine registers beside the previous result, and is stored only if the program `goes_on`.
+//! machine registers beside the previous result, and is in memory only between stages.
 
 use std::arch::x86_64::{__m256, __m512};
 use std::mem::offset_of;
@@ -15,7 +15,7 @@ macro_rules! kernel {
         /// # Safety
         /// As for [`run_tile`](super::kernel::run_tile), and slot 0 must have a tile too.
         #[inline(always)]
-        pub unsafe fn $name(operations: &[Operation], slots: &[*mut $tile], goes_on: bool) {
+        pub unsafe fn $name(operations: &[Operation], slots: &[*mut $tile], is_staged: bool) {
             // SAFETY: the assembly follows this calling convention, and restores the one
             // callee-saved register that it uses.
             #[unsafe(naked)]
@@ -24,7 +24,7 @@ macro_rules! kernel {
                 first: *const Operation,
                 end: *const Operation,
                 slots: *const *mut $tile,
-                goes_on: bool,
+                is_staged: bool,
             ) {
                 std::arch::naked_asm!(
                     include_str!(concat!(env!("OUT_DIR"), $assembly)),
@@ -41,7 +41,7 @@ macro_rules! kernel {
 
             let range = operations.as_ptr_range();
             // SAFETY: the caller's promises, and the range is a slice's.
-            unsafe { threaded(range.start, range.end, slots.as_ptr(), goes_on) }
+            unsafe { threaded(range.start, range.end, slots.as_ptr(), is_staged) }
         }
     };
 }
