@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use salsa::Setter;
 
 use crate::file::Contents;
-use crate::host::within_limit;
 use crate::item::parse;
+use crate::limits::MAX_SOURCE_BYTES;
 use crate::parse::TokenKind as T;
 use crate::{Database, Db, Diagnostic, File, Span, habits, report};
 use scan::Words;
@@ -29,10 +29,16 @@ pub fn fixed(db: &mut Database, file: File) -> String {
     let words = Words::of(&text);
     let (mut edits, keeps_rows) = (integers::divisions(&words), depends_on_rows(&words));
     edits.extend(guarded_precision(&words).map(|span| (span, String::new())));
+    // Some fixes repeat an argument, so each layer of nested calls may double the text.
+    let longest = MAX_SOURCE_BYTES.min(8 * text.len() + (1 << 16));
     for _ in 0..MOST_ROUNDS {
         if !edits.is_empty() {
-            text = applied(&text, edits);
-            let contents = Contents::new(file.path(db), within_limit(text.clone()));
+            let next = applied(&text, edits);
+            if next.len() > longest {
+                break;
+            }
+            text = next;
+            let contents = Contents::new(file.path(db), Ok(text.clone()));
             file.set_contents(db).to(contents);
         }
         let mut found = certain(db, file);

@@ -571,3 +571,9 @@ fn no_cut_or_shuffle_of_foreign_text_panics_or_loops() {
         assert!(once.len() < 4 * text.len(), "{}", words.concat());
     }
 }
+
+#[test]
+fn fixes_that_repeat_an_argument_stop_before_the_text_explodes() {
+    let nested = "roundf(".repeat(40) + "x" + &")".repeat(40);
+    assert!(fix(&EXPRESSION.replace('$', &nested)).len() < 100_000);
+}
