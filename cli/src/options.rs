@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use clap::{ValueHint, value_parser};
 use fmag_bytecode::MAX_REGISTERS;
+use fmag_ir::Tolerance;
 use fmag_lang::internal::project::{Definition, Project, Settings};
 use fmag_lang::{Database, Diagnostic, File, Options};
 
@@ -38,6 +39,10 @@ pub struct CompileOptions {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_REGISTERS as i64))]
     max_registers: Option<u32>,
 
+    /// Let the entry function's results move by up to E, such as 0.002 or 1/512, for shorter code
+    #[arg(long, value_name = "E", value_parser = tolerance)]
+    tolerance: Option<Tolerance>,
+
     /// Also look in DIR for `import "name.sl"`
     #[arg(short = 'I', value_name = "DIR", value_hint = ValueHint::DirPath)]
     import_paths: Vec<PathBuf>,
@@ -51,6 +56,12 @@ pub struct CompileOptions {
 
     #[arg(skip)]
     history: History,
+}
+
+fn tolerance(text: &str) -> Result<Tolerance, &'static str> {
+    let (above, below) = text.split_once('/').unwrap_or((text, "1"));
+    let [above, below] = [above, below].map(|it| it.trim().parse().unwrap_or(f32::NAN));
+    Tolerance::new(above / below, 0.0).ok_or("expected a number from 0 up, such as 0.002 or 1/512")
 }
 
 /// What a command has met in its files so far.
@@ -78,6 +89,7 @@ impl CompileOptions {
             settings.fast_math = Some(self.fast_math);
         }
         settings.max_registers = self.max_registers().or(settings.max_registers);
+        settings.tolerance = self.tolerance.or(settings.tolerance);
         for folder in self.import_paths.iter().rev() {
             ensure!(folder.is_dir(), "-I {}: no such folder", folder.display());
             settings.import_paths.insert(0, folder.clone());

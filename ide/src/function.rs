@@ -81,10 +81,13 @@ impl<'db> Function<'db> {
         self.item.is_test(self.context.db)
     }
 
-    /// A limit on registers is for programs, which tests are not.
+    /// A limit on registers and a project's tolerance are for programs, which tests are not.
     pub(crate) fn options(self) -> Options {
         let options = self.context.options();
-        options.with_max_registers(options.max_registers.filter(|_| !self.is_test()))
+        match self.is_test() {
+            true => options.with_max_registers(None).with_tolerance(None),
+            false => options,
+        }
     }
 
     /// Whether its header suits one of the kinds of picture.

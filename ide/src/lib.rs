@@ -55,7 +55,9 @@ impl<'db> Context<'db> {
 
     pub fn options(self) -> Options {
         let options = Options::default().with_fast_math(self.settings.fast_math);
-        options.with_max_registers(self.settings.max_registers)
+        options
+            .with_max_registers(self.settings.max_registers)
+            .with_tolerance(self.settings.tolerance)
     }
 
     /// The items that touch a span.

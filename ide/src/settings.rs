@@ -5,6 +5,7 @@ pub struct Settings {
     pub fast_math: bool,
     /// Only a project sets it.
     pub max_registers: Option<usize>,
+    pub tolerance: Option<fmag_ir::Tolerance>,
     pub code_lens: bool,
     pub cost_hints: bool,
     pub type_hints: bool,
@@ -15,6 +16,7 @@ impl Default for Settings {
         Self {
             fast_math: false,
             max_registers: None,
+            tolerance: None,
             code_lens: true,
             cost_hints: true,
             type_hints: true,

@@ -216,3 +216,30 @@ fn a_folder_stands_for_the_sources_below_it() {
     assert_eq!(sandbox.text("src/a/a.SL"), "const A = 1;\n");
     sandbox.run("check notes").fails(1, &["has no `.sl` file"]);
 }
+
+#[test]
+fn a_tolerance_comes_from_the_flag_or_the_project() {
+    let gamma = "fn main(@range(0, 1) x: f32) -> f32 { return pow(x, 2.2); }";
+    let sandbox = Sandbox::with(&[("a.sl", gamma)]);
+    let (exact, loose) = (
+        length(&sandbox, "a.sl"),
+        length(&sandbox, "a.sl --tolerance 1/512"),
+    );
+    assert!(loose < exact, "{loose} and {exact}");
+    for setting in ["0.001953125", "{ absolute = 0.001953125, relative = 0 }"] {
+        sandbox.write("fmag.toml", format!("tolerance = {setting}"));
+        assert_eq!(length(&sandbox, "a.sl"), loose);
+    }
+    let value: f64 = sandbox.run("run a.sl 0.5").ok().trim().parse().unwrap();
+    assert!((value - 0.5_f64.powf(2.2)).abs() <= 1.0 / 512.0);
+    assert_eq!(length(&sandbox, "a.sl --tolerance 0"), exact);
+    for flag in ["-1", "1/0", "nan", "some"] {
+        sandbox
+            .run(&format!("check a.sl --tolerance={flag}"))
+            .fails(2, &["from 0 up"]);
+    }
+    for setting in ["-1", "\"1/512\"", "{ abs = 1 }", "inf"] {
+        sandbox.write("fmag.toml", format!("tolerance = {setting}"));
+        sandbox.run("check a.sl").fails(1, &["E0501", "from 0 up"]);
+    }
+}

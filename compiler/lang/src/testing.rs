@@ -28,7 +28,7 @@ pub struct Verdict {
 
 /// Runs a test on the ends of its parameters' ranges, and then on random values between them.
 ///
-/// A limit on registers is for programs, so it does not apply.
+/// A limit on registers and the entry's tolerance are for programs, so they do not apply.
 pub fn run<'db>(
     db: &'db dyn Db,
     test: Item<'db>,
@@ -36,7 +36,7 @@ pub fn run<'db>(
     seed: u64,
     cases: usize,
 ) -> Result<Verdict, Failure<'db>> {
-    let built = test.compile_once(db, options.with_max_registers(None))?;
+    let built = test.compile_once(db, options.with_max_registers(None).with_tolerance(None))?;
     // Unlike the program's own interface, this has the `bool`s in every version.
     let interface = built.compiled().interface();
     let leaves = [&interface.inputs[..], &interface.uniforms].concat();

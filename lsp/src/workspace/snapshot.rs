@@ -65,6 +65,7 @@ impl Snapshot {
         if let Some(project) = self.project(file) {
             settings.fast_math = project.settings().fast_math.unwrap_or(settings.fast_math);
             settings.max_registers = project.settings().max_registers;
+            settings.tolerance = project.settings().tolerance;
         }
         Context { db, file, settings }
     }

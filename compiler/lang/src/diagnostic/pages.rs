@@ -718,8 +718,8 @@ codes! {
     ///
     /// `fmag.toml` is not valid TOML, has a key or a value that it cannot have, or names something
     /// that is not there. Or a new value for a constant, from the project or from `-D`, does not
-    /// have the constant's type. The keys are `fast-math`, `max-registers`, `import-paths`,
-    /// `programs`, `output` and `constants`.
+    /// have the constant's type. The keys are `fast-math`, `max-registers`, `tolerance`,
+    /// `import-paths`, `programs`, `output` and `constants`.
     Project = "E0501",
 
     /// A test that is not used as one

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use fmag_bytecode::MAX_REGISTERS;
+use fmag_ir::Tolerance;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -14,9 +15,10 @@ use crate::limits::MAX_DIAGNOSTICS;
 use crate::wording::list;
 use crate::{Database, Db, Diagnostic, Location, Source, spelling};
 
-const KEYS: [&str; 6] = [
+const KEYS: [&str; 7] = [
     "fast-math",
     "max-registers",
+    "tolerance",
     "import-paths",
     "programs",
     "output",
@@ -69,6 +71,7 @@ impl Reader<'_> {
                 let count = count.ok_or_else(|| self.expected(key, &wanted, value))?;
                 self.project.settings.max_registers = Some(count);
             }
+            "tolerance" => self.project.settings.tolerance = Some(self.tolerance(value)?),
             "import-paths" => {
                 for (text, place) in self.strings(key, value)? {
                     let folder = self.folder(&text, place);
@@ -94,6 +97,26 @@ impl Reader<'_> {
             _ => return Err(self.unknown(key, span).into()),
         }
         Ok(())
+    }
+
+    /// `0.002`, or `{ absolute = 1e-4, relative = 1e-3 }`.
+    fn tolerance(&self, value: &Value) -> Outcome<Tolerance> {
+        let wanted = "a number from 0 up, or a table of an `absolute` and a `relative` one";
+        let wrong = |value| self.expected("tolerance", wanted, value);
+        let (mut absolute, mut relative) = (0.0, 0.0);
+        match value.get_ref().as_table() {
+            Some(table) => {
+                for (key, part) in table {
+                    *match &**key.get_ref() {
+                        "absolute" => &mut absolute,
+                        "relative" => &mut relative,
+                        _ => return Err(wrong(value)),
+                    } = number(part).ok_or_else(|| wrong(part))?;
+                }
+            }
+            None => absolute = number(value).ok_or_else(|| wrong(value))?,
+        }
+        Tolerance::new(absolute, relative).ok_or_else(|| wrong(value))
     }
 
     fn unknown(&self, key: &str, span: Range<usize>) -> Diagnostic {
@@ -134,7 +157,9 @@ impl Reader<'_> {
     fn definition(&self, name: &str, span: Range<usize>, value: &Value) -> Outcome<Definition> {
         let place = self.at(span.start..value.span().end.max(span.end));
         // A setting that is added at the end of the file lands here, and would have no effect.
-        if KEYS.contains(&name) && (name.contains('-') || value.get_ref().is_str()) {
+        if KEYS.contains(&name)
+            && (name.contains('-') || name == "tolerance" || value.get_ref().is_str())
+        {
             let error = Project::fault(place, format!("`{name}` is under `[constants]`"));
             return Err(error
                 .label("not a constant")
@@ -149,8 +174,7 @@ impl Reader<'_> {
                     continue;
                 }
                 DeValue::Boolean(flag) => Some(Component::Bool(*flag)),
-                DeValue::Float(number) => Component::number(number.as_str()).ok(),
-                _ => whole(value).map(|it| Component::Number(it as f32)),
+                _ => number(value).map(Component::Number),
             };
             let wanted = "a finite number, `true`, `false` or a list of those";
             components.push(component.ok_or_else(|| self.expected(name, wanted, value))?);
@@ -180,6 +204,17 @@ impl Reader<'_> {
         let has_room = diagnostics.len() < MAX_DIAGNOSTICS;
         let note = |error: Box<_>| diagnostics.extend(has_room.then_some(*error));
         outcome.map_err(note).ok()
+    }
+}
+
+fn number(value: &Value) -> Option<f32> {
+    match value.get_ref() {
+        DeValue::Float(number) => number
+            .as_str()
+            .parse()
+            .ok()
+            .filter(|it: &f32| it.is_finite()),
+        _ => whole(value).map(|it| it as f32),
     }
 }
 

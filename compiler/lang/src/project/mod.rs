@@ -7,6 +7,7 @@ mod manifest;
 
 use std::path::{Path, PathBuf};
 
+use fmag_ir::Tolerance;
 use rustc_hash::FxHashSet;
 use salsa::Setter;
 
@@ -23,6 +24,8 @@ pub struct Settings {
     pub fast_math: Option<bool>,
     /// The most registers that a program may have.
     pub max_registers: Option<usize>,
+    /// How far the results of an entry function may move.
+    pub tolerance: Option<Tolerance>,
     /// Where `import "name.sl"` looks, in order, after the importing file's folder.
     pub import_paths: Vec<PathBuf>,
     /// New values for constants of the compiled file. The last for a name holds.
@@ -34,6 +37,7 @@ impl Settings {
     pub fn options(&self, base: Options) -> Options {
         base.with_fast_math(self.fast_math.unwrap_or(base.fast_math))
             .with_max_registers(self.max_registers.or(base.max_registers))
+            .with_tolerance(self.tolerance.or(base.tolerance))
     }
 }
 
