@@ -3,6 +3,7 @@
 
 use fastrand::Rng;
 
+use crate::draw::Draw;
 use crate::fit::{Points, Trace, literals_of};
 use crate::graph::Source::{Literal, Value};
 use crate::graph::{Graph, Guard, INPUT, Node, Slot, ZERO};
@@ -26,11 +27,11 @@ impl<'a> Grafter<'a> {
     }
 
     pub fn change(mut self) {
-        let value = self.rng.usize(INPUT..self.graph.values());
+        let value = self.rng.index(INPUT..self.graph.values());
         if self.graph.nodes.is_empty() {
             return self.rescale(value);
         }
-        let node = self.rng.usize(self.graph.first_node()..self.graph.values());
+        let node = self.rng.index(self.graph.first_node()..self.graph.values());
         match self.rng.u32(..16) {
             0 => self.add_term(value),
             1 => self.rescale(value),
@@ -62,7 +63,7 @@ impl<'a> Grafter<'a> {
     fn any_up_to(&mut self, last: usize) -> usize {
         match self.rng.u32(..3) {
             0 => INPUT,
-            _ => self.rng.usize(INPUT..=last),
+            _ => self.rng.index(INPUT..=last),
         }
     }
 
@@ -73,7 +74,7 @@ impl<'a> Grafter<'a> {
             row.iter().any(|&it| it > 0.0) && row.iter().any(|&it| it <= 0.0)
         };
         let values: Vec<usize> = (INPUT..=last).filter(crosses).collect();
-        self.rng.choice(values)
+        self.rng.pick(&values)
     }
 
     /// Makes `node` the value `at`, and lets it stand in for `old` with all or some later readers.
@@ -148,7 +149,7 @@ impl<'a> Grafter<'a> {
     fn hinge(&mut self, value: usize) {
         let (watched, test) = (self.any_up_to(value), value + 1);
         let row = &self.trace.values[watched];
-        let threshold = row[self.rng.usize(..row.len())] as f32;
+        let threshold = row[self.rng.index(..row.len())] as f32;
         let mut slope = if self.rng.bool() { 1.0 } else { -1.0 };
         let mut node = match self.rng.u32(..4) {
             0 => Node::new(value, Literal(1.0), Literal(0.0)),
@@ -174,7 +175,7 @@ impl<'a> Grafter<'a> {
     /// Turns a literal into a line in some value, which starts flat.
     fn vary_literal(&mut self, node: usize) {
         let literals = self.graph.literals().filter(|(slot, _)| slot.value == node);
-        let Some((slot, literal)) = self.rng.choice(Vec::from_iter(literals)) else {
+        let Some((slot, literal)) = self.rng.pick(&Vec::from_iter(literals)) else {
             return;
         };
         let line = Node::new(self.any_up_to(node - 1), Literal(0.0), Literal(literal));
@@ -189,7 +190,7 @@ impl<'a> Grafter<'a> {
     }
 
     fn rewire(&mut self, node: usize) {
-        let other = self.rng.usize(INPUT..node);
+        let other = self.rng.index(INPUT..node);
         let side = self.rng.u32(..7);
         let Node { a, b, c, .. } = self.graph.node_mut(node);
         match (side, c.value()) {
@@ -224,7 +225,7 @@ impl<'a> Grafter<'a> {
     /// Removes a node by letting its readers read one of its operands.
     fn bypass(&mut self, node: usize) {
         let reads: Vec<usize> = self.graph.node(node).reads().collect();
-        let other = reads[self.rng.usize(..reads.len())];
+        let other = reads[self.rng.index(..reads.len())];
         let new = |read| if read == node { other } else { read };
         self.graph.rename_from(node, new);
     }
@@ -274,7 +275,7 @@ impl<'a> Grafter<'a> {
     }
 
     fn reguard(&mut self, node: usize) {
-        let (test, fallback) = (self.crossing_up_to(node - 1), self.rng.usize(ZERO..node));
+        let (test, fallback) = (self.crossing_up_to(node - 1), self.rng.index(ZERO..node));
         let choice = self.rng.u32(..4);
         let guard = &mut self.graph.node_mut(node).guard;
         *guard = match (*guard, choice) {
@@ -289,8 +290,8 @@ impl<'a> Grafter<'a> {
     /// have no slope for a fit to follow.
     fn shake(&mut self) {
         let literals: Vec<_> = self.graph.literals().collect();
-        for _ in 0..self.rng.usize(1..=2) {
-            let Some(&(slot, literal)) = self.rng.choice(&literals) else {
+        for _ in 0..self.rng.index(1..=2) {
+            let Some((slot, literal)) = self.rng.pick(&literals) else {
                 return;
             };
             let factor = match self.rng.u32(..8) {

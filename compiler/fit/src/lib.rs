@@ -11,6 +11,7 @@ pub mod vectorized;
 
 pub mod cases;
 pub mod curve;
+mod draw;
 pub mod fit;
 pub mod graft;
 pub mod graph;

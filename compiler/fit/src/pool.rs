@@ -3,6 +3,7 @@
 use fastrand::Rng;
 
 use crate::cases::{Cases, Scratch};
+use crate::draw::Draw;
 use crate::fit::{Budget, Fit, Literals, Points, Trace, Workspace, free_slots, literals_of};
 use crate::graph::Graph;
 
@@ -138,8 +139,8 @@ impl Pool {
     pub fn choose(&self, length: usize, rng: &mut Rng) -> Option<&Member> {
         let filled = self.0.iter().enumerate().filter(|(_, it)| !it.is_empty());
         let (_, members) = filled.min_by_key(|(other, _)| other.abs_diff(length))?;
-        let worst = rng.usize(..members.len());
-        Some(&members[rng.usize(..=worst)])
+        let worst = rng.index(..members.len());
+        Some(&members[rng.index(..=worst)])
     }
 
     pub fn least_error(&self, longest: usize) -> Option<f64> {

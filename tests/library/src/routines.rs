@@ -124,7 +124,7 @@ impl Routine {
     }
 
     /// The true result, unless it or an argument is subnormal or out of reach.
-    pub(crate) fn truth(&self, [x, y]: [f32; 2]) -> Option<f64> {
+    pub fn truth(&self, [x, y]: [f32; 2]) -> Option<f64> {
         let truth = (self.reference)(x.into(), y.into());
         // At the very ends, an error within the bound can overflow or underflow.
         let is_normal = truth == 0.0 || (1.1756e-38..3.4027e38).contains(&truth.abs());

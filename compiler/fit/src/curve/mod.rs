@@ -9,6 +9,7 @@ mod shapes;
 use fastrand::Rng;
 
 use crate::cases::{Case, Cases};
+use crate::draw::Draw;
 use crate::fit::{Points, Trace, literals_of};
 use crate::graft::Grafter;
 use crate::graph::Source::{Literal, Value};
@@ -136,7 +137,7 @@ impl Search {
                 return;
             }
             tries += 1;
-            let near = length.saturating_sub(self.rng.usize(..3));
+            let near = length.saturating_sub(self.rng.index(..3));
             if let Some(parent) = self.pool.choose(near, &mut self.rng) {
                 let (graph, points) = (parent.graph.clone(), parent.points.clone());
                 self.breed(&graph, &points, length - 1);

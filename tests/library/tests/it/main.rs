@@ -5,6 +5,7 @@ mod beyond;
 mod builder_math;
 mod costs;
 mod edges;
+mod error_facts;
 mod exact;
 mod examples;
 mod formulas;

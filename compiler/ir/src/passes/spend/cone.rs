@@ -10,6 +10,8 @@ use crate::plan::Argument;
 use crate::routine::Fact;
 
 const MOST_NODES: usize = 96;
+/// Of the cones of one node, only so many of the smallest and of the largest are looked at.
+const MOST_AT_EACH_END: usize = 4;
 
 /// The nodes between a variable and a value that depends on nothing else.
 #[derive(Clone)]
@@ -96,6 +98,9 @@ impl Spender<'_, '_> {
             members.push((id, is_own));
             (nodes[index].op)
                 .for_each_read(|read| *waiting.entry(read).or_default() += u32::from(is_own));
+        }
+        if sizes.len() > 2 * MOST_AT_EACH_END {
+            sizes.drain(MOST_AT_EACH_END..sizes.len() - MOST_AT_EACH_END);
         }
         let cones = sizes
             .into_iter()

@@ -21,7 +21,7 @@ use crate::{CompileError, Obstacle, Range};
 
 /// The most searches and the most tables of one build.
 const MOST_SEARCHES: usize = 48;
-const MOST_TABLES: usize = 512;
+const MOST_TABLES: usize = 256;
 /// With more calls than this, ranges and allowances are rounded so that calls share their curves.
 const FEW_CALLS: usize = 48;
 /// The share of the allowance within which a curve counts as flat from some input on.
