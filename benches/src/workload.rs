@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, anyhow};
 use fmag_bytecode::Program;
-use fmag_lang::{Compiler, Options};
+use fmag_lang::{Compiler, Options, Tolerance};
 use fmag_vm::random::{self, Size};
 
 use crate::model::Model;
@@ -74,7 +74,10 @@ impl Workload {
     }
 
     fn new(name: String, source: String, tolerance: Option<f32>) -> Result<Self> {
-        let options = Options::default().with_fast_math(true);
+        let allowed = tolerance.and_then(|absolute| Tolerance::new(absolute, 0.0));
+        let options = Options::default()
+            .with_fast_math(true)
+            .with_tolerance(allowed);
         let program =
             compile(&source, options).with_context(|| format!("cannot compile {name}"))?;
         Ok(Self {

@@ -31,6 +31,7 @@ pub fn run(bench: &Bench, programs: &[Pair]) -> Result<()> {
             "Programs",
             "Instructions",
             "Opcodes",
+            "Registers, FMAG and opcodes",
             "FMAG",
             "Opcode interpreter",
             "Ratio (2x)",
@@ -105,10 +106,16 @@ fn compare(bench: &Bench, name: &str, set: &[&Pair]) -> Result<()> {
         let ends = BTreeSet::from_iter(lengths.first().into_iter().chain(lengths.last()));
         Vec::from_iter(ends.iter().map(|it| it.to_string())).join(" to ")
     };
+    let registers = programs.iter().map(Program::registers).max();
     row!(
         name,
         range(|(it, _)| it.program.code().len()),
         range(|(_, graph)| graph.nodes.len()),
+        format!(
+            "{}, {}",
+            registers.unwrap_or(0).next_power_of_two(),
+            rival.registers
+        ),
         figure(ours * 1e12),
         figure(theirs * 1e12),
         at_least(theirs / ours, 2.0),

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use fmag_gpu::internal::{self as engine, Dataflow};
 
-use super::Operation;
+use super::{Operation, schedule};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Value {
@@ -156,28 +156,18 @@ impl Graph {
         }
     }
 
-    /// The nodes that `outputs` need, each as late as it can be, which keeps few alive at once.
+    /// Only the nodes that `outputs` need, in a good order.
     pub fn finished(&self, outputs: &[Value]) -> Self {
         let mut graph = Self::new(self.inputs);
         graph.uniforms = self.uniforms.clone();
         let mut renamed = HashMap::new();
-        let rename = |renamed: &HashMap<usize, Value>, value| match value {
-            Value::Node(index) => renamed.get(&index).copied().ok_or(index),
-            other => Ok(other),
-        };
-        for &output in outputs {
-            let mut stack = Vec::from_iter(rename(&renamed, output).err());
-            while let Some(&index) = stack.last() {
-                let node = self.nodes[index];
-                let operands = node.operands.map(|operand| rename(&renamed, operand));
-                if let [Ok(a), Ok(b), Ok(c)] = operands {
-                    renamed.insert(index, graph.push(node.operation, [a, b, c]));
-                    stack.pop();
-                }
-                // The oldest first, as in the source.
-                stack.extend(operands.into_iter().filter_map(Result::err).min());
-            }
-            let output = match rename(&renamed, output).expect("it has been placed") {
+        for index in schedule::order(&self.nodes, outputs) {
+            let mut node = self.nodes[index];
+            node.operands = node.operands.map(|it| *renamed.get(&it).unwrap_or(&it));
+            renamed.insert(Value::Node(index), graph.append(node));
+        }
+        for output in outputs {
+            let output = match *renamed.get(output).unwrap_or(output) {
                 literal if literal.is_literal() => graph.append(Node {
                     operation: Operation::COPY,
                     operands: [literal, Value::ZERO, Value::ZERO],

@@ -2,6 +2,7 @@
 
 mod graph;
 mod operation;
+mod schedule;
 
 use anyhow::{Context, Result, anyhow};
 use fmag_bench::workload::Workload;

@@ -4,9 +4,8 @@
 //! of its first two loads. The other places follow, two to a word, and then the other literals,
 //! padded to four words. A fast slot's place is its offset in the workgroup's array.
 
-use std::collections::HashMap;
-
 use fmag_vm::plan::{Life, assign_slots};
+use rustc_hash::FxHashMap;
 
 use super::{Chain, Forms};
 use crate::host::dataflow::{Dataflow, Value};
@@ -24,7 +23,7 @@ pub struct Chained<'a> {
     forms: &'a Forms,
     flow: &'a Dataflow,
     steps: Vec<Chain>,
-    slots: HashMap<Value, u32>,
+    slots: FxHashMap<Value, u32>,
     slot_count: u32,
 }
 
@@ -32,7 +31,7 @@ impl<'a> Chained<'a> {
     pub fn new(forms: &'a Forms, flow: &'a Dataflow) -> Self {
         let steps = forms.cover(flow);
         // Step `i` happens at time `i + 1`. Every input needs a slot, even one that is never read.
-        let mut last_loads: HashMap<_, _> =
+        let mut last_loads: FxHashMap<_, _> =
             (0..flow.inputs).map(|it| (Value::Input(it), 1)).collect();
         let loads = steps.iter().map(|step| &step.loads).chain([&flow.outputs]);
         for (time, values) in (1..).zip(loads) {

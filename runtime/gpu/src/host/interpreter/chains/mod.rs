@@ -12,9 +12,10 @@ mod encoding;
 mod forms;
 mod shader;
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
 
 use crate::host::dataflow::{Dataflow, Operation, Value};
 pub use encoding::Chained;
@@ -32,7 +33,7 @@ pub struct Forms {
     /// Each with how often it runs, the commonest first. Its place here is its number.
     forms: Vec<(String, u32)>,
     /// Each form's number, and `None` for what only begins one.
-    numbers: HashMap<String, Option<usize>>,
+    numbers: FxHashMap<String, Option<usize>>,
 }
 
 /// Some consecutive nodes, as a form with its operands.
@@ -160,7 +161,7 @@ impl Forms {
     pub fn new(operations: &[&'static Operation], mut forms: Vec<(String, u32)>) -> Self {
         assert!(forms.len() <= 256, "a form's number is a byte");
         forms.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-        let mut numbers = HashMap::new();
+        let mut numbers = FxHashMap::default();
         for (number, (text, _)) in forms.iter().enumerate() {
             for (end, _) in text.match_indices(' ') {
                 numbers.entry(text[..end].to_owned()).or_insert(None);
