@@ -309,6 +309,15 @@ typedef struct FmagOptions {
     uint32_t max_registers;
 } FmagOptions;
 
+// How far each result may stray, for inputs in their ranges: `absolute + relative * |value|`. The
+// optimizer spends that on shorter code. Both parts are finite and not negative.
+typedef struct FmagTolerance {
+    // The part that is the same for all values.
+    float absolute;
+    // The part that grows with the value.
+    float relative;
+} FmagTolerance;
+
 // A file that `import` can find in memory.
 typedef struct FmagImport {
     // `import "./b.sl"` in the source `shaders/a.sl` finds the path `shaders/b.sl`.
@@ -338,6 +347,15 @@ typedef struct FmagSource {
 FmagStatus fmag_compile(
     const FmagSource *source,
     const FmagOptions *options,
+    FmagProgram **program,
+    FmagDiagnostics **diagnostics);
+
+// As `fmag_compile`, with a tolerance for the entry function in place of its `@tolerance`. It may
+// be null.
+FmagStatus fmag_compile_within(
+    const FmagSource *source,
+    const FmagOptions *options,
+    const FmagTolerance *tolerance,
     FmagProgram **program,
     FmagDiagnostics **diagnostics);
 
@@ -397,6 +415,9 @@ FmagStatus fmag_builder_set_symbol(FmagBuilder *builder, const char *symbol);
 
 // Sets the math mode of the whole function.
 FmagStatus fmag_builder_set_math_mode(FmagBuilder *builder, FmagMathMode mode);
+
+// Gives the function a tolerance, as `@tolerance` does, or with null takes it away.
+FmagStatus fmag_builder_set_tolerance(FmagBuilder *builder, const FmagTolerance *tolerance);
 
 // Makes a parameter, counted from 0, the same for all elements where this function is the entry.
 // It then takes no register, and what depends only on uniforms moves to the setup program.

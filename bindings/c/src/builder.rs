@@ -6,7 +6,7 @@ use fmag_ir::{BuildError, FunctionBuilder, MathMode, Parameter, Signature, Value
 
 use crate::pointers::{self, Object, array, item, object_mut, place, slot, text};
 use crate::status::{Failure, FmagStatus, Result, edge};
-use crate::{FmagLeaf, FmagModule, FmagParameter};
+use crate::{FmagLeaf, FmagModule, FmagParameter, FmagTolerance};
 
 /// One function in the making: an acyclic graph of blocks in SSA form.
 pub struct FmagBuilder {
@@ -153,6 +153,20 @@ pub unsafe extern "C" fn fmag_builder_set_math_mode(
                 return Err(FmagStatus::INVALID_ARGUMENT.because(message));
             }
         });
+        Ok(())
+    })
+}
+
+/// Gives the function a tolerance, as `@tolerance` does, or with null takes it away.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fmag_builder_set_tolerance(
+    builder: *mut FmagBuilder,
+    tolerance: *const FmagTolerance,
+) -> FmagStatus {
+    edge(|| {
+        // SAFETY: the caller keeps the header's rules.
+        let (function, tolerance) = unsafe { (open(builder)?, FmagTolerance::read(tolerance)?) };
+        function.set_tolerance(tolerance);
         Ok(())
     })
 }

@@ -2,6 +2,7 @@
 
 use std::ffi::c_char;
 
+use fmag_ir::Tolerance;
 use fmag_lang::{Compiler, Diagnostic, Options};
 
 use crate::diagnostics::compile_error;
@@ -37,6 +38,34 @@ impl FmagOptions {
             .with_fast_math(options.fast_math != 0)
             .with_optimize(options.no_optimize == 0)
             .with_max_registers(limit))
+    }
+}
+
+/// How far each result may stray, for inputs in their ranges: `absolute + relative * |value|`. The
+/// optimizer spends that on shorter code. Both parts are finite and not negative.
+#[repr(C)]
+pub struct FmagTolerance {
+    /// The part that is the same for all values.
+    pub absolute: f32,
+    /// The part that grows with the value.
+    pub relative: f32,
+}
+
+impl FmagTolerance {
+    pub(crate) unsafe fn read(tolerance: *const Self) -> Result<Option<Tolerance>> {
+        if tolerance.is_null() {
+            return Ok(None);
+        }
+        // SAFETY: the caller keeps the header's rules.
+        let &Self { absolute, relative } = unsafe { value(tolerance, "tolerance") }?;
+        let invalid = || {
+            FmagStatus::INVALID_ARGUMENT.because(format_args!(
+                "a tolerance is finite and not negative, but its parts are {absolute} and {relative}"
+            ))
+        };
+        Tolerance::new(absolute, relative)
+            .map(Some)
+            .ok_or_else(invalid)
     }
 }
 
@@ -110,13 +139,28 @@ pub unsafe extern "C" fn fmag_compile(
     program: *mut *mut FmagProgram,
     diagnostics: *mut *mut FmagDiagnostics,
 ) -> FmagStatus {
+    // SAFETY: the caller keeps the header's rules.
+    unsafe { fmag_compile_within(source, options, std::ptr::null(), program, diagnostics) }
+}
+
+/// As `fmag_compile`, with a tolerance for the entry function in place of its `@tolerance`. It may
+/// be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fmag_compile_within(
+    source: *const FmagSource,
+    options: *const FmagOptions,
+    tolerance: *const FmagTolerance,
+    program: *mut *mut FmagProgram,
+    diagnostics: *mut *mut FmagDiagnostics,
+) -> FmagStatus {
     let compile = || {
         // SAFETY: the caller keeps the header's rules.
         let (diagnostics, program, compilation) = unsafe {
             let diagnostics = (!diagnostics.is_null()).then(|| slot(diagnostics, "diagnostics"));
             let program = slot(program, "program")?;
-            let (compiler, path, text) =
-                value(source, "source")?.read(FmagOptions::read(options)?)?;
+            let options =
+                FmagOptions::read(options)?.with_tolerance(FmagTolerance::read(tolerance)?);
+            let (compiler, path, text) = value(source, "source")?.read(options)?;
             (
                 diagnostics.transpose()?,
                 program,

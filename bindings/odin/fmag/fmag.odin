@@ -288,6 +288,15 @@ Options :: struct {
 	max_registers: u32,
 }
 
+// How far each result may stray, for inputs in their ranges: `absolute + relative * |value|`. The
+// optimizer spends that on shorter code. Both parts are finite and not negative.
+Tolerance :: struct {
+	// The part that is the same for all values.
+	absolute: f32,
+	// The part that grows with the value.
+	relative: f32,
+}
+
 // A file that `import` can find in memory.
 Import :: struct {
 	// `import "./b.sl"` in the source `shaders/a.sl` finds the path `shaders/b.sl`.
@@ -317,6 +326,10 @@ foreign lib {
 	// Compiles source text. `options` may be null. So may `diagnostics`; otherwise it gets the errors
 	// and warnings both on success and on a compile error. The last error has one line for each error.
 	compile :: proc(source: ^Source, options: ^Options, program: ^^Program, diagnostics: ^^Diagnostics) -> Status ---
+
+	// As `fmag_compile`, with a tolerance for the entry function in place of its `@tolerance`. It may
+	// be null.
+	compile_within :: proc(source: ^Source, options: ^Options, tolerance: ^Tolerance, program: ^^Program, diagnostics: ^^Diagnostics) -> Status ---
 }
 
 // ---- Modules
@@ -369,6 +382,9 @@ foreign lib {
 
 	// Sets the math mode of the whole function.
 	builder_set_math_mode :: proc(builder: ^Builder, mode: Math_Mode) -> Status ---
+
+	// Gives the function a tolerance, as `@tolerance` does, or with null takes it away.
+	builder_set_tolerance :: proc(builder: ^Builder, tolerance: ^Tolerance) -> Status ---
 
 	// Makes a parameter, counted from 0, the same for all elements where this function is the entry.
 	// It then takes no register, and what depends only on uniforms moves to the setup program.

@@ -12,5 +12,6 @@ mod generate;
 mod misuse;
 mod odin;
 mod single_header;
+mod tolerance;
 mod tools;
 mod uniforms;

@@ -122,6 +122,7 @@ fn every_pointer_is_checked_for_null() {
         fmag_module_export(module.cast_const(), name, null::<FmagOptions>(), FmagLanguage::C, null::<c_char>(), out.cast::<FmagBuffer>());
         fmag_builder_set_symbol(b, name);
         fmag_builder_set_uniform(b, 0);
+        fmag_builder_set_tolerance(b, null::<FmagTolerance>());
         fmag_builder_describe(b, &raw const leaf, 1, &raw const leaf, 1);
         fmag_builder_set_math_mode(b, FmagMathMode::FAST);
         fmag_builder_input(b, 0, out.cast::<FmagValue>());

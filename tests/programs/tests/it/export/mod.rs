@@ -139,7 +139,9 @@ fn every_example_gives_the_reference_values() {
             if path.is_dir() {
                 folders.push(path);
             } else if path.extension().is_some_and(|it| it == "sl") {
+                // An export spends no tolerance, so neither may its reference.
                 let source = std::fs::read_to_string(&path).unwrap();
+                let source = (source.replace("@tolerance", "// ")).replace("@budget", "// ");
                 cases.push(Case::new(path.to_str().unwrap(), &source, false));
             }
         }
