@@ -35,9 +35,9 @@ fn main(
         // Water moves in circles, which sharpens the crests.
         let circle = f32x3(heading.x, 1, heading.y) * (sea.steepness / WAVES);
         let turn = f32x3(cos(phase), sin(phase), cos(phase));
-        position = fma(circle / wavenumber, turn, position);
+        position += circle / wavenumber * turn;
         for axis in 0..2 {
-            tangents[axis] = fma(circle * heading[axis], gradient(turn, phase), tangents[axis]);
+            tangents[axis] += circle * heading[axis] * gradient(turn, phase);
         }
         wavenumber /= sea.falloff;
     }
