@@ -1049,6 +1049,22 @@ b3:
     return %24, %25
 }
 
+fn _is_angle(x: 1) -> (1) caller library {
+b0:
+    %2 = call abs(%0)
+    %3 = is_fast
+    branch %3, b1, b2
+b1:
+    jump b3
+b2:
+    jump b3
+b3:
+    %4 = phi b1 1000000.0, b2 10000000.0
+    %5 = sub %2, %4 loose
+    %6 = select 0.0, 1.0, %5
+    return %6
+}
+
 fn _is_below_one(x: 1) -> (1) caller library {
 b0:
     %2 = call abs(%0)
@@ -3051,7 +3067,7 @@ b0:
     return %5
 }
 
-fn cos(x: 1) -> (1) caller library routine(meaning cosine, native cos, derivative _cos_slope, error _wave_error) {
+fn cos(x: 1) -> (1) caller library routine(meaning cosine, native cos, domain _is_angle, derivative _cos_slope, error _wave_error) {
 b0:
     %2 = call _extent(%0)
     %3 = sub %2, 1.58 loose
@@ -3874,7 +3890,7 @@ b0:
     return %11
 }
 
-fn sin(x: 1) -> (1) caller library routine(meaning sine, native sin, derivative _sin_slope, error _wave_error) {
+fn sin(x: 1) -> (1) caller library routine(meaning sine, native sin, domain _is_angle, derivative _sin_slope, error _wave_error) {
 b0:
     %2 = call _extent(%0)
     %3 = sub %2, 1.58 loose
@@ -4021,7 +4037,7 @@ b3:
     return %4
 }
 
-fn tan(x: 1) -> (1) precise library routine(native tan, derivative _tan_slope) {
+fn tan(x: 1) -> (1) precise library routine(native tan, domain _is_angle, derivative _tan_slope) {
 b0:
     %2 = call _extent(%0)
     %3 = sub %2, 1.3 loose

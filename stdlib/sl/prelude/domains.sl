@@ -28,3 +28,8 @@ fn _has_divisor(_a: f32, b: f32) -> bool {
 fn _has_power(x: f32, y: f32) -> bool {
     return x >= 0 || _is_constant(y) && abs(y) <= 256 && _round_small(y) == y;
 }
+
+// A larger angle has lost all of its digits.
+fn _is_angle(x: f32) -> bool {
+    return abs(x) <= (is_fast() ? 1e6 : 1e7);
+}

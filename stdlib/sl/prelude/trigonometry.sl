@@ -16,7 +16,7 @@ const _QUARTER_TURN = 1.58;
 /// Error: 5e-7, absolute. At 1e6 it is 1e-5 in strict math, and 0.06 in fast math.
 ///
 /// Edges: `sin(0)` is 0. Beyond 1e7, or 1e6 in fast math, and at the infinities, the result is 0.
-@routine(meaning = sine, native = sin, derivative = _sin_slope, error = _wave_error)
+@routine(meaning = sine, native = sin, domain = _is_angle, derivative = _sin_slope, error = _wave_error)
 fn sin(x: f32) -> f32 {
     let size = _extent(x);
     if size <= _QUARTER_TURN {
@@ -55,7 +55,7 @@ fn sin(x: f32) -> f32 {
 ///
 /// Edges: `cos(0)` is 1 in strict math. Beyond 1e7, or 1e6 in fast math, and at the infinities, the
 /// result is that of 0.
-@routine(meaning = cosine, native = cos, derivative = _cos_slope, error = _wave_error)
+@routine(meaning = cosine, native = cos, domain = _is_angle, derivative = _cos_slope, error = _wave_error)
 fn cos(x: f32) -> f32 {
     let size = _extent(x);
     if size <= _QUARTER_TURN {
@@ -126,7 +126,7 @@ fn _reduce_briefly(x: f32) -> f32 {
 /// Error: 5e-7 as an angle, which is 5e-7 * (1 + tan(x)^2) in the result.
 ///
 /// Edges: `tan(0)` is 0. The poles give large finite numbers, and huge angles may give an infinity.
-@routine(native = tan, derivative = _tan_slope)
+@routine(native = tan, domain = _is_angle, derivative = _tan_slope)
 @precise
 fn tan(x: f32) -> f32 {
     if _extent(x) <= 1.3 {
