@@ -6,7 +6,7 @@ use crate::render::decode;
 use crate::sandbox::Sandbox;
 
 const ROUNDS: &str = "\
-fn twice(v: f32) -> f32 {
+@tolerance(0.1) fn twice(v: f32) -> f32 {
     let doubled = v * 2;
     return doubled;
 }
@@ -177,6 +177,11 @@ fn each_kind_of_fault_is_found() {
             "return (f32x2x2(x, 0, 0, 1) * f32x2(y, 1)).y;",
             "1e30 1e30",
             "[E0601]: `f32x2x2(",
+        ),
+        (
+            "return sin(x) + cos(y);",
+            "1e6 1e8",
+            "[E0602]: `cos(100000000)`",
         ),
         ("return ease(x) + sqrt(y);", "2 -1", "[E0603]"),
         ("return sqrt(y) + ease(x);", "2 -1", "[E0602]"),
@@ -352,4 +357,17 @@ fn structs_arrays_uniforms_and_derivatives_have_values() {
     sandbox
         .run("run a.sl 1 1 --checked --set gain=3e38")
         .fails(1, &["`gradient(3e38, f32x2(1, 1))` gives f32x2(inf, 0)"]);
+}
+
+#[test]
+fn a_vector_paints_a_distance_field() {
+    let text = "fn main(p: f32x3) -> f32 { let side = f32x2(p.x, -p.x) * 9; return length(p) - 1 + side.x * 0; }";
+    let image =
+        Sandbox::with(&[("a.sl", text)]).run("render a.sl -o - --size 9 --turn 0 --show side");
+    let pixels = decode(image.bytes()).3;
+    let [left, right] = [3, 5].map(|column| &pixels[(4 * 9 + column) * 3..][..3]);
+    assert!(
+        left[1] > left[0].saturating_add(60) && right[0] > right[1].saturating_add(60),
+        "{left:?} {right:?}"
+    );
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fmag_bytecode::Leaf;
+use fmag_bytecode::Interface;
 
 use super::{Event, Mark, Trace};
 use crate::function::{BasicBlock, Exit, Kind, Statement};
@@ -16,11 +16,13 @@ use crate::{
 
 impl Trace {
     /// The program that takes what the entry takes, and gives the `components` of the last of
-    /// `marks` on its path, or zeros if it meets none.
+    /// `marks` on its path, or zeros if it meets none. They may follow the entry's first result,
+    /// and are then filled up to four.
     pub fn last_value<'m>(
         &self,
         marks: impl IntoIterator<Item = &'m Mark>,
         components: Range<usize>,
+        follows_result: bool,
         poll: &dyn Fn(),
     ) -> Result<Program, CompileError> {
         let (mut graph, mut last) = (self.graph.clone(), vec![Id::ZERO; components.len()]);
@@ -35,8 +37,14 @@ impl Trace {
         }
         let mut function = self.entry.clone();
         function.signature.results = vec![last.len() as u32];
+        if follows_result {
+            let first = self.graph.outputs[self.results.start];
+            last.resize(4, Id::ZERO);
+            last.insert(0, graph.push(Op::copy(first), Origin::NONE));
+            function.signature.results = vec![1, 4];
+        }
         if let Some(description) = &mut function.description {
-            description.results = vec![Leaf::new("", last.len() as u32)];
+            description.results = Interface::from(&function.signature).results;
         }
         graph.outputs = last;
         self.compile(function, &graph, &Options::default(), poll)
@@ -111,6 +119,7 @@ impl Trace {
         function.constants = graph.constants;
         function.callees.clear();
         function.labels.clear();
+        function.tolerance = None;
         let (symbol, mut module) = (function.symbol.clone(), Module::new());
         module.add(function);
         Ok(compile_cancellable(&module, &symbol, options, poll)?.program)

@@ -54,7 +54,8 @@ impl<'db> Tracer<'db> {
     }
 
     /// The program that gives the last value of a variable on its path, or zeros if it has none.
-    /// The path may go on into the variable, as `p.x` does.
+    /// The path may go on into the variable, as `p.x` does. A distance field keeps its distance
+    /// before a vector, which then paints it.
     pub fn showing(&self, db: &'db dyn Db, path: &str) -> Result<&'db Program, String> {
         shown(db, self.request, path.to_owned())
             .as_ref()
@@ -88,8 +89,19 @@ impl<'db> Tracer<'db> {
             (named.binary_search_by_key(&(mark.function, *local), |it| it.0)).is_ok()
         };
         let marks = self.bindings(db).filter(is_named).map(|it| it.0);
+        let is_field = self
+            .interface
+            .inputs
+            .first()
+            .is_some_and(|it| it.width == 3)
+            && self
+                .interface
+                .results
+                .first()
+                .is_some_and(|it| it.width == 1);
+        let paints = is_field && components.len() > 1;
         let poll = || db.unwind_if_revision_cancelled();
-        (self.trace.last_value(marks, components, &poll)).map_err(|error| error.to_string())
+        (self.trace.last_value(marks, components, paints, &poll)).map_err(|error| error.to_string())
     }
 
     fn unknown(&self, db: &'db dyn Db, path: &str) -> String {

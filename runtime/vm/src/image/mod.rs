@@ -128,11 +128,13 @@ impl Kind {
     pub fn of(signature: &Signature) -> Result<Self, ImageError> {
         match (Self::of_variable(signature)?, signature.outputs()) {
             (Self::Image, 2) => Err(ImageError::Outputs(2)),
+            (Self::Solid, 5) => Err(ImageError::NoKind),
             (kind, _) => Ok(kind),
         }
     }
 
     /// The same for a result that was never meant as a colour: a pair is then red and green.
+    /// Four numbers after the distance of a solid paint it.
     pub fn of_variable(signature: &Signature) -> Result<Self, ImageError> {
         let results = signature.results.as_slice();
         match (position_width(signature), signature.outputs()) {
@@ -140,7 +142,7 @@ impl Kind {
             (2, outputs) => Err(ImageError::Outputs(outputs)),
             (1, 3 | 4) if results.len() == 1 => Ok(Self::Strip),
             (1, 1..=4) => Ok(Self::Plot),
-            (3, _) if matches!(results, [1] | [1, 3]) => Ok(Self::Solid),
+            (3, _) if matches!(results, [1] | [1, 3 | 4]) => Ok(Self::Solid),
             _ => Err(ImageError::NoKind),
         }
     }

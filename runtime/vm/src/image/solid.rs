@@ -70,14 +70,21 @@ pub fn draw(sampler: &mut Sampler) -> Result<Image, ImageError> {
         let rays = stage.march(sampler, &batch)?;
         let hits = rays.iter().filter(|ray| ray.end == Some(End::Surface));
         let around = |ray| TETRAHEDRON.map(|to| stage.near(stage.point(ray), to, stage.precision));
-        let samples = sampler.distances(&Vec::from_iter(hits.flat_map(around)))?;
-        let mut normals = samples.chunks_exact(4).map(|distances| {
+        let samples = sampler.run(&Vec::from_iter(hits.flat_map(around)))?;
+        let mut colours = (0..).step_by(4).map(|row| match &samples[1..] {
+            [red, green, blue, _] => [red, green, blue].map(|it| it[row].clamp(0.0, 1.0)),
+            _ => SURFACE,
+        });
+        let mut normals = samples[0].chunks_exact(4).map(|distances| {
             let corners = TETRAHEDRON.iter().zip(distances);
             unit(corners.fold([0.0; 3], |sum, (&to, &distance)| along(sum, to, distance)))
         });
         for (ray, &pixel) in rays.iter().zip(&batch) {
             image.pixels.extend(match ray.end {
-                Some(End::Surface) => stage.light(SURFACE, normals.next().unwrap_or_default()),
+                Some(End::Surface) => stage.light(
+                    colours.next().unwrap_or(SURFACE),
+                    normals.next().unwrap_or_default(),
+                ),
                 Some(End::Cut(face)) => {
                     let outwards = -ray.direction[face].signum();
                     stage.light(CUT, from_fn(|axis| f32::from(axis == face) * outwards))

@@ -7,7 +7,11 @@ use fmag_vm::evaluate;
 fn compare(name: &str, text: &str, rows: impl Fn(&[(f32, f32)]) -> Vec<Vec<f32>>) -> usize {
     let (mut db, options) = (Database::without_files(), Options::default());
     let file = db.set_text("a.sl", text);
-    let built = file.build(&db, None, options).0.unwrap();
+    let built = file
+        .entry(&db, None)
+        .unwrap()
+        .compile(&db, options)
+        .unwrap();
     let tracer = built.item().tracer(&db, options).unwrap();
     let alarm = tracer.alarm(&db).unwrap();
     let uniforms = built.program().uniforms().iter();
@@ -51,8 +55,10 @@ fn generated_programs_give_the_values_of_their_builds() {
 #[test]
 fn the_examples_give_the_values_of_their_builds_and_have_no_fault() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples");
-    let paths = std::fs::read_dir(folder)
-        .unwrap()
+    let entries = |inner| std::fs::read_dir(format!("{folder}/{inner}")).unwrap();
+    let paths = ["", "effects"]
+        .into_iter()
+        .flat_map(entries)
         .map(|it| it.unwrap().path());
     for path in paths.filter(|it| it.extension().is_some_and(|it| it == "sl")) {
         let rows = |ranges: &[(f32, f32)]| {
@@ -65,6 +71,7 @@ fn the_examples_give_the_values_of_their_builds_and_have_no_fault() {
             path.display().to_string(),
             std::fs::read_to_string(&path).unwrap(),
         );
+        let text = text.replace("@fast(all)", "");
         assert_eq!(compare(&name, &text, rows), 0, "{name}");
     }
 }
