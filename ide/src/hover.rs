@@ -234,8 +234,8 @@ impl<'db> Hover<'db> {
     }
 
     fn with_cost(&self, mut markup: Markup, node: Node) -> Markup {
-        if let Some(cost) = self.function().and_then(Function::compiled) {
-            report::of_node(markup.rule(), cost, node);
+        if let Some(function) = self.function() {
+            report::of_node(&mut markup, function, node);
         }
         markup
     }

@@ -32,6 +32,7 @@ mod settings;
 pub mod signature_help;
 pub mod symbols;
 pub mod testing;
+mod tolerance;
 pub mod values;
 
 use fmag_lang::internal::syntax::{Token, tokenize};

@@ -7,9 +7,9 @@ use fmag_lang::cost::Cost;
 use fmag_lang::internal::attributes::AttributeKind;
 use fmag_lang::wording::count;
 
-use crate::charts;
 use crate::function::Function;
 use crate::markup::Markup;
+use crate::{charts, tolerance};
 
 const SHOWN_INSTRUCTIONS: usize = 16;
 const SHOWN_CALLEES: usize = 5;
@@ -77,6 +77,7 @@ pub fn of_function(markup: &mut Markup, function: Function) {
         ));
         markup.code("text", charts::bars(&shares(setup), length));
     }
+    tolerance::of_function(markup, cost);
     markup
         .text(peak(cost))
         .code("text", charts::pressure(program));
@@ -149,7 +150,11 @@ fn peak(cost: Cost) -> String {
 }
 
 /// What an operator or a call costs in its function.
-pub fn of_node(markup: &mut Markup, cost: Cost, node: Node) {
+pub fn of_node(markup: &mut Markup, function: Function, node: Node) {
+    let Some(cost) = function.compiled() else {
+        return;
+    };
+    markup.rule();
     let code = cost.instructions_of(node);
     let moved = cost.setup().map_or(0, |it| it.instructions_of(node).len());
     markup.strong(format!("{} here", count(code.len(), "instruction")));
@@ -166,6 +171,7 @@ pub fn of_node(markup: &mut Markup, cost: Cost, node: Node) {
     } else if code.is_empty() {
         markup.text("It is constant, unused, or done by the instructions of other code.");
     }
+    tolerance::of_node(markup, function, node);
     markup.code("fasm", listing(&code));
 }
 

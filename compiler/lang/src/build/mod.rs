@@ -35,6 +35,10 @@ impl<'db> Built<'db> {
         &self.compiled
     }
 
+    pub(crate) fn functions(&self) -> &Functions<'db> {
+        &self.functions
+    }
+
     /// Where an instruction came from: a node of the compiled function, and then one in each
     /// function that was inlined on the way. It is empty for the final shuffle into the outputs.
     pub fn origin(&self, instruction: usize) -> Vec<(Item<'db>, Node)> {

@@ -20,7 +20,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use fmag_bytecode::{Instruction, Interface, Program};
-use fmag_ir::Compiled;
+use fmag_ir::{Compiled, Spending};
 use rustc_hash::FxHashMap;
 
 pub use listing::Listing;
@@ -126,6 +126,30 @@ impl<'db> Cost<'db> {
     pub fn instructions_of(self, node: Node) -> Vec<Instruction> {
         let all = self.program().code().iter().zip(self.nodes());
         all.filter_map(|(&step, made_by)| (made_by == Some(node)).then_some(step))
+            .collect()
+    }
+
+    /// How many instructions the tolerances save.
+    #[doc(hidden)]
+    pub fn saved(self) -> usize {
+        self.compiled.saved()
+    }
+
+    /// What became of each call of a routine under a tolerance, with the routine's name. With a
+    /// node of this function or of one that it calls, only of the calls that lie within that.
+    #[doc(hidden)]
+    pub fn spending(self, within: Option<(Item<'db>, Node)>) -> Vec<(&'db str, &'db Spending)> {
+        let functions = self.built.functions();
+        let is_within = |call: &&Spending| {
+            let mut places = call.at.iter().map(|it| functions.node(&it.symbol, it.site));
+            within.is_none() || places.any(|place| place == within)
+        };
+        let named = |call: &'db Spending| Some((functions.item(&call.callee)?.name(self.db), call));
+        self.compiled
+            .spending()
+            .iter()
+            .filter(is_within)
+            .filter_map(named)
             .collect()
     }
 

@@ -359,3 +359,42 @@ fn plain(x: f32) -> f32 { return x * x + 1; }",
         assert!(hover.contains(words), "{snippet}: {hover}");
     }
 }
+
+#[test]
+fn a_hover_tells_what_a_tolerance_allowed_and_saved() {
+    let text = "fn gamma(x: f32) -> f32 { return pow(x, 2.2); }
+@tolerance(0.001)
+fn main(@range(0, 1) x: f32, @range(0, 1) y: f32) -> f32x2 {
+    return f32x2(gamma(x), exp(y) > 2 ? 1 : 0);
+}";
+    let mut editor = editor(text);
+    let plain = crate::build(&text.replace("@tolerance(0.001)", ""), "main");
+    let saved = plain.code().len() - crate::build(text, "main").code().len();
+    assert!(saved > 10);
+    for (snippet, parts) in [
+        (
+            "main",
+            [
+                &*format!("The tolerance saves {saved} instructions."),
+                "`pow` was allowed an error of `",
+            ],
+        ),
+        (
+            "gamma(x)",
+            ["`pow` was allowed an error of `", "and saved about "],
+        ),
+        (
+            "pow",
+            ["Under the tolerance of `main`:", "and saved about "],
+        ),
+        (
+            "exp",
+            ["`exp` was allowed no error", "saved nothing: a comparison"],
+        ),
+    ] {
+        let found = hover(&mut editor, snippet);
+        assert!(parts.iter().all(|it| found.contains(it)), "{found}");
+    }
+    editor.replace("a.sl", "@tolerance(0.001)", "");
+    assert!(!(hover(&mut editor, "main") + &hover(&mut editor, "pow")).contains("allowed"));
+}
