@@ -6,8 +6,15 @@ use self::goal::{Goal, interpreter_size};
 use crate::Options;
 use crate::graph::Graph;
 use crate::passes::allocate::{self, Code, Overflow};
-use crate::passes::recompute::{self, IdleInputs};
+use crate::passes::recompute::{self, Effort, IdleInputs};
 use crate::passes::{orient, schedule};
+
+/// Below this many operations, one strategy is tried for a smaller interpreter. A host may compile
+/// such programs in the middle of a frame.
+const SHORT_PROGRAM: usize = 384;
+
+/// Few programs need more registers than this, and they gain the most from fitting it.
+const PATIENT_SIZE: usize = 32;
 
 /// One way to run the graph.
 pub(crate) struct Attempt {
@@ -22,14 +29,17 @@ pub(crate) struct Backend<'g> {
     graph: &'g Graph,
     goal: Goal,
     schedules: Vec<Vec<u32>>,
+    /// The orders that the schedules were made from, until they join them.
+    bases: Vec<Vec<u32>>,
     late: Option<usize>,
     poll: &'g dyn Fn(),
 }
 
 impl<'g> Backend<'g> {
     pub fn new(graph: &'g Graph, options: &Options, poll: &'g dyn Fn()) -> Self {
+        let bases = schedule::base_orders(graph);
         let schedules = match options.optimize {
-            true => schedule::candidates(graph),
+            true => schedule::candidates(graph, &bases),
             false => vec![Vec::from_iter(
                 graph.inputs() as u32..graph.nodes.len() as u32,
             )],
@@ -38,6 +48,7 @@ impl<'g> Backend<'g> {
             graph,
             goal: Goal::of(options),
             schedules,
+            bases,
             late: None,
             poll,
         }
@@ -61,7 +72,7 @@ impl<'g> Backend<'g> {
             return Ok(best);
         }
         if best.code.registers > self.goal.registers {
-            let fitted = self.shortest_fit(self.goal.registers, self.most_added());
+            let fitted = self.shortest_fit(self.goal.registers, self.full_effort());
             best = self.better(best, fitted);
         }
         Ok(self.shrink_interpreter(best))
@@ -80,17 +91,33 @@ impl<'g> Backend<'g> {
             let longest = self.goal.longest_worthwhile(&best.code, size);
             // Recomputing often takes the place of a copy, so it may add more than the difference.
             let most_added = (longest + 2).saturating_sub(self.schedules[0].len());
-            // Most programs are far from fitting, which one try with some slack shows. It is made
-            // with the strategy that wins most often.
-            let late = self.add_base_orders();
-            let Some(first) = self.fit_schedule(late, IdleInputs::Drop, size, most_added * 2)
+            let effort = Effort {
+                most_added: most_added * 2,
+                is_patient: size >= PATIENT_SIZE,
+            };
+            // Most programs are far from fitting, which the strategies that win most often show.
+            let is_short = self.graph.nodes.len() < SHORT_PROGRAM;
+            let likely = [
+                (self.add_base_orders(), IdleInputs::Drop),
+                (best.schedule, IdleInputs::Keep),
+            ];
+            let mut likely = likely.into_iter().take(if is_short { 1 } else { 2 });
+            let Some(mut smaller) = likely.find_map(|it| self.fit_schedule(it, size, effort))
             else {
                 continue;
             };
-            let most_added =
-                most_added.min(first.order.len().saturating_sub(self.schedules[0].len()));
-            let shortest = self.shortest_fit(size, most_added);
-            let smaller = self.better(first, shortest);
+            if !is_short {
+                let added = smaller.order.len().saturating_sub(self.schedules[0].len());
+                let most_added = most_added.min(added);
+                let shortest = self.shortest_fit(
+                    size,
+                    Effort {
+                        most_added,
+                        ..effort
+                    },
+                );
+                smaller = self.better(smaller, shortest);
+            }
             if smaller.code.instructions.len() <= longest {
                 best = self.better(best, Some(smaller));
             }
@@ -100,14 +127,14 @@ impl<'g> Backend<'g> {
 
     /// Fits the program in `limit` registers, or in as few more as a bisection finds.
     fn squeeze(&mut self, mut fewest: Attempt, limit: usize) -> Attempt {
-        let most_added = self.most_added();
-        if let Some(fitted) = self.shortest_fit(limit, most_added) {
+        let effort = self.full_effort();
+        if let Some(fitted) = self.shortest_fit(limit, effort) {
             return fitted;
         }
         let mut too_few = limit;
         while too_few + 1 < fewest.code.registers {
             let middle = too_few.midpoint(fewest.code.registers);
-            let fit = |(schedule, idle)| self.fit_schedule(schedule, idle, middle, most_added);
+            let fit = |strategy| self.fit_schedule(strategy, middle, effort);
             match self.strategies().find_map(fit) {
                 Some(fitted) => fewest = fitted,
                 None => too_few = middle,
@@ -121,16 +148,19 @@ impl<'g> Backend<'g> {
             .flat_map(|schedule| [(schedule, IdleInputs::Keep), (schedule, IdleInputs::Drop)])
     }
 
-    /// How far a program may grow in order to fit the registers that it is asked to.
-    fn most_added(&self) -> usize {
-        1000 + 16 * self.graph.nodes.len()
+    /// The effort for fitting the registers that a program is asked to.
+    fn full_effort(&self) -> Effort {
+        Effort {
+            most_added: 1000 + 16 * self.graph.nodes.len(),
+            is_patient: true,
+        }
     }
 
     /// Running a reader early frees a value that may have been the cheaper one to make again. So the
     /// orders without that join the schedules. Gives the index of the one that makes values late.
     fn add_base_orders(&mut self) -> usize {
         *self.late.get_or_insert_with(|| {
-            let indices = schedule::base_orders(self.graph).into_iter().map(|order| {
+            let indices = std::mem::take(&mut self.bases).into_iter().map(|order| {
                 let known = self.schedules.iter().position(|it| *it == order);
                 self.schedules.extend(known.is_none().then_some(order));
                 known.unwrap_or(self.schedules.len() - 1)
@@ -140,13 +170,13 @@ impl<'g> Backend<'g> {
         })
     }
 
-    fn shortest_fit(&mut self, limit: usize, mut most_added: usize) -> Option<Attempt> {
+    fn shortest_fit(&mut self, limit: usize, mut effort: Effort) -> Option<Attempt> {
         self.add_base_orders();
-        let fits = self.strategies().filter_map(|(schedule, idle)| {
-            let fitted = self.fit_schedule(schedule, idle, limit, most_added)?;
+        let fits = self.strategies().filter_map(|strategy| {
+            let fitted = self.fit_schedule(strategy, limit, effort)?;
             // An order with more operations than this has instructions cannot win.
             let added = (fitted.code.instructions.len()).saturating_sub(self.schedules[0].len());
-            most_added = most_added.min(added + 1);
+            effort.most_added = effort.most_added.min(added + 1);
             Some(fitted)
         });
         fits.min_by_key(|fitted| self.goal.rank(&fitted.code))
@@ -154,10 +184,9 @@ impl<'g> Backend<'g> {
 
     fn fit_schedule(
         &self,
-        schedule: usize,
-        idle_inputs: IdleInputs,
+        (schedule, idle_inputs): (usize, IdleInputs),
         limit: usize,
-        most_added: usize,
+        effort: Effort,
     ) -> Option<Attempt> {
         if limit < self.graph.inputs().max(self.graph.outputs.len()) {
             return None;
@@ -165,7 +194,7 @@ impl<'g> Backend<'g> {
         let within = |registers| {
             (self.poll)();
             let order = &self.schedules[schedule];
-            let order = recompute::run(self.graph, order, registers, idle_inputs, most_added)?;
+            let order = recompute::run(self.graph, order, registers, idle_inputs, effort)?;
             self.attempt(schedule, order, limit).ok()
         };
         // Constant loads or a cycle of moves can take one register more than the values do.

@@ -213,7 +213,11 @@ impl<'r> Run<'r> {
             (Pass::Share, share::run),
             (Pass::Radicand, radicand::run),
         ];
-        let applies = self.options.optimize;
+        let applies = self.options.optimize
+            && (!self.planner.plans.is_empty() || arms::may_apply(&written.graph));
+        if !applies && self.wanted.is_none() {
+            return None;
+        }
         let mut outline = match applies {
             true => tidy::run(written, &mut self.planner),
             false => written.clone(),

@@ -21,7 +21,8 @@ use self::regions::{Reader, Region, WIDE};
 use self::survey::Survey;
 use self::terms::{Term, Terms};
 use crate::Range;
-use crate::op::{Id, Op};
+use crate::graph::{Graph, Node};
+use crate::op::{Fma, Id, Op};
 use crate::origin::Origin;
 use crate::outline::{Outline, Rewriter};
 use crate::plan::Planner;
@@ -31,6 +32,40 @@ const LEAST_CHAIN_SAVING: usize = 6;
 
 /// Routines stay accurate this far outside the range that they were planned for.
 const MARGIN: f32 = 1.0 / (1 << 18) as f32;
+
+/// A quick test that most strict graphs without routines fail: whether an extremum is loose, or is
+/// only compared, or is one of three that only read each other.
+pub(crate) fn may_apply(graph: &Graph) -> bool {
+    let readers = graph.readers();
+    let mut extrema = vec![0_u8; readers.len()];
+    graph.needed(&readers).any(|index| {
+        let Node { op, loose, .. } = graph.nodes[index];
+        let own = |id: Id| {
+            id.node()
+                .filter(|&it| readers[it] == 1)
+                .map_or(0, |it| extrema[it])
+        };
+        let (count, is_enough) = match op {
+            Op::Min(a, b) | Op::Max(a, b) => (1 + own(a) + own(b), loose),
+            Op::Fma(Fma {
+                a,
+                b: Id::ONE | Id::MINUS_ONE,
+                c,
+            }) if a.is_constant() || c.is_constant() => (own(a) + own(c), false),
+            Op::Fmag { guard, .. } => {
+                let compared = graph.op(guard).operands().chain([guard]);
+                (
+                    0,
+                    guard.node().is_some_and(|it| readers[it] == 1)
+                        && compared.map(own).any(|it| it > 0),
+                )
+            }
+            _ => (0, false),
+        };
+        extrema[index] = count;
+        is_enough || count >= 3
+    })
+}
 
 /// `None` if no region gets shorter.
 pub(crate) fn run(old: &Outline, planner: &mut Planner) -> Option<Outline> {

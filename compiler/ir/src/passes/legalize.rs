@@ -4,13 +4,19 @@
 //! this pass a constant stands in `a` only in a plain copy, which is a constant load, and every
 //! other constant is finite. Keeps every value.
 
+use rustc_hash::FxHashMap;
+
 use super::fold;
 use super::order::canonical;
 use crate::graph::Graph;
 use crate::op::{Fma, Id, Op};
 use crate::origin::Origin;
 
+/// For how many operations a uniform stays in a register, as a factor of other literals.
+const LONGEST_REUSE: usize = 512;
+
 pub(crate) fn run(graph: &mut Graph) {
+    let mut loads = FxHashMap::<Id, Id>::default();
     *graph = graph.rewrite(|graph, _, mut node| {
         let origin = node.origin;
         let mut folded = node.op;
@@ -24,7 +30,14 @@ pub(crate) fn run(graph: &mut Graph) {
             && value.a.is_constant()
             && value.copied().is_none()
         {
-            value.a = graph.push(Op::copy(value.a), origin);
+            if value.b.is_uniform() {
+                (value.a, value.b) = (value.b, value.a);
+            }
+            let is_recent = |load: &Id| graph.nodes.len() - load.index() <= LONGEST_REUSE;
+            let earlier = loads.get(&value.a).copied().filter(is_recent);
+            let load = earlier.unwrap_or_else(|| graph.push(Op::copy(value.a), origin));
+            loads.extend(value.a.is_uniform().then_some((value.a, load)));
+            value.a = load;
         }
         graph.push_node(node)
     });

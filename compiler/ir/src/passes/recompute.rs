@@ -26,6 +26,16 @@ const WORK_PER_OPERATION: usize = 1000;
 /// this ends the attempt there.
 const MOST_WORK_AT_ONCE: usize = 1_000_000;
 
+/// The same two for a search that nobody asked for.
+const IMPATIENT_WORK: (usize, usize) = (64, 60_000);
+
+/// When to give up.
+#[derive(Clone, Copy)]
+pub(crate) struct Effort {
+    pub most_added: usize,
+    pub is_patient: bool,
+}
+
 /// Whether an input that nothing needs for now keeps its register, for recomputing from later.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum IdleInputs {
@@ -50,23 +60,27 @@ struct Planner<'g> {
     work: usize,
 }
 
-/// An order that needs at most `registers`, if one is found within `most_added` more operations.
+/// An order that needs at most `registers`, if one is found with that effort.
 pub(crate) fn run(
     graph: &Graph,
     order: &[u32],
     registers: usize,
     idle_inputs: IdleInputs,
-    most_added: usize,
+    effort: Effort,
 ) -> Option<Vec<u32>> {
-    let longest = (order.len() + most_added).min(Limit::Instructions.value());
-    let mut deadline = MOST_WORK_AT_ONCE;
+    let longest = (order.len() + effort.most_added).min(Limit::Instructions.value());
+    let (earned, most_at_once) = match effort.is_patient {
+        true => (WORK_PER_OPERATION, MOST_WORK_AT_ONCE),
+        false => IMPATIENT_WORK,
+    };
+    let mut deadline = most_at_once;
     let mut left = order.len();
     let mut planner = Planner::new(graph, order, idle_inputs);
     let mut result = Vec::with_capacity(order.len());
     while let Some(node) = planner.agenda.begin() {
         if planner.agenda.len() < left {
             left = planner.agenda.len();
-            deadline = (deadline + WORK_PER_OPERATION).min(planner.work + MOST_WORK_AT_ONCE);
+            deadline = (deadline + earned).min(planner.work + most_at_once);
         }
         if result.len() + planner.agenda.len() > longest || planner.work > deadline {
             return None;

@@ -15,11 +15,11 @@ use crate::op::Id;
 const MOST_HOISTED: usize = 32;
 
 /// The orders worth trying.
-pub(crate) fn candidates(graph: &Graph) -> Vec<Vec<u32>> {
+pub(crate) fn candidates(graph: &Graph, bases: &[Vec<u32>]) -> Vec<Vec<u32>> {
     let links = Links::new(graph);
     let mut orders = Vec::new();
-    for base in base_orders(graph) {
-        let order = Scheduler::new(graph, &links).follow(&base);
+    for base in bases {
+        let order = Scheduler::new(graph, &links).follow(base);
         if !orders.contains(&order) {
             orders.push(order);
         }

@@ -54,6 +54,7 @@ struct Use {
 
 /// `None` if nothing can be shared.
 pub(crate) fn run(old: &Outline, planner: &mut Planner) -> Option<Outline> {
+    (old.graph.nodes.iter().filter_map(|node| node.op.as_call())).nth(1)?;
     let mut tree = Tree::default();
     let branches = tree.place(&old.graph);
     let mut uses = vec![Vec::new(); 2 * tree.forks.len() + 1];

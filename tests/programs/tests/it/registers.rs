@@ -73,3 +73,11 @@ fn sums_in_one_loop_keep_pace_with_it() {
     // Two waves of at most 13 instructions and six terms in each round, with nothing made twice.
     assert!(program.code().len() <= 39 * 34, "{}", program.code().len());
 }
+
+#[test]
+fn a_uniform_factor_of_several_numbers_is_loaded_once() {
+    let source = "fn main(v: f32x4, @uniform time: f32) -> f32x4 {
+        return fma(f32x4(0.1, 0.2, 0.3, 0.4), time, v);
+    }";
+    assert_eq!(build(source, Options::default()).code().len(), 5);
+}
