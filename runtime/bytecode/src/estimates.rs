@@ -28,7 +28,7 @@ impl Estimates {
     pub const MAX_WARPS: usize = 64;
 
     /// Each interpreter size with its slow-down, measured on an H100 at 256 instructions.
-    pub const MEASURED_SLOWDOWNS: &[(usize, f32)] = &[(8, 1.0), (16, 1.3), (32, 1.5), (64, 2.3)];
+    pub const MEASURED_SLOWDOWNS: &[(usize, f32)] = &[(8, 1.0), (16, 1.3), (32, 1.5), (64, 2.1)];
 
     /// The estimates for a program with this many registers and this depth.
     pub fn new(registers: usize, depth: usize) -> Self {
