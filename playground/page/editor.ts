@@ -78,8 +78,8 @@ export function explain(view: EditorView): boolean {
   return true;
 }
 
-export async function format(view: EditorView, session: Session): Promise<void> {
-  const changes = valueOf(await session.ask("quick", "format", null));
+export async function rewrite(view: EditorView, session: Session, how: "format" | "fixAll"): Promise<void> {
+  const changes = valueOf(await session.ask("quick", how, null));
   view.dispatch({ changes: changes ?? [] });
 }
 

@@ -6,7 +6,7 @@ import { add } from "../../editors/vscode/preview/dom";
 import type { Answer, Values, Wish } from "../../editors/vscode/preview/messages";
 import { PreviewView } from "../../editors/vscode/preview/view";
 import { Annotations } from "./annotations";
-import { editing, explain, format, reading, select } from "./editor";
+import { editing, explain, reading, rewrite, select } from "./editor";
 import { type Draft, fromBase64, fromFragment, keep, recall, toFragment } from "./keeping";
 import type { Problem, Range } from "./protocol";
 import { Session } from "./session";
@@ -192,7 +192,8 @@ part("open", HTMLButtonElement).onclick = async () => {
 };
 functions.onchange = fastMath.onchange = change;
 problems.onclick = () => openLintPanel(source);
-part("format", HTMLButtonElement).onclick = () => format(source, session);
+part("format", HTMLButtonElement).onclick = () => rewrite(source, session, "format");
+part("fix", HTMLButtonElement).onclick = () => rewrite(source, session, "fixAll");
 part("download", HTMLButtonElement).onclick = async () => {
   const form = part("form", HTMLSelectElement).value;
   if (form === "sl") {

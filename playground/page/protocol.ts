@@ -46,6 +46,7 @@ export interface Questions {
   complete: [number, { typed: Range; candidates: Candidate[] }];
   hover: [number, { range: Range; blocks: Block[] } | null];
   format: [null, Change | null];
+  fixAll: [null, Change | null];
   list: [null, string];
   draw: [Wish, Frame | Probe | null];
   /** The bytes are in base64. */

@@ -11,7 +11,7 @@ use fmag_ide::obstacle::Obstacle;
 use fmag_ide::preview::{Scene, Wish};
 use fmag_ide::values::Run;
 use fmag_ide::values::inputs::Inputs;
-use fmag_ide::{Context, Settings, formatting, hover, imports};
+use fmag_ide::{Context, Settings, fixing, formatting, hover, imports};
 use fmag_lang::{Database, Diagnostic, Edit, Export, Language, Location, Span};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -45,6 +45,7 @@ enum Question {
     Complete(usize),
     Hover(usize),
     Format,
+    FixAll,
     List,
     Draw(Wish),
     /// `fmag`, or a language to export to.
@@ -105,6 +106,9 @@ impl<'db> Page<'db> {
             Question::Hover(at) => self.hover(self.offset(at)).into(),
             Question::Format => formatting::edit(context.source().text())
                 .map(|(span, text)| self.change(span, &text))
+                .into(),
+            Question::FixAll => fixing::fix_all(context)
+                .map(|it| self.change(it.span, &it.text))
                 .into(),
             Question::List => {
                 let listing = self.chosen(|_| true)?.cost()?.listing(LISTED_INSTRUCTIONS);

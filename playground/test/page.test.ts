@@ -25,6 +25,11 @@ fn square(x: f32) -> f32 {
 `;
 const MENDED = SOURCE.replace("gian", "gain");
 
+/** Fitting a curve is a search, so any difference in arithmetic or in random numbers would show. */
+const FITTED = `@tolerance(1e-3)
+fn main(@range(0, 1) x: f32) -> f32x2 { return f32x2(pow(x, 2.2), sin(5 * x) * exp(-x)); }
+`;
+
 function fmagc(args: string[], input?: string): Buffer {
   return execFileSync("fmagc", args, { input, maxBuffer: Infinity, stdio: "pipe" });
 }
@@ -115,6 +120,15 @@ describe("the playground", () => {
     assert.match(String(await downloaded("sl")), /import "std\/noise";[^]*\{\n {4}return value_noise\(p\);\n\}$/);
   });
 
+  it("mends pasted GLSL, and formats it", async () => {
+    await page.goto(address + link("float first(vec2 p){return p.x;}"));
+    await status(/\d problem/);
+    await press("Fix All");
+    await status("No problems");
+    await press("Format");
+    await page.locator(".cm-line", { hasText: /^ {4}return p\.x;/ }).waitFor();
+  });
+
   it("goes from a marked pixel to its NaN, and shows the values there", async () => {
     const text = "fn main(uv: f32x2) -> f32 {\n  let side = floor(uv.x * 2) - 1;\n  if uv.y > 2 { return 7; }\n  return log(side);\n}";
     await page.goto(address + link(text));
@@ -137,6 +151,8 @@ describe("the playground", () => {
         assert.ok(built.equals(await downloaded("fmag")), `${name} ${String(flags)}`);
       }
     }
+    await paste(FITTED);
+    assert.ok(fmagc(["build", "-", "-o", "-", "--fast-math"], FITTED).equals(await downloaded("fmag")));
     await paste(MENDED);
     for (const language of ["c", "glsl", "hlsl", "msl", "wgsl"]) {
       assert.equal(String(await downloaded(language)), String(fmagc(["export", "-", "--lang", language, "--fast-math"], MENDED)));

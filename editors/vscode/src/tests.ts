@@ -130,10 +130,13 @@ export class Tests implements vscode.Disposable {
       const place = answer.errorLocation;
       run.errored(test, message(answer.error, place && new vscode.Location(vscode.Uri.parse(place.uri), toRange(place.range))));
     } else if (answer.ok.passed) {
+      run.appendOutput(`${test.label} holds for ${answer.ok.cases === 1 ? "its one case" : `${answer.ok.cases} cases`}\r\n`, undefined, test);
       run.passed(test, performance.now() - start);
     } else {
       this.failingInputs.set(test, answer.ok.inputs ?? {});
-      run.failed(test, message(answer.ok.message ?? "It gave false."), performance.now() - start);
+      const text = answer.ok.message ?? `${test.label} is false`;
+      run.appendOutput(`${text}\r\n`, undefined, test);
+      run.failed(test, message(text), performance.now() - start);
     }
   }
 

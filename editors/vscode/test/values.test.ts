@@ -64,7 +64,7 @@ describe("an author", () => {
 
   it("clicks a pixel for its values, which dim the rest and follow controls and edits", async () => {
     await click(0.8, 0.3);
-    await line(source, /let\sside.*;.*=\s1\b/).waitFor();
+    await line(source, /let\sside.*;.*=\s1\s*·\s\d+\sinstr/).waitFor();
     await line(source, /log\(depth/).locator(".squiggly-inline-unnecessary").first().waitFor();
     await code.preview().getByRole("spinbutton", { name: "look.gain" }).fill("0.3");
     await line(source, /return\slook\.gain.*0\.6/).waitFor();

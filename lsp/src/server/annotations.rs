@@ -125,6 +125,12 @@ pub fn hints(page: &Page, range: &Range) -> Option<Vec<InlayHint>> {
     let mut hints = values.unwrap_or_default();
     hints.extend(hints::hints(page.context?, asked));
     hints.sort_by_key(|hint| hint.offset);
+    // A value of 1 and then `7 instr` would read as 17.
+    for next in 1..hints.len() {
+        if hints[next - 1].kind == HintKind::Value && hints[next - 1].offset == hints[next].offset {
+            hints[next].label.insert_str(0, "· ");
+        }
+    }
     let convert = |hint: hints::Hint| InlayHint {
         position: page.range(Span::at(hint.offset)).start,
         label: hint.label.into(),
