@@ -9,9 +9,12 @@ use crate::passes::allocate::{self, Code, Overflow};
 use crate::passes::recompute::{self, Effort, IdleInputs};
 use crate::passes::{orient, schedule};
 
-/// Below this many operations, one strategy is tried for a smaller interpreter. A host may compile
-/// such programs in the middle of a frame.
+/// Below this many operations, one strategy is tried for the smallest interpreter. A host may
+/// compile such programs in the middle of a frame.
 const SHORT_PROGRAM: usize = 384;
+
+/// From this many operations on, the search ends at the first size that it misses.
+const LONG_PROGRAM: usize = 4096;
 
 /// Few programs need more registers than this, and they gain the most from fitting it.
 const PATIENT_SIZE: usize = 32;
@@ -96,7 +99,7 @@ impl<'g> Backend<'g> {
                 is_patient: size >= PATIENT_SIZE,
             };
             // Most programs are far from fitting, which the strategies that win most often show.
-            let is_short = self.graph.nodes.len() < SHORT_PROGRAM;
+            let is_short = self.graph.nodes.len() < SHORT_PROGRAM && size == interpreter_size(0);
             let likely = [
                 (self.add_base_orders(), IdleInputs::Drop),
                 (best.schedule, IdleInputs::Keep),
@@ -104,7 +107,10 @@ impl<'g> Backend<'g> {
             let mut likely = likely.into_iter().take(if is_short { 1 } else { 2 });
             let Some(mut smaller) = likely.find_map(|it| self.fit_schedule(it, size, effort))
             else {
-                continue;
+                match self.graph.nodes.len() < LONG_PROGRAM {
+                    true => continue,
+                    false => break,
+                }
             };
             if !is_short {
                 let added = smaller.order.len().saturating_sub(self.schedules[0].len());
