@@ -126,7 +126,7 @@ describe("the playground", () => {
     await press("Fix All");
     await status("No problems");
     await press("Format");
-    await page.locator(".cm-line", { hasText: /^ {4}return p\.x;/ }).waitFor();
+    await source().getByText("fn first(p: f32x2) -> f32 { return p.x; }").waitFor();
   });
 
   it("goes from a marked pixel to its NaN, and shows the values there", async () => {
