@@ -164,6 +164,7 @@ pub(crate) enum Kind {
         inverse: Id,
     },
     KnownInverse(Id),
+    Sharpen(Id),
     IsFast,
     Observe(Box<[Id]>),
 }
@@ -190,7 +191,9 @@ impl Kind {
             Self::Call { arguments: ids, .. } | Self::Observe(ids) => {
                 ids.iter_mut().for_each(|id| *id = f(*id));
             }
-            Self::RangeOf(value) | Self::KnownInverse(value) => *value = f(*value),
+            Self::RangeOf(value) | Self::KnownInverse(value) | Self::Sharpen(value) => {
+                *value = f(*value);
+            }
             Self::WithInverse { value, inverse } => (*value, *inverse) = (f(*value), f(*inverse)),
             Self::Assume { value, low, high } => {
                 (*value, *low, *high) = (f(*value), f(*low), f(*high));

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::function::Kind;
 use crate::routine::Fact;
-use crate::{CompileError, Function, Limit, Module, Place, Site};
+use crate::{CompileError, Function, Limit, Module, Place, Site, Tolerance};
 
 pub(crate) struct Linked<'m> {
     pub function: &'m Function,
@@ -12,6 +12,16 @@ pub(crate) struct Linked<'m> {
     pub callees: Vec<usize>,
     /// A lower bound on the steps that inlining takes. It is `None` until the callees are linked.
     least_steps: Option<usize>,
+    /// Whether it can reach another function that has a tolerance.
+    pub reaches_tolerance: bool,
+}
+
+impl Linked<'_> {
+    /// Only the innermost tolerance is spent. An outer one is a promise against the build with the
+    /// inner curves, and spending it could change which those are.
+    pub fn tolerance(&self) -> Option<Tolerance> {
+        self.function.tolerance.filter(|_| !self.reaches_tolerance)
+    }
 }
 
 /// The entry function, at index 0, and all that it calls. A routine's helpers join when asked for.
@@ -75,6 +85,7 @@ impl<'m> Linker<'m> {
             function,
             callees: Vec::new(),
             least_steps: None,
+            reaches_tolerance: false,
         }));
         (index, index == next)
     }
@@ -85,7 +96,11 @@ impl<'m> Linker<'m> {
         while let Some(&caller) = path.last() {
             let linked = &self.linked[caller];
             let Some(symbol) = linked.function.callees.get(linked.callees.len()) else {
+                let mut callees = linked.callees.iter().map(|&callee| &self.linked[callee]);
+                let reaches =
+                    callees.any(|it| it.reaches_tolerance || it.function.tolerance.is_some());
                 self.linked[caller].least_steps = Some(check_calls(&self.linked, linked)?);
+                self.linked[caller].reaches_tolerance = reaches;
                 path.pop();
                 continue;
             };

@@ -3958,12 +3958,28 @@ b0:
     %3 = sub %2, %0 loose
     %4 = sub %1, %0 loose
     %6 = call div(%3, %4)
-    %8 = call saturate(%6)
-    %9 = fma %8, -2.0, 3.0
-    %10 = mul %8, %9
-    %11 = mul %8, %10
-    %12 = assume %11, 0.0, 1.0
-    return %12
+    %7 = sub %1, %0 loose
+    %9, %10, %11 = range_of %7
+    %12 = sub %9, 0.0 loose
+    %13 = select 0.0, 1.0, %12
+    %14 = neg %10 loose
+    %15 = select 0.0, 1.0, %14
+    %16 = select %15, 0.0, %13
+    branch %16, b1, b2
+b1:
+    %17 = select %6, 0.0, %6
+    %18 = min %17, 1.0 loose
+    jump b3
+b2:
+    %20 = call saturate(%6)
+    jump b3
+b3:
+    %21 = phi b1 %18, b2 %20
+    %22 = fma %21, -2.0, 3.0
+    %23 = mul %21, %22
+    %24 = mul %21, %23
+    %25 = assume %24, 0.0, 1.0
+    return %25
 }
 
 fn sqrt(x: 1) -> (1) precise library routine(meaning root, monotone rising, native sqrt, domain _is_not_negative, derivative _sqrt_slope, error _few_ulp, divides _over_root) {

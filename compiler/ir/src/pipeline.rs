@@ -193,9 +193,10 @@ impl<'r> Run<'r> {
         let inlined = inline::run(&mut self.planner, &request, Calls::KeepRoutines)?;
         let mut cfg = inlined.cfg;
         self.after(Pass::Inline, &cfg);
-        self.optional(Pass::Ranges, &mut cfg, |cfg| {
-            ranges::run(&mut cfg.graph, &inlined.findings)
-        });
+        if ranges::is_wanted(&cfg.graph, self.options.optimize) {
+            ranges::run(&mut cfg.graph, &inlined.findings);
+        }
+        self.after(Pass::Ranges, &cfg);
         self.optional(Pass::Ternary, &mut cfg, ternary::run);
         let outline = Outline::new(if_convert::run(cfg), &inlined.analysis);
         self.after(Pass::IfConvert, &outline.graph);

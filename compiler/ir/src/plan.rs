@@ -299,7 +299,7 @@ impl<'m> Planner<'m> {
             }
             error
         })?;
-        if self.optimize {
+        if ranges::is_wanted(&inlined.cfg.graph, self.optimize) {
             ranges::run(&mut inlined.cfg.graph, &inlined.findings);
             ternary::run(&mut inlined.cfg);
         }

@@ -116,10 +116,14 @@ fn remap(x: f32, from_low: f32, from_high: f32, to_low: f32, to_high: f32) -> f3
 
 /// A smooth rise from 0 at `low` to 1 at `high`: `t * t * (3 - 2 * t)` of the clamped position `t`.
 ///
-/// Edges: with `low` above `high` it falls instead. Constant edges save a division. In strict math
-/// a NaN gives 0, and so does an `x` that equals both edges.
+/// Edges: with `low` above `high` it falls instead. Constant edges save a division. An `x` that
+/// equals both edges gives 0, and in strict math so does a NaN.
 fn smoothstep(low: f32, high: f32, x: f32) -> f32 {
-    let t = saturate((x - low) / (high - low));
+    let position = (x - low) / (high - low);
+    let (narrowest, widest, _least) = range_of(high - low);
+    // Edges that can meet give 0 / 0, which only a choice is sure to turn into 0.
+    let can_meet = narrowest <= 0 && widest >= 0;
+    let t = can_meet ? __min(select(position, 0, position), 1) : saturate(position);
     return assume(fma(t, fma(t, fma(t, -2, 3), 0), 0), 0, 1);
 }
 

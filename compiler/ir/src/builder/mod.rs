@@ -241,6 +241,13 @@ impl FunctionBuilder {
         self.push(Kind::KnownInverse(self.id(value)?))
     }
 
+    /// Gives `value` back for code that jumps at whole numbers. A fast quotient or root behind it
+    /// becomes strict, as it does for `floor`.
+    #[doc(hidden)]
+    pub fn sharpen(&mut self, value: Value) -> Result<Value, BuildError> {
+        self.push(Kind::Sharpen(self.id(value)?))
+    }
+
     /// The constant 1 under fast math and 0 otherwise.
     pub fn is_fast(&mut self) -> Result<Value, BuildError> {
         self.push(Kind::IsFast)

@@ -10,6 +10,7 @@ mod control;
 mod knowledge;
 mod marks;
 mod routines;
+mod sharpen;
 
 use rustc_hash::FxHashMap;
 
@@ -280,6 +281,9 @@ impl<'p, 'm> Inliner<'p, 'm> {
             Kind::KnownInverse(value) => {
                 let offered = self.known_inverse(self.operand(frame, value));
                 self.values[slot] = offered.unwrap_or(Value::Number(0.0));
+            }
+            Kind::Sharpen(value) => {
+                self.values[slot] = self.sharpen(frame, self.operand(frame, value), *site)?;
             }
             Kind::IsFast => self.values[slot] = Value::Number(f32::from(frame.mode.fast)),
             Kind::RangeOf(value) => {

@@ -13,6 +13,11 @@ pub(crate) struct Finding {
     pub op: Op,
 }
 
+/// At a kink, the pass settles which slope a derivative has, and that must not depend on the level.
+pub(crate) fn is_wanted(graph: &Graph, optimize: bool) -> bool {
+    optimize || graph.has_variables()
+}
+
 pub(crate) fn run(graph: &mut Graph, findings: &[Finding]) {
     for finding in findings {
         graph.nodes[finding.node.index()].op = finding.op;

@@ -68,8 +68,12 @@ pub(crate) fn run(
     let (outline, quotients) = Quotients::split(outline, planner)?;
     let graph = &outline.graph;
     let mut spender = Spender::new(&outline, planner);
+    let is_outer = entry.is_some() && spender.planner.linker[0].reaches_tolerance;
     for &output in &graph.outputs {
-        spender.promise(output, entry);
+        match is_outer {
+            true => spender.refuse(output, Obstacle::InnerTolerance),
+            false => spender.promise(output, entry),
+        }
     }
     for (index, node) in graph.operations().rev() {
         match node.op {

@@ -248,6 +248,7 @@ impl<'t> Reader<'t> {
                 return Ok(self.builder.with_inverse(values[0], values[1])?);
             }
             ("known_inverse", [_]) => return Ok(self.builder.known_inverse(values[0])?),
+            ("sharpen", [_]) => return Ok(self.builder.sharpen(values[0])?),
             ("variable", [_]) => return Ok(self.builder.variable(values[0])?),
             ("gradient", [_, _]) => return Ok(self.builder.gradient(values[0], values[1])?),
             ("copy", &[a]) => Op::copy(a),

@@ -155,6 +155,7 @@ impl Function {
                 index..index + 1,
                 format!("known_inverse {}", show(&[value])),
             ),
+            Kind::Sharpen(value) => (index..index + 1, format!("sharpen {}", show(&[value]))),
             Kind::IsFast => (index..index + 1, "is_fast".to_owned()),
             Kind::Observe(_) => return Ok(()),
         };

@@ -86,7 +86,7 @@ impl Trace {
             _ => None,
         }));
         cfg.graph.outputs = slots;
-        if options.optimize {
+        if ranges::is_wanted(&cfg.graph, options.optimize) {
             ranges::run(&mut cfg.graph, &inlined.findings);
             ternary::run(&mut cfg);
         }

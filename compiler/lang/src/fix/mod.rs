@@ -122,16 +122,42 @@ fn guarded_precision(words: &Words) -> Option<Span> {
 fn depends_on_rows(words: &Words) -> bool {
     let types = (0..words.len()).filter(|&at| habits::is_hlsl_matrix(words.text(at)));
     let names = types.map(|at| at + usize::from(words.kind(at + 1) == T::Name));
-    let names: rustc_hash::FxHashSet<_> = names.map(|at| words.text(at)).collect();
+    let mut names: rustc_hash::FxHashSet<_> = names.map(|at| words.text(at)).collect();
     let is_product = |at| matches!(words.kind(at), T::Star | T::StarEqual);
     (1..words.len()).any(|at| {
-        let end = match words.kind(at + 1) {
-            T::OpenParen => words.partner(at + 1),
-            _ => at,
+        let Some(mut end) = end_of_matrix(words, at, &names) else {
+            return false;
         };
-        names.contains(words.text(at))
-            && (is_product(at - 1) || is_product(end + 1) || words.kind(end + 1) == T::OpenBracket)
+        let mut before = at - 1;
+        let is_group =
+            |open: usize| words.kind(open) == T::OpenParen && words.kind(open - 1) != T::Name;
+        while before > 0 && (words.kind(before) == T::Minus || is_group(before)) {
+            if words.kind(before) == T::OpenParen {
+                end = words.partner(before);
+            }
+            before -= 1;
+        }
+        if before > 0 && words.kind(before) == T::Equal {
+            names.insert(words.text(before - 1));
+        }
+        is_product(before) || is_product(end + 1) || words.kind(end + 1) == T::OpenBracket
     })
+}
+
+/// The last word of the HLSL matrix that starts here, if one does. It is one of `names`, or a call
+/// that makes a matrix of matrices.
+fn end_of_matrix(words: &Words, at: usize, names: &rustc_hash::FxHashSet<&str>) -> Option<usize> {
+    let end = match words.kind(at + 1) {
+        T::OpenParen => words.partner(at + 1),
+        _ => at,
+    };
+    let is_named = |at: usize| names.contains(words.text(at));
+    let is_matrix = match words.text(at) {
+        "transpose" | "inverse" => (at..end).any(is_named),
+        "mul" => is_named(at + 2) && end > at + 2 && is_named(end - 1),
+        _ => is_named(at),
+    };
+    is_matrix.then_some(end)
 }
 
 fn touches_rows(diagnostic: &Diagnostic) -> bool {

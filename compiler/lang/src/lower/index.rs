@@ -18,10 +18,10 @@ impl<'db> Lowerer<'db> {
     /// The scalars of the element that an index names.
     pub(super) fn look_up(
         &mut self,
-
         index: Scalar,
         candidates: &Candidates,
     ) -> Outcome<'db, Vec<Scalar>> {
+        let index = self.sharpen(index)?;
         if candidates[0].len() < FEWEST_HALVED {
             return self.step_through(index, candidates);
         }
@@ -110,6 +110,7 @@ impl<'db> Lowerer<'db> {
 
     /// For each element, a guard that holds where the index names it.
     pub(super) fn hits(&mut self, index: Scalar, count: usize) -> Outcome<'db, Vec<Scalar>> {
+        let index = self.sharpen(index)?;
         let (mut hits, mut reached) = (Vec::new(), Scalar::Known(1.0));
         for next in 1..count {
             let has_passed = self.has_reached(index, next)?;
@@ -118,6 +119,16 @@ impl<'db> Lowerer<'db> {
         }
         hits.push(reached);
         Ok(hits)
+    }
+
+    /// The library's own tables blend across their joints, and need no exact index.
+    fn sharpen(&mut self, index: Scalar) -> Outcome<'db, Scalar> {
+        match index {
+            Scalar::Value(value) if !self.item.file(self.db).is_library(self.db) => self
+                .build(|builder| builder.sharpen(value))
+                .map(Scalar::Value),
+            _ => Ok(index),
+        }
     }
 
     fn has_reached(&mut self, index: Scalar, element: usize) -> Outcome<'db, Scalar> {

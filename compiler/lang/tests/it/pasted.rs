@@ -252,7 +252,13 @@ fn matrices() {
 
 #[test]
 fn an_hlsl_matrix_that_is_indexed_or_multiplied_keeps_its_error() {
-    for used in ["m[0].y", "mul(m * m, float2(x, y)).x"] {
+    for used in [
+        "m[0].y",
+        "mul(m * m, float2(x, y)).x",
+        "transpose(m)[0][1]",
+        "(m)[0][1]",
+        "mul(m, m)[0][1]",
+    ] {
         let text = fix(&GLSL.replace(
             '$',
             &format!("float2x2 m = float2x2(1, 2, 3, 4); return {used};"),
@@ -260,6 +266,8 @@ fn an_hlsl_matrix_that_is_indexed_or_multiplied_keeps_its_error() {
         assert!(text.contains("float2x2(1, 2, 3, 4)"), "{text}");
         assert!(render(&check(&text)).contains("rows first"), "{text}");
     }
+    let text = fix(&WGSL.replace('$', "let m = float2x2(1, 2, 3, 4); return m[0][1];"));
+    assert!(text.contains("float2x2(1, 2, 3, 4)"), "{text}");
 }
 
 #[test]

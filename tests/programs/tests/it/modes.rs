@@ -10,13 +10,17 @@ const FAST: Options = STRICT.with_fast_math(true);
 #[test]
 fn a_fast_routine_does_not_fall_short_of_a_jump() {
     type Case = (&'static str, fn(f32) -> ([f32; 2], f32));
-    let cases: [Case; 8] = [
+    let cases: [Case; 12] = [
         ("floor(a / b)", |n| ([3.0 * n, n], 3.0)),
         ("ceil(a / b)", |n| ([n, n], 1.0)),
         ("trunc(a / b)", |n| ([-n, n], -1.0)),
         ("fract(a / b)", |n| ([7.0 * n, n], 0.0)),
         ("floor(a / 41)", |n| ([41.0 * n, 0.0], n)),
         ("floor(a / 12)", |n| ([12.0 * n, 0.0], n)),
+        ("floor(a / b * 4)", |n| ([n, n], 4.0)),
+        ("floor(min(a / b, 5) + 1)", |n| ([n, n], 2.0)),
+        ("[10, 20][a / b]", |n| ([n, n], 20.0)),
+        ("[10, 20][a / 41]", |_| ([41.0, 0.0], 20.0)),
         ("floor(sqrt(a))", |n| ([n * n, 0.0], n)),
         ("floor(log2(a))", |n| ([n.exp2(), 0.0], n)),
     ];
@@ -49,4 +53,38 @@ fn a_mode_with_all_reaches_the_callees_that_choose_none() {
     assert_eq!(length("@fast(all)", "@precise(all)", "", STRICT), 2);
     assert_eq!(length("@precise", "", "", FAST), 1);
     assert_eq!(length("@precise(all)", "", "", FAST), 2);
+}
+
+#[test]
+fn edges_that_meet_give_zero_in_either_mode() {
+    let source =
+        "fn main(@range(0, 1) b: f32, d: f32) -> f32 { return smoothstep(0, b, max(d, 0)); }";
+    for options in [STRICT, FAST, FAST.with_optimize(false)] {
+        let found = fmag_vm::evaluate(&build(source, options), &[0.0, -1.0]).unwrap();
+        assert_eq!(found, [0.0]);
+    }
+}
+
+#[test]
+fn a_slope_at_the_end_of_a_range_is_the_inner_one_at_every_level() {
+    for value in ["saturate(x)", "abs(x)"] {
+        let source =
+            format!("fn main(@range(0, 1) x: f32) -> f32 {{ return gradient({value}, x); }}");
+        for options in [STRICT, STRICT.with_optimize(false)] {
+            let found = fmag_vm::evaluate(&build(&source, options), &[0.0]).unwrap();
+            assert_eq!(found, [1.0], "{value}");
+        }
+    }
+}
+
+#[test]
+fn code_that_is_chosen_for_a_constant_keeps_its_slope() {
+    let source = "
+        fn scaled(x: f32, gain: f32) -> f32 {
+            let (low, high, _) = range_of(gain);
+            return low == 0 && high == 0 ? 0 : x * gain;
+        }
+        fn main(x: f32) -> f32 { let gain = 0; return gradient(scaled(x, gain), gain); }";
+    let found = fmag_vm::evaluate(&build(source, STRICT), &[3.0]).unwrap();
+    assert_eq!(found, [3.0]);
 }

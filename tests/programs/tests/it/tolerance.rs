@@ -237,3 +237,16 @@ fn the_grade_example_loses_over_half_its_length() {
         );
     }
 }
+
+#[test]
+fn an_outer_tolerance_leaves_the_inner_curves_as_they_are() {
+    let source = "
+        @tolerance(0.05) fn root(x: f32) -> f32 { return sqrt(x); }
+        fn main(@range(0, 1) x: f32, @range(0, 1) y: f32) -> (f32, f32) {
+            return (root(x) * 100, sqrt(x) * y);
+        }";
+    let outer = compiled(source, FAST.with_tolerance(Tolerance::new(0.01, 0.0)));
+    assert_eq!(outer.program, compiled(source, FAST).program);
+    let mut obstacles = outer.spending().iter().map(|call| call.obstacle);
+    assert!(obstacles.any(|it| it == Some(Obstacle::InnerTolerance)));
+}

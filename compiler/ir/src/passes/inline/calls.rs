@@ -77,7 +77,7 @@ impl<'m> Inliner<'_, 'm> {
             if is_trace && !self.planner.linker[callee].function.library {
                 self.mark(frame, Event::Call { callee }, site, &[]);
             }
-            if self.planner.linker[callee].function.tolerance.is_some() {
+            if self.planner.linker[callee].tolerance().is_some() {
                 self.bound_passing(None, call);
             }
             self.callers.push(*frame);
@@ -127,7 +127,7 @@ impl<'m> Inliner<'_, 'm> {
         if self.traces(frame) {
             self.mark(frame, Event::Return, Site::default(), &[]);
         }
-        if let tolerance @ Some(_) = frame.function.tolerance {
+        if let tolerance @ Some(_) = self.planner.linker[frame.index].tolerance() {
             self.bound_passing(tolerance, frame.call);
         }
         let Frame { base, .. } = *frame;

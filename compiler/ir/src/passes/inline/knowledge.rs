@@ -34,7 +34,13 @@ impl Inliner<'_, '_> {
         let known = self.range(value);
         // Equal bounds are read as "is this constant".
         let is_usable = known.low < known.high || known.constant().is_some();
-        let range = if is_usable { known } else { Range::ANY };
+        let mut range = if is_usable { known } else { Range::ANY };
+        // Code that is chosen for a constant may drop a term that has a slope.
+        if let (Value::Node(id), Some(number)) = (value, range.constant())
+            && self.may_have_slope(self.analysis.dependence(id))
+        {
+            range = Range::between(number.next_down(), number.next_up());
+        }
         let answer = [range.low, range.high, range.least.min(f32::MAX)];
         self.passing.clear();
         self.passing.extend(answer.map(Value::of));

@@ -3,7 +3,7 @@
 use super::{Frame, Inliner, Value};
 use crate::op::{Call, Fma, Op};
 use crate::origin::Origin;
-use crate::plan::{Argument, Mode, Request};
+use crate::plan::{Argument, Request};
 use crate::routine::{Meaning, Routine, Shape};
 use crate::{CompileError, Site};
 
@@ -24,7 +24,7 @@ impl Inliner<'_, '_> {
         }
         let facts = self.planner.linker[routine].function.routine();
         if let Some(Shape::Steps | Shape::Teeth) = facts.and_then(Routine::shape) {
-            self.passing[0] = self.strictly(self.passing[0])?;
+            self.passing[0] = self.sharpen(frame, self.passing[0], site)?;
         }
         let dependence = self.passing_dependence();
         let (ids, origin) = (self.passing_ids(), self.origin(frame, site));
@@ -64,47 +64,10 @@ impl Inliner<'_, '_> {
         Ok(())
     }
 
-    fn push_call(&mut self, call: Call, loose: bool, origin: Origin) -> Value {
+    pub(super) fn push_call(&mut self, call: Call, loose: bool, origin: Origin) -> Value {
         let estimate = self.planner[call].results[usize::from(call.result)].1;
         (self.analysis).push_estimated(&self.graph, (Op::Call(call), loose), estimate);
         Value::Node(self.push(Op::Call(call), loose, origin))
-    }
-
-    /// A fast quotient, root or logarithm may fall just short of a whole number, and a routine
-    /// that jumps there would be off by a whole step. So it gets the strict one. The library
-    /// allows for the errors of its own calls.
-    fn strictly(&mut self, value: Value) -> Result<Value, CompileError> {
-        let Value::Node(id) = value else {
-            return Ok(value);
-        };
-        let source = self.graph.source(id);
-        let is_rough = |&call: &Call| {
-            let request = &self.planner[call].request;
-            match (self.planner.routine(call).meaning(), &request.arguments[..]) {
-                (Some(Meaning::Quotient), &[_, Argument::Number(b)]) if inverts_closely(b) => false,
-                (meaning, _) => meaning.is_some() && request.mode.fast,
-            }
-        };
-        let Some(rough) = self.graph.op(source).as_call().filter(is_rough) else {
-            return Ok(value);
-        };
-        let origin = self.graph.nodes[source.index()].origin;
-        let caller = self.planner.origins.function(origin);
-        if caller.is_some_and(|index| self.planner.linker[index].function.library) {
-            return Ok(value);
-        }
-        let request = Request {
-            mode: Mode::STRICT,
-            ..self.planner[rough].request.clone()
-        };
-        let call = self.planner.call(request, rough.arguments(), origin)?;
-        let [rough, exact] = [rough, call].map(|it| self.planner[it].results[0].1.range);
-        // The other readers get it too, unless they have counted on a narrower range.
-        if rough.covers(exact) {
-            let node = &mut self.graph.nodes[source.index()];
-            (node.op, node.loose) = (Op::Call(call), false);
-        }
-        Ok(self.push_call(call, false, origin))
     }
 
     /// In fast math, the product with the inverse that `with_inverse` offered for a divisor.
@@ -115,9 +78,4 @@ impl Inliner<'_, '_> {
         (meaning == Some(Meaning::Quotient))
             .then(|| Fma::product(self.id(dividend), self.id(inverse)))
     }
-}
-
-/// Whether the product with the rounded reciprocal gives each quotient that is an `f32`.
-fn inverts_closely(divisor: f32) -> bool {
-    divisor.mul_add(divisor.recip(), -1.0).abs() <= f32::EPSILON / 4.0
 }
