@@ -296,6 +296,10 @@ impl Db for Database {
         route.file(self)
     }
 
+    fn list(&self, folder: &Path) -> Vec<host::Entry> {
+        self.host.list(folder)
+    }
+
     fn count_code(&self, operations: usize) {
         self.code_made.fetch_add(operations, Ordering::Relaxed);
     }

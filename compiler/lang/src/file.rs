@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::Source;
 use crate::definition::Definition;
-use crate::host::Unreadable;
+use crate::host::{Entry, Unreadable};
 use crate::limits::MAX_ITEMS;
 use crate::parse::{Piece, split_again};
 
@@ -23,6 +23,10 @@ pub trait Db: salsa::Database {
 
     /// The file of the standard library with a name such as `std/noise`.
     fn library_file(&self, name: &str) -> Option<File>;
+
+    /// What a folder holds. No query runs again when that changes, so it is good only for guesses.
+    #[doc(hidden)]
+    fn list(&self, folder: &Path) -> Vec<Entry>;
 
     /// Adds to [`code_made`](crate::Database::code_made).
     fn count_code(&self, operations: usize);

@@ -1,4 +1,4 @@
-//! Finds the divisions of integers in pasted code. Here `/` keeps the fraction, so they need `trunc`.
+//! The integers of pasted code. Here `/` keeps the fraction and `010` is ten, so both are rewritten.
 
 use rustc_hash::FxHashMap;
 
@@ -9,7 +9,7 @@ use crate::{Span, habits};
 /// What a number is in its own language. An expression is the greatest of its parts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Class {
-    /// Written without a point. In C and its like that makes an integer, but not here.
+    /// Written without a point. In C and WGSL that makes an integer, but not here.
     Whole,
     Integer,
     Other,
@@ -18,7 +18,49 @@ enum Class {
 /// An operand with more tokens is taken for no integer, which keeps the time linear.
 const LONGEST: usize = 256;
 
+/// The octal literals, in decimal, if the text declares anything as C does.
+pub(super) fn octals(words: &Words) -> Vec<(Span, String)> {
+    let is_c = |at| habits::type_name(words.text(at)).is_some() && words.kind(at + 1) == T::Name;
+    let decimal = |at| {
+        let digits = words.text(at).trim_end_matches(['u', 'U']);
+        let value = u32::from_str_radix(digits.strip_prefix('0')?, 8).ok()?;
+        Some((words.span(at), value.to_string()))
+    };
+    match (0..words.len()).any(is_c) {
+        true => (0..words.len()).filter_map(decimal).collect(),
+        false => Vec::new(),
+    }
+}
+
+/// Whether a spelling of WGSL's own starts at a token.
+fn is_wgsl_spelling(words: &Words, at: usize) -> bool {
+    let (text, is_generic) = (words.text(at), words.kind(at + 1) == T::Less);
+    match text {
+        "i32" | "u32" => true,
+        "array" | "var" => is_generic,
+        "for" => words.kind(at + 1) == T::OpenParen && words.kind(at + 2) == T::Var,
+        "@" => matches!(
+            words.text(at + 1),
+            "location" | "builtin" | "group" | "must_use"
+        ),
+        _ if words.kind(at) == T::Number => text.ends_with(['u', 'i']),
+        _ => {
+            (text.starts_with("vec") || text.starts_with("mat"))
+                && habits::type_name(text).is_some()
+                && (is_generic || text.ends_with(['f', 'h', 'i', 'u']))
+        }
+    }
+}
+
 pub(super) fn divisions(words: &Words) -> Vec<(Span, String)> {
+    let has_conversions =
+        (0..words.len()).any(|at| words.text(at) == "f32" && words.kind(at + 1) == T::OpenParen);
+    let is_stage = |at| {
+        words.kind(at) == T::At && matches!(words.text(at + 1), "fragment" | "vertex" | "compute")
+    };
+    // One stray `vec2f` must not change what `1 / 4` means.
+    let is_wgsl =
+        (0..words.len()).any(|at| is_stage(at) || has_conversions && is_wgsl_spelling(words, at));
     let mut scanner = Scanner {
         words,
         names: FxHashMap::default(),
@@ -28,8 +70,8 @@ pub(super) fn divisions(words: &Words) -> Vec<(Span, String)> {
         parens: 0,
         is_c_function: false,
         is_struct: false,
-        has_conversions: (0..words.len())
-            .any(|at| words.text(at) == "f32" && words.kind(at + 1) == T::OpenParen),
+        has_conversions,
+        is_wgsl,
         edits: Vec::new(),
     };
     (0..words.len()).for_each(|at| scanner.visit(at));
@@ -49,6 +91,7 @@ struct Scanner<'a> {
     is_struct: bool,
     /// Whether there is an `f32(…)`, without which WGSL can do little with an integer.
     has_conversions: bool,
+    is_wgsl: bool,
     edits: Vec<(Span, String)>,
 }
 
@@ -99,6 +142,8 @@ impl<'a> Scanner<'a> {
                     words.kind(at.wrapping_sub(3)) == T::For && self.before(at) == T::Var;
                 match self.value(at + 2, self.list_item_end(at + 2)) {
                     Class::Whole if is_index && self.has_conversions => Class::Integer,
+                    // Only a constant stays abstract.
+                    Class::Whole if self.is_wgsl && self.before(at) != T::Const => Class::Integer,
                     class => class,
                 }
             }
@@ -180,11 +225,25 @@ impl<'a> Scanner<'a> {
             return Class::Other;
         }
         while at < end {
+            if at == start
+                || matches!(
+                    self.before(at),
+                    T::OpenParen | T::Comma | T::Question | T::Colon
+                )
+            {
+                at = self.past_conditions(at, end);
+            }
             let text = words.text(at);
             let class = match words.kind(at) {
                 T::Number if text.ends_with(['u', 'U', 'i']) => Class::Integer,
                 T::Number if text.parse::<u64>().is_ok() || text.starts_with("0x") => Class::Whole,
                 T::Name if matches!(text, "abs" | "min" | "max" | "clamp" | "sign") => Class::Whole,
+                T::Name if text == "select" && words.kind(at + 1) == T::OpenParen => {
+                    let first = at + 2;
+                    let choices_end = self.list_item_end(self.list_item_end(first) + 1);
+                    at = words.partner(at + 1).max(choices_end);
+                    self.value(first, choices_end.min(end))
+                }
                 T::Name => {
                     let own = self.names.get(text).and_then(|it| it.last()).copied();
                     let (last, mut class) = (
@@ -203,12 +262,26 @@ impl<'a> Scanner<'a> {
                     class
                 }
                 T::Plus | T::Minus | T::Star | T::Slash | T::Percent => Class::Whole,
-                T::OpenParen | T::CloseParen | T::Comma => Class::Whole,
+                T::OpenParen | T::CloseParen | T::Comma | T::Colon => Class::Whole,
                 _ => Class::Other,
             };
             (whole, at) = (whole.max(class), at + 1);
         }
         whole
+    }
+
+    /// Past each `condition ?` that starts at a token. Only the arms give a `?:` its class.
+    fn past_conditions(&self, mut start: usize, end: usize) -> usize {
+        let mut at = start;
+        while at < end {
+            match self.words.kind(at) {
+                T::Question => start = at + 1,
+                T::Colon | T::Comma | T::CloseParen | T::CloseBracket => break,
+                _ => {}
+            }
+            at = self.words.partner(at) + 1;
+        }
+        start
     }
 
     /// Past the operand that starts at a token, with its sign and its suffixes.
@@ -256,7 +329,7 @@ impl<'a> Scanner<'a> {
 
     fn truncates(&self, left: Class, right: Class) -> bool {
         match left.max(right) {
-            Class::Whole => self.is_c_function,
+            Class::Whole => self.is_c_function || self.is_wgsl,
             class => class == Class::Integer,
         }
     }

@@ -26,6 +26,12 @@ pub fn fixed(db: &mut Database, file: File) -> String {
         return text;
     }
     // The first fixes erase the types of other languages, so what depends on those comes before.
+    let octals = integers::octals(&Words::of(&text));
+    if !octals.is_empty() {
+        text = applied(&text, octals);
+        let contents = Contents::new(file.path(db), Ok(text.clone()));
+        file.set_contents(db).to(contents);
+    }
     let words = Words::of(&text);
     let (mut edits, keeps_rows) = (integers::divisions(&words), depends_on_rows(&words));
     edits.extend(guarded_precision(&words).map(|span| (span, String::new())));

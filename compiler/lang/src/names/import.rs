@@ -147,15 +147,47 @@ fn find(db: &dyn Db, importer: File, path: &str) -> Option<File> {
 
 /// Where an import is looked for, in order.
 fn places<'a>(db: &'a dyn Db, importer: File, path: &'a str) -> impl Iterator<Item = PathBuf> {
+    roots(db, importer, path).map(move |folder| folder.join(path))
+}
+
+/// The folders that a path may start from.
+fn roots<'a>(db: &'a dyn Db, importer: File, path: &str) -> impl Iterator<Item = &'a Path> {
     let is_bare = matches!(
         Path::new(path).components().next(),
         Some(Component::Normal(_))
     );
     let others = importer.search_paths(db).iter().filter(move |_| is_bare);
-    let folders = [importer.folder(db)]
+    [importer.folder(db)]
         .into_iter()
-        .chain(others.map(PathBuf::as_path));
-    folders.map(move |folder| folder.join(path))
+        .chain(others.map(PathBuf::as_path))
+}
+
+/// The path with the closest name that is there in place of each that is not.
+fn respelt(db: &dyn Db, root: &Path, path: &str) -> Option<String> {
+    /// Each part costs a listing.
+    const MOST_PARTS: usize = 16;
+    let parts = Vec::from_iter(path.strip_suffix(".sl").unwrap_or(path).split('/'));
+    let mut meant = String::new();
+    for (index, &part) in parts.iter().enumerate().take(MOST_PARTS) {
+        let is_folder = index + 1 < parts.len();
+        let entries = db.list(&Path::new(".").join(root).join(&meant));
+        let fitting = entries.iter().filter(|it| it.is_folder == is_folder);
+        let names = fitting.filter_map(|it| match is_folder {
+            true => Some(it.name.as_str()),
+            false => it.name.strip_suffix(".sl"),
+        });
+        let is_there = matches!(part, "" | "." | "..") || names.clone().any(|it| it == part);
+        meant += if is_there {
+            part
+        } else {
+            spelling::closest(part, names)?
+        };
+        if !is_folder {
+            return Some(meant + ".sl");
+        }
+        meant.push('/');
+    }
+    None
 }
 
 /// The files that a file's imports name, whether or not they can be imported.
@@ -202,7 +234,13 @@ fn unreadable<'db>(
             let exists = |path: &String| {
                 find(db, item.file(db), path).is_some_and(|it| read_error(db, it).is_none())
             };
-            meant = extended(text).filter(exists).or(meant);
+            let importer = item.file(db);
+            let closest = || {
+                let roots = roots(db, importer, text).filter(|_| *cause == Unreadable::Missing);
+                let mut guesses = roots.filter_map(|root| respelt(db, root, text));
+                guesses.find(|it| exists(it) && find(db, importer, it) != Some(importer))
+            };
+            meant = extended(text).filter(exists).or(meant).or_else(closest);
             let code = cause.code(Code::Import);
             Diagnostic::new(code, place, format!("cannot import `{text}`: {cause}"))
                 .label(format!("this is `{}`", target.path(db).display()))

@@ -106,6 +106,11 @@ impl<'db> Tracer<'db> {
 
     fn unknown(&self, db: &'db dyn Db, path: &str) -> String {
         let (known, function) = (self.variables(db), self.items[0].name(db));
+        if self.declares(db, path) {
+            return format!(
+                "`{path}` is never reached: no input within the ranges of `{function}` leads to it"
+            );
+        }
         let advice = match spelling::closest(path, known.iter().map(String::as_str)) {
             Some(closest) => format!("; did you mean `{closest}`?"),
             None => {
@@ -122,6 +127,16 @@ impl<'db> Tracer<'db> {
             "`{function}` has no variable `{}`{advice}",
             path.escape_debug()
         )
+    }
+
+    /// Whether the source has the variable, be it in code that was left out of the trace.
+    fn declares(&self, db: &'db dyn Db, path: &str) -> bool {
+        let items = self.items.iter().enumerate();
+        let mut own = items.filter(|(_, item)| !item.file(db).is_library(db));
+        own.any(|(function, item)| {
+            let mut locals = (0..item.syntax(db).locals.len() as u32).map(LocalId);
+            locals.any(|local| Leaf::select(&self.leaves(db, function, local), path).is_some())
+        })
     }
 
     fn bindings(&self, db: &'db dyn Db) -> impl Iterator<Item = (&Mark, LocalId)> {

@@ -102,3 +102,23 @@ fn only_what_version_1_cannot_say_needs_version_2() {
     assert_eq!(version("(x: f32) -> (y: f32)"), 2);
     assert_eq!(version("(@uniform x: f32) -> f32"), 2);
 }
+
+#[test]
+fn a_variable_that_the_ranges_rule_out_is_never_reached() {
+    let mut db = fmag_lang::Database::without_files();
+    let text = "fn main(@range(0, 1) x: f32) -> f32 {
+        if x > 2 { let far = f32x2(x); return twice(far.x); }
+        var sum = x;
+        for i in 0..2 { sum += i; }
+        return sum;
+    }
+    fn twice(a: f32) -> f32 { return 2 * a; }";
+    let main = db.set_text("main.sl", text).items(&db)[0];
+    let tracer = main.tracer(&db, Default::default()).unwrap();
+    let refusal = |path| tracer.showing(&db, path).unwrap_err();
+    for path in ["far", "far.y", "twice::a"] {
+        assert!(refusal(path).contains("is never reached"), "{path}");
+    }
+    assert!(refusal("near").contains("has no variable"));
+    assert!(tracer.showing(&db, "i").is_ok());
+}

@@ -141,3 +141,32 @@ fn the_imports_of_a_linked_file_start_where_it_really_lies() {
         );
     }
 }
+
+#[test]
+fn a_misspelt_path_gets_the_closest_that_exists() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("lib")).unwrap();
+    fs::write(folder.path().join("lib/shapes.sl"), "").unwrap();
+    let mut db = Database::new();
+    let main = folder.path().join("main.sl");
+    let file = db.set_text(&main, "");
+    salsa::Setter::to(
+        file.set_search_paths(&mut db),
+        vec![folder.path().join("lib")],
+    );
+    for (written, meant) in [
+        ("./lib/shaeps.sl", Some("./lib/shapes.sl")),
+        ("lbi/shape", Some("lib/shapes.sl")),
+        ("shaeps.sl", Some("shapes.sl")),
+        ("./shaeps.sl", None),
+        ("./lib/colors.sl", None),
+    ] {
+        db.set_text(&main, format!("import \"{written}\";"));
+        let errors = file.diagnostics(&db, Options::default());
+        let mut edits = errors[0].hints.iter().flat_map(|it| &it.edits);
+        assert_eq!(
+            edits.next().map(|it| it.replacement.trim_matches('"')),
+            meant
+        );
+    }
+}

@@ -400,10 +400,60 @@ fn loops() {
 }
 
 #[test]
+fn loops_without_braces() {
+    assert_translated(
+        &GLSL.replace('$', "float s = 0.; $ return s;"),
+        &[
+            ("for(int i=4;i>0;i--) s += x;", |x, _| 4.0 * x),
+            ("for(int i=0;i<6;i+=2)s += float(i); s *= y;", |_, y| {
+                6.0 * y
+            }),
+            (
+                "for (int i = 2; i > 0; i--) for (int j = 0; j < 4; j += 2) s += float(i + j); s += x;",
+                |x, _| 10.0 + x,
+            ),
+            (
+                "for (int i = 3; i > 0; i--) if (i > 1) { s += x; } else s += y; s += 1.;",
+                |x, y| 2.0 * x + y + 1.0,
+            ),
+        ],
+    );
+}
+
+#[test]
+fn items_on_one_line() {
+    assert_translated(
+        "const float K = 5.; $ float main(float x, float y) { return f(x) + y; }",
+        &[("float f(float x){ return K * x; }", |x, y| 5.0 * x + y)],
+    );
+}
+
+#[test]
+fn a_leading_zero_is_octal_in_c() {
+    assert_translated(
+        &format!("const int K = 017;\n{GLSL}"),
+        &[(
+            "return float(010 / 3 + K + 0) + 010.5 + float(011u);",
+            |_, _| 36.5,
+        )],
+    );
+    assert_translated(EXPRESSION, &[("frac(0.5) + 010", |_, _| 10.5)]);
+}
+
+#[test]
 fn integers_divide_as_integers() {
     assert_translated(
         GLSL,
         &[
+            ("return float((x > 0. ? 1 : 3) / 2);", |x, _| {
+                one_if(x <= 0.0)
+            }),
+            (
+                "return float((x > 0. ? 5 : y > 0. ? 3 : 1) / 2) + (x > 0. ? 1. : 3.) / 2;",
+                |x, y| {
+                    if x > 0.0 { 2.5 } else { one_if(y > 0.0) + 1.5 }
+                },
+            ),
             (
                 "int n = int(y); return float(n / 2 * 2) + x / 2.;",
                 |x, y| (y as i32 / 2 * 2) as f32 + x / 2.0,
@@ -433,7 +483,20 @@ fn integers_divide_as_integers() {
                 "let c = vec2<i32>(vec2f(x, y)) / 2; return f32(c.y / 2 + i32(x) / 2);",
                 |x, y| (y as i32 / 4 + x as i32 / 2) as f32,
             ),
+            (
+                "let n = 7; let k = n / 2; return vec2f(f32(k)).x;",
+                |_, _| 3.0,
+            ),
+            (
+                "var n = 7; n /= 2; return vec2<f32>(f32(n)).x / 2;",
+                |_, _| 1.5,
+            ),
+            ("return vec2f(f32(select(1, 3, x > 0.0) / 2)).x;", |x, _| {
+                one_if(x > 0.0)
+            }),
             // Nothing here is an integer of another language.
+            ("let n = 7; let k = n / 2; return f32(k);", |_, _| 3.5),
+            ("let k = 1 / 4; return vec2f(x, y).x * k;", |x, _| x / 4.0),
             ("let k = 1 / 4; return vec2(x, y).x * k;", |x, _| x / 4.0),
         ],
     );

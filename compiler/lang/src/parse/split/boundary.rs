@@ -107,6 +107,9 @@ impl Open {
                 is_outdented && !AttributeKind::named(following()).is_some_and(is_inner)
             }
             (Stage::Complete, T::CloseBrace) => false,
+            (Stage::Complete, T::Name) if is_outside && gap.is_inside_line => {
+                starts_c_function(token, text)
+            }
             (Stage::Complete, _) if self.piece.kind == ItemKind::Function => {
                 is_outdented && is_outside
             }
@@ -205,6 +208,12 @@ fn starts_struct(token: Token, text: &str) -> bool {
         && tokens_from(text, token.span.end)
             .next()
             .is_some_and(|next| next.kind == T::Name)
+}
+
+/// `float f(`
+fn starts_c_function(result: Token, text: &str) -> bool {
+    let next = tokens_from(text, result.span.end).map(|it| it.kind);
+    next.take(2).eq([T::Name, T::OpenParen])
 }
 
 fn tokens_from(text: &str, start: usize) -> impl Iterator<Item = Token> {

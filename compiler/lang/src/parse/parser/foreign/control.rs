@@ -7,6 +7,9 @@ use crate::{Code, Diagnostic, Span, spelling};
 
 const COUNTS: &str = "a `for` loop counts through a range";
 
+/// How many bodies without braces are followed, one inside the other.
+const MOST_BARE_BODIES: u32 = 16;
+
 impl Reader<'_> {
     /// Reports and skips a `switch`, a `++x;`, or a statement with a misspelt keyword.
     pub fn foreign_statement(&mut self) -> bool {
@@ -134,6 +137,39 @@ impl Reader<'_> {
         last + u32::from(self.kind(last) == Some(T::CloseParen))
     }
 
+    /// The token after the statement of C that starts at a token, if it is whole.
+    fn past_statement(&self, start: u32, depth: u32) -> Option<u32> {
+        let kind = self.kind(start).filter(|_| depth < MOST_BARE_BODIES)?;
+        let mut rest = (start..).map_while(|at| Some((at, self.kind(at)?)));
+        match kind {
+            T::If | T::For if self.kind(start + 1) == Some(T::OpenParen) => {
+                let end = self.past_statement(self.past_loop_header(start + 1), depth + 1)?;
+                match kind == T::If && self.kind(end) == Some(T::Else) {
+                    true => self.past_statement(end + 1, depth + 1),
+                    false => Some(end),
+                }
+            }
+            T::OpenBrace => {
+                let mut open = 0;
+                let close = rest.find(|&(_, kind)| {
+                    open += i32::from(kind == T::OpenBrace) - i32::from(kind == T::CloseBrace);
+                    open == 0
+                });
+                close.map(|it| it.0 + 1)
+            }
+            _ => {
+                let is_last = |kind| {
+                    matches!(
+                        kind,
+                        T::Semicolon | T::OpenBrace | T::CloseBrace | T::If | T::For
+                    )
+                };
+                let (last, kind) = rest.find(|it| is_last(it.1))?;
+                (kind == T::Semicolon).then_some(last + 1)
+            }
+        }
+    }
+
     fn parenthesized_for(&mut self) -> Name {
         let open = self.at + 1;
         let end = self.past_loop_header(open);
@@ -161,14 +197,19 @@ impl Reader<'_> {
                 &name.text,
                 parts.map(|(after, end)| Tokens::new(after + 1, end)),
             )?;
-            (counting.prelude.is_empty() || self.kind(end) == Some(T::OpenBrace))
-                .then_some(counting)
+            // A prelude needs a block to stand in.
+            let bare_end = match counting.prelude.is_empty() || self.kind(end) == Some(T::OpenBrace)
+            {
+                true => None,
+                false => Some(self.past_statement(end, 0)?),
+            };
+            Some((counting, bare_end))
         };
         let span = self.span(Tokens::new(open, end));
         let error = Diagnostic::new(Code::ForeignControl, span, COUNTS);
         let error = error.label("this is the style of C");
         self.fail(match counted() {
-            Some(Counting { range, prelude }) => {
+            Some((Counting { range, prelude }, bare_end)) => {
                 let pad = |at| {
                     if self.space_before(at).is_empty() {
                         " "
@@ -176,9 +217,13 @@ impl Reader<'_> {
                         ""
                     }
                 };
-                let header = format!("{}{range}{}", pad(open), pad(end));
-                let inside =
-                    (!prelude.is_empty()).then(|| (Span::at(self.token_span(end).end), &*prelude));
+                let opening = bare_end.map_or(String::new(), |_| format!(" {{{prelude}"));
+                let header = format!("{}{range}{opening}{}", pad(open), pad(end));
+                let inside = match bare_end {
+                    Some(past) => Some((Span::at(self.token_span(past - 1).end), " }")),
+                    None if prelude.is_empty() => None,
+                    None => Some((Span::at(self.token_span(end).end), &*prelude)),
+                };
                 let error = error.fix(
                     format!("write `for {range}`"),
                     [(span, &*header)].into_iter().chain(inside),
