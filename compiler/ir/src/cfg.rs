@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::analysis::dominators::Dominators;
 use crate::graph::Graph;
 use crate::op::Id;
 use crate::origin::Origin;
@@ -112,8 +113,8 @@ impl Cfg {
         if predecessors.iter().all(|from| from.len() <= FEWEST_LINKS) {
             return vec![false; self.blocks.len()];
         }
-        let last_reads = self.graph.last_reads();
-        let is_chain_end = |from: &Vec<u32>| {
+        let mut last_reads = self.graph.last_reads();
+        let is_chain_end = |from: &[u32], last_reads: &[u32]| {
             if from.len() <= FEWEST_LINKS {
                 return false;
             }
@@ -133,6 +134,27 @@ impl Cfg {
                 .nth(FEWEST_LINKS - 1)
                 .is_some()
         };
-        predecessors.iter().map(is_chain_end).collect()
+        let mut dominators = Dominators::default();
+        let mut ends = Vec::with_capacity(self.blocks.len());
+        for (block, from) in (0..).zip(predecessors) {
+            ends.push(is_chain_end(from, &last_reads));
+            // For later merges, a phi such as the one after `continue` links steps too. It reads
+            // its arguments, and the guards that choose among them.
+            let region = dominators.push(from);
+            let Block { start, phis, .. } = self.blocks[block as usize];
+            if phis == 0 {
+                continue;
+            }
+            let exit = |block: u32| &self.blocks[block as usize].exit;
+            let above = region.into_iter().chain([dominators.parent(block)]);
+            let branches = above
+                .map(exit)
+                .filter(|it| matches!(it, Exit::Branch { .. }));
+            let exits = from.iter().copied().map(exit).chain(branches);
+            for read in exits.flat_map(Exit::operands).filter_map(|id| id.node()) {
+                last_reads[read] = last_reads[read].max(start);
+            }
+        }
+        ends
     }
 }

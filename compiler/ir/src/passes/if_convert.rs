@@ -122,14 +122,17 @@ impl Converter<'_> {
         let nested = Chain::none(&families);
         let root = self.chains.root(block, top, &region);
         let chain = root.map(|root| self.follow_chain(root, top, &families));
+        let is_long = region.len() > MOST_NESTED;
         if from.len() > 1 {
             from.iter()
                 .for_each(|&arm| self.values[arm as usize] = Id::ONE);
-            let chain = chain.as_ref().filter(|_| region.len() > MOST_NESTED);
+            let chain = chain.as_ref().filter(|_| is_long);
             self.conditions[block].guard =
                 self.arriving(top, chain.unwrap_or(&nested), Some(Id::ZERO));
         }
-        let of_phis = chain.as_ref().filter(|_| self.chains.is_end[block]);
+        let of_phis = chain
+            .as_ref()
+            .filter(|_| is_long || self.chains.is_end[block]);
         for (position, phi) in self.cfg.phis(block).enumerate() {
             for &arm in from {
                 let argument = self.cfg.blocks[arm as usize].exit.operands()[position];

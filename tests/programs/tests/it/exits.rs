@@ -13,7 +13,7 @@ enum Exit {
     Continue,
 }
 
-const STATEMENTS: [(&str, Step); 7] = [
+const STATEMENTS: [(&str, Step); 10] = [
     ("if d < 0.3 { return t; }", |t, _, d| {
         (d < 0.3).then_some(Exit::Return(*t))
     }),
@@ -56,6 +56,33 @@ const STATEMENTS: [(&str, Step); 7] = [
             None
         },
     ),
+    ("if d > 2 { t -= 1; continue; }", |t, _, d| {
+        *t -= f32::from(d > 2.0);
+        (d > 2.0).then_some(Exit::Continue)
+    }),
+    (
+        "if d > 0.8 { t += d; if t > 11 { return t; } continue; }",
+        |t, _, d| {
+            (d > 0.8).then(|| {
+                *t += d;
+                if *t > 11.0 {
+                    Exit::Return(*t)
+                } else {
+                    Exit::Continue
+                }
+            })
+        },
+    ),
+    (
+        "if d > 0.5 { if d > 3 { break; } t = 1; } else { t = 5; }",
+        |t, _, d| {
+            if d > 3.0 {
+                return Some(Exit::Break);
+            }
+            *t = if d > 0.5 { 1.0 } else { 5.0 };
+            None
+        },
+    ),
 ];
 
 /// Two loops in a row, so that the second is reached through the first one's `break`.
@@ -94,8 +121,10 @@ fn no_mix_of_exits_makes_registers_grow_with_the_rounds() {
     for statements in pairs.chain([Vec::from_iter(0..count)]) {
         let source = source(&statements, 24);
         let program = build(&source, Options::default());
+        // All statements together keep more alive within one round.
+        let most = if statements.len() > 2 { 22 } else { 20 };
         assert!(
-            program.registers() <= 20,
+            program.registers() <= most,
             "{}: {source}",
             program.registers()
         );
@@ -108,5 +137,29 @@ fn no_mix_of_exits_makes_registers_grow_with_the_rounds() {
             let found = fmag_vm::evaluate(&program, &inputs).unwrap();
             assert_eq!(found, [expected(&statements, 24, inputs)], "{source}");
         }
+    }
+}
+
+/// Here all that a round hands to the next goes through the merge at its end.
+#[test]
+fn a_march_with_continue_takes_few_registers_in_any_order() {
+    let statements = [
+        "if d > 50 { t += 1; continue; }",
+        "if d < 0.001 { return t; }",
+        "t += d;",
+        "if t > 100 { break; }",
+    ];
+    let orders = (0..256).map(|it| [0, 2, 4, 6].map(|shift| (it >> shift) & 3));
+    for order in orders.filter(|order| (0..4).all(|it| order.contains(&it))) {
+        let body = order.map(|it| statements[it]).concat();
+        let source = format!(
+            "fn main(p: f32x3) -> f32 {{
+                var t = 0;
+                for _i in 0..64 {{ let d = abs(p.x + t * p.y) - p.z; {body} }}
+                return t;
+            }}"
+        );
+        let registers = build(&source, Options::default()).registers();
+        assert!(registers <= 16, "{registers}: {source}");
     }
 }
