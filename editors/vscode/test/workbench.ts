@@ -194,8 +194,8 @@ export class Workbench {
   }
 
   /** Chooses in the list that a command has opened. */
-  async pick(text: string): Promise<void> {
-    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: text }).first().click();
+  async pick(text: string, patience: { timeout?: number } = {}): Promise<void> {
+    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: text }).first().click(patience);
   }
 
   /** The page of the preview panel. */
@@ -203,11 +203,19 @@ export class Workbench {
     return this.page.frameLocator("iframe.webview").frameLocator("#active-frame");
   }
 
-  /** Runs a command by its title in the palette. */
-  async command(title: string): Promise<void> {
-    await this.page.keyboard.press("F1");
-    await this.page.locator(".quick-input-widget input").fill(`>${title}`);
-    await this.pick(title);
+  /** Runs a command by its title in the palette, which closes if an editor opens meanwhile. */
+  async command(title: string, tries = 8): Promise<void> {
+    const patience = { timeout: 15_000 };
+    try {
+      await this.page.keyboard.press("F1");
+      await this.page.locator(".quick-input-widget input").fill(`>${title}`, patience);
+      await this.pick(title, patience);
+    } catch (error) {
+      if (tries === 1) {
+        throw error;
+      }
+      await this.command(title, tries - 1);
+    }
   }
 
   /** Rests the mouse on `target` and returns the hover, once that has `text`. */
