@@ -92,11 +92,13 @@ fn sd_difference(a: f32, b: f32) -> f32 {
 /// The union, with a fillet wherever the two distances are within `width` of each other.
 ///
 /// Domain: `width > 0`. A constant width saves a division.
+@routine(meaning = blend)
 fn sd_smooth_union(a: f32, b: f32, width: f32) -> f32 {
     return _fillet(min(a, b), a - b, width, -0.25);
 }
 
 /// The intersection, with its edge rounded over `width`.
+@routine(meaning = blend)
 fn sd_smooth_intersection(a: f32, b: f32, width: f32) -> f32 {
     let (low, high, _least) = range_of(width);
     if low < high || low < 1e-20 {

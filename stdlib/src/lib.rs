@@ -45,6 +45,7 @@ pub const PRELUDE: &[Module] = modules![
     "prelude/domains",
     "prelude/slopes",
     "prelude/errors",
+    "prelude/variants",
 ];
 
 /// The modules that a program can import.

@@ -334,6 +334,496 @@ b0:
     return %6
 }
 
+fn _cheaper_cos(x: 1, absolute: 1, _relative: 1) -> (1) caller library {
+b0:
+    %4 = call _extent(%0)
+    %5 = sub %4, 10000.0 loose
+    %6 = select 1.0, 0.0, %5
+    %7 = sub 9e-6, %1 loose
+    %8 = select 1.0, 0.0, %7
+    %9 = select 1.0, %8, %6
+    branch %9, b1, b2
+b1:
+    %11 = call cos(%0)
+    jump b6
+b2:
+    %12 = sub %1, 0.00066 loose
+    %13 = select 1.0, 0.0, %12
+    branch %13, b3, b4
+b3:
+    jump b5
+b4:
+    jump b5
+b5:
+    %14 = phi b3 0.0, b4 -0.038161255
+    %15 = phi b3 0.40822244, b4 0.44445658
+    %16 = phi b3 -1.9363058, b4 -1.9442446
+    %17 = phi b3 1.4139835, b4 1.4142112
+    %19 = call _reduce_briefly(%0)
+    %20 = mul %19, %19
+    %22 = call _horner(%20, 0.0, 0.0, %14, %15, %16, %17)
+    %23 = fma %22, %22, -1.0
+    jump b6
+b6:
+    %24 = phi b1 %11, b5 %23
+    return %24
+}
+
+fn _cheaper_log(x: 1, absolute: 1, relative: 1) -> (1) caller library {
+b0:
+    %4, %5, %6 = range_of %0
+    %7 = sub 1.1754944e-38, %4 loose
+    %8 = select 1.0, 0.0, %7
+    %9 = sub %5, 3.4028235e38 loose
+    %10 = select 1.0, 0.0, %9
+    %11 = select 1.0, %10, %8
+    %12 = sub 0.00015, %1 loose
+    %13 = select 1.0, 0.0, %12
+    %14 = select 1.0, %13, %11
+    branch %14, b1, b2
+b1:
+    %16 = call log(%0)
+    jump b3
+b2:
+    %18 = call _cheaper_log2(%0, %1, %2)
+    %19 = mul %18, 0.6931472
+    jump b3
+b3:
+    %20 = phi b1 %16, b2 %19
+    return %20
+}
+
+fn _cheaper_log2(x: 1, absolute: 1, _relative: 1) -> (1) caller library {
+b0:
+    %4, %5, %6 = range_of %0
+    %8 = call log2(%0)
+    %10 = call _extent(%8)
+    %12 = call _logarithm_error(%0, %10)
+    %13 = mul 1.2, %12 loose
+    %14 = sub %1, %13 loose
+    %15 = sub 1.1754944e-38, %4 loose
+    %16 = select 1.0, 0.0, %15
+    %17 = sub %5, 3.4028235e38 loose
+    %18 = select 1.0, 0.0, %17
+    %19 = select 1.0, %18, %16
+    %20 = sub 4e-6, %14 loose
+    %21 = select 1.0, 0.0, %20
+    %22 = select 1.0, %21, %19
+    branch %22, b1, b2
+b1:
+    %24 = call log2(%0)
+    jump b3
+b2:
+    %26 = call _short_log2(%0, %14)
+    jump b3
+b3:
+    %27 = phi b1 %24, b2 %26
+    return %27
+}
+
+fn _cheaper_pow(x: 1, y: 1, absolute: 1, relative: 1) -> (1) caller library {
+b0:
+    %5, %6, %7 = range_of %0
+    %9, %10, %11 = range_of %1
+    %12 = sub %9, 0.0 loose
+    %13 = select 1.0, 0.0, %12
+    %14 = sub %2, 0.0 loose
+    %15 = select 1.0, 0.0, %14
+    %16 = select %15, 0.0, %13
+    branch %16, b1, b2
+b1:
+    %17 = min %2, 1.0 loose
+    %19 = call div(%17, 2.0)
+    %21 = call div(1.0, %9)
+    %23 = call pow(%19, %21)
+    %24 = max %5, %23 loose
+    jump b3
+b2:
+    jump b3
+b3:
+    %25 = phi b1 %24, b2 %5
+    %26 = sub 1e-30, %25 loose
+    %27 = select 1.0, 0.0, %26
+    %28 = sub %6, %25 loose
+    %29 = select 0.0, 1.0, %28
+    %30 = select 1.0, %29, %27
+    %31 = sub %6, 1e30 loose
+    %32 = select 1.0, 0.0, %31
+    %33 = select 1.0, %32, %30
+    %34 = neg %5 loose
+    %35 = select 1.0, 0.0, %34
+    %36 = sub %9, %10
+    %37 = abs %36
+    %38 = select 0.0, 1.0, %37
+    %39 = select %38, 0.0, %35
+    %40 = select 1.0, %39, %33
+    branch %40, b4, b5
+b4:
+    %42 = call pow(%0, %1)
+    jump b42
+b5:
+    %43 = sub %25, %5 loose
+    %44 = select 1.0, 0.0, %43
+    branch %44, b6, b7
+b6:
+    %46 = call max(%0, %25)
+    %47 = assume %46, %25, %6
+    jump b8
+b7:
+    jump b8
+b8:
+    %48 = phi b6 %47, b7 %0
+    %50 = call log2(%25)
+    %52 = call log2(%6)
+    %53 = mul %50, %9 loose
+    %54 = mul %52, %9 loose
+    %55 = mul %50, %10 loose
+    %56 = mul %52, %10 loose
+    %58 = call min(%53, %54)
+    %60 = call min(%55, %56)
+    %62 = call min(%58, %60)
+    %64 = call max(%53, %54)
+    %66 = call max(%55, %56)
+    %68 = call max(%64, %66)
+    %69 = neg %68 loose
+    %71 = call exp2(%69)
+    %72 = mul %2, %71 loose
+    %73 = add %3, %72 loose
+    %74 = min %73, 0.05 loose
+    %75 = mul 0.45, %74 loose
+    %77 = call _extent(%1)
+    %78 = mul 0.6931472, %77 loose
+    %80 = call div(%75, %78)
+    %81 = sub -10000.0, %62 loose
+    %82 = select 1.0, 0.0, %81
+    %83 = sub %68, 100.0 loose
+    %84 = select 1.0, 0.0, %83
+    %85 = select 1.0, %84, %82
+    %86 = sub 0.0001, %74 loose
+    %87 = select 1.0, 0.0, %86
+    %88 = select 1.0, %87, %85
+    %90 = call log2(%48)
+    %92 = call _extent(%90)
+    %93 = mul 1.2e-7, %92 loose
+    %94 = add 4e-6, %93 loose
+    %95 = sub %94, %80 loose
+    %96 = select 1.0, 0.0, %95
+    %97 = select 1.0, %96, %88
+    branch %97, b9, b10
+b9:
+    %99 = call pow(%0, %1)
+    jump b42
+b10:
+    %101 = call _short_log2(%48, %80)
+    %102 = mul %68, 0.6931472 loose
+    %103 = max %102, 0.0 loose
+    %104 = neg %62 loose
+    %105 = mul %104, 0.6931472 loose
+    %106 = max %105, 0.0 loose
+    %107 = mul 0.35, %74 loose
+    %108 = sub %107, 2.4e-6 loose
+    %109 = max %103, %106 loose
+    %110 = mul %109, %109 loose
+    %111 = mul %110, %109 loose
+    %112 = mul 256.0, %108 loose
+    %113 = sub %111, %112 loose
+    %114 = select 0.0, 1.0, %113
+    %115 = sub %109, 2.4 loose
+    %116 = select 0.0, 1.0, %115
+    %117 = select %116, 0.0, %114
+    branch %117, b11, b12
+b11:
+    %119 = call _exp2_in_parts(%101, %1, 8.0, 0.0)
+    jump b42
+b12:
+    %121 = call div(0.33, 64.0)
+    %122 = add %121, 2.4e-6 loose
+    %123 = mul 0.35, %2 loose
+    %124 = sub %122, %123 loose
+    %125 = select 0.0, 1.0, %124
+    %126 = mul %103, %103 loose
+    %127 = mul %126, %103 loose
+    %128 = mul 384.0, %108 loose
+    %129 = sub %127, %128 loose
+    %130 = select 0.0, 1.0, %129
+    %131 = select %130, 0.0, %125
+    branch %131, b13, b14
+b13:
+    %132 = sub %106, 8.0 loose
+    %133 = select 1.0, 0.0, %132
+    %135 = call _exp2_in_parts(%101, %1, 8.0, %133)
+    jump b42
+b14:
+    %136 = mul 0.35, %74 loose
+    %137 = sub %136, 4.8e-6 loose
+    %138 = max %103, %106 loose
+    %139 = mul %138, %138 loose
+    %140 = mul %139, %138 loose
+    %141 = mul 1024.0, %137 loose
+    %142 = sub %140, %141 loose
+    %143 = select 0.0, 1.0, %142
+    %144 = sub %138, 4.8 loose
+    %145 = select 0.0, 1.0, %144
+    %146 = select %145, 0.0, %143
+    branch %146, b15, b16
+b15:
+    %148 = call _exp2_in_parts(%101, %1, 16.0, 0.0)
+    jump b42
+b16:
+    %150 = call div(0.33, 256.0)
+    %151 = add %150, 4.8e-6 loose
+    %152 = mul 0.35, %2 loose
+    %153 = sub %151, %152 loose
+    %154 = select 0.0, 1.0, %153
+    %155 = mul %103, %103 loose
+    %156 = mul %155, %103 loose
+    %157 = mul 1536.0, %137 loose
+    %158 = sub %156, %157 loose
+    %159 = select 0.0, 1.0, %158
+    %160 = select %159, 0.0, %154
+    branch %160, b17, b18
+b17:
+    %161 = sub %106, 16.0 loose
+    %162 = select 1.0, 0.0, %161
+    %164 = call _exp2_in_parts(%101, %1, 16.0, %162)
+    jump b42
+b18:
+    %165 = mul 0.35, %74 loose
+    %166 = sub %165, 9.6e-6 loose
+    %167 = max %103, %106 loose
+    %168 = mul %167, %167 loose
+    %169 = mul %168, %167 loose
+    %170 = mul 4096.0, %166 loose
+    %171 = sub %169, %170 loose
+    %172 = select 0.0, 1.0, %171
+    %173 = sub %167, 9.6 loose
+    %174 = select 0.0, 1.0, %173
+    %175 = select %174, 0.0, %172
+    branch %175, b19, b20
+b19:
+    %177 = call _exp2_in_parts(%101, %1, 32.0, 0.0)
+    jump b42
+b20:
+    %179 = call div(0.33, 1024.0)
+    %180 = add %179, 9.6e-6 loose
+    %181 = mul 0.35, %2 loose
+    %182 = sub %180, %181 loose
+    %183 = select 0.0, 1.0, %182
+    %184 = mul %103, %103 loose
+    %185 = mul %184, %103 loose
+    %186 = mul 6144.0, %166 loose
+    %187 = sub %185, %186 loose
+    %188 = select 0.0, 1.0, %187
+    %189 = select %188, 0.0, %183
+    branch %189, b21, b22
+b21:
+    %190 = sub %106, 32.0 loose
+    %191 = select 1.0, 0.0, %190
+    %193 = call _exp2_in_parts(%101, %1, 32.0, %191)
+    jump b42
+b22:
+    %194 = mul 0.35, %74 loose
+    %195 = sub %194, 1.92e-5 loose
+    %196 = max %103, %106 loose
+    %197 = mul %196, %196 loose
+    %198 = mul %197, %196 loose
+    %199 = mul 16384.0, %195 loose
+    %200 = sub %198, %199 loose
+    %201 = select 0.0, 1.0, %200
+    %202 = sub %196, 19.2 loose
+    %203 = select 0.0, 1.0, %202
+    %204 = select %203, 0.0, %201
+    branch %204, b23, b24
+b23:
+    %206 = call _exp2_in_parts(%101, %1, 64.0, 0.0)
+    jump b42
+b24:
+    %208 = call div(0.33, 4096.0)
+    %209 = add %208, 1.92e-5 loose
+    %210 = mul 0.35, %2 loose
+    %211 = sub %209, %210 loose
+    %212 = select 0.0, 1.0, %211
+    %213 = mul %103, %103 loose
+    %214 = mul %213, %103 loose
+    %215 = mul 24576.0, %195 loose
+    %216 = sub %214, %215 loose
+    %217 = select 0.0, 1.0, %216
+    %218 = select %217, 0.0, %212
+    branch %218, b25, b26
+b25:
+    %219 = sub %106, 64.0 loose
+    %220 = select 1.0, 0.0, %219
+    %222 = call _exp2_in_parts(%101, %1, 64.0, %220)
+    jump b42
+b26:
+    %223 = mul 0.35, %74 loose
+    %224 = sub %223, 3.84e-5 loose
+    %225 = max %103, %106 loose
+    %226 = mul %225, %225 loose
+    %227 = mul %226, %225 loose
+    %228 = mul 65536.0, %224 loose
+    %229 = sub %227, %228 loose
+    %230 = select 0.0, 1.0, %229
+    %231 = sub %225, 38.4 loose
+    %232 = select 0.0, 1.0, %231
+    %233 = select %232, 0.0, %230
+    branch %233, b27, b28
+b27:
+    %235 = call _exp2_in_parts(%101, %1, 128.0, 0.0)
+    jump b42
+b28:
+    %237 = call div(0.33, 16384.0)
+    %238 = add %237, 3.84e-5 loose
+    %239 = mul 0.35, %2 loose
+    %240 = sub %238, %239 loose
+    %241 = select 0.0, 1.0, %240
+    %242 = mul %103, %103 loose
+    %243 = mul %242, %103 loose
+    %244 = mul 98304.0, %224 loose
+    %245 = sub %243, %244 loose
+    %246 = select 0.0, 1.0, %245
+    %247 = select %246, 0.0, %241
+    branch %247, b29, b30
+b29:
+    %248 = sub %106, 128.0 loose
+    %249 = select 1.0, 0.0, %248
+    %251 = call _exp2_in_parts(%101, %1, 128.0, %249)
+    jump b42
+b30:
+    %252 = mul 0.35, %74 loose
+    %253 = sub %252, 7.68e-5 loose
+    %254 = max %103, %106 loose
+    %255 = mul %254, %254 loose
+    %256 = mul %255, %254 loose
+    %257 = mul 262144.0, %253 loose
+    %258 = sub %256, %257 loose
+    %259 = select 0.0, 1.0, %258
+    %260 = sub %254, 76.8 loose
+    %261 = select 0.0, 1.0, %260
+    %262 = select %261, 0.0, %259
+    branch %262, b31, b32
+b31:
+    %264 = call _exp2_in_parts(%101, %1, 256.0, 0.0)
+    jump b42
+b32:
+    %266 = call div(0.33, 65536.0)
+    %267 = add %266, 7.68e-5 loose
+    %268 = mul 0.35, %2 loose
+    %269 = sub %267, %268 loose
+    %270 = select 0.0, 1.0, %269
+    %271 = mul %103, %103 loose
+    %272 = mul %271, %103 loose
+    %273 = mul 393216.0, %253 loose
+    %274 = sub %272, %273 loose
+    %275 = select 0.0, 1.0, %274
+    %276 = select %275, 0.0, %270
+    branch %276, b33, b34
+b33:
+    %277 = sub %106, 256.0 loose
+    %278 = select 1.0, 0.0, %277
+    %280 = call _exp2_in_parts(%101, %1, 256.0, %278)
+    jump b42
+b34:
+    %281 = mul 0.35, %74 loose
+    %282 = sub %281, 0.0001536 loose
+    %283 = max %103, %106 loose
+    %284 = mul %283, %283 loose
+    %285 = mul %284, %283 loose
+    %286 = mul 1048576.0, %282 loose
+    %287 = sub %285, %286 loose
+    %288 = select 0.0, 1.0, %287
+    %289 = sub %283, 153.6 loose
+    %290 = select 0.0, 1.0, %289
+    %291 = select %290, 0.0, %288
+    branch %291, b35, b36
+b35:
+    %293 = call _exp2_in_parts(%101, %1, 512.0, 0.0)
+    jump b42
+b36:
+    %295 = call div(0.33, 262144.0)
+    %296 = add %295, 0.0001536 loose
+    %297 = mul 0.35, %2 loose
+    %298 = sub %296, %297 loose
+    %299 = select 0.0, 1.0, %298
+    %300 = mul %103, %103 loose
+    %301 = mul %300, %103 loose
+    %302 = mul 1572864.0, %282 loose
+    %303 = sub %301, %302 loose
+    %304 = select 0.0, 1.0, %303
+    %305 = select %304, 0.0, %299
+    branch %305, b37, b38
+b37:
+    %306 = sub %106, 512.0 loose
+    %307 = select 1.0, 0.0, %306
+    %309 = call _exp2_in_parts(%101, %1, 512.0, %307)
+    jump b42
+b38:
+    %310 = sub -120.0, %62 loose
+    %311 = select 1.0, 0.0, %310
+    branch %311, b39, b40
+b39:
+    %313 = call pow(%0, %1)
+    jump b41
+b40:
+    %315 = call _exp2_of_product(%101, %1)
+    jump b41
+b41:
+    %316 = phi b39 %313, b40 %315
+    jump b42
+b42:
+    %317 = phi b4 %42, b9 %99, b11 %119, b13 %135, b15 %148, b17 %164, b19 %177, b21 %193, b23 %206, b25 %222, b27 %235, b29 %251, b31 %264, b33 %280, b35 %293, b37 %309, b41 %316
+    return %317
+}
+
+fn _cheaper_sin(x: 1, absolute: 1, _relative: 1) -> (1) caller library {
+b0:
+    %4 = call _extent(%0)
+    %5 = sub %4, 10000.0 loose
+    %6 = select 1.0, 0.0, %5
+    %7 = sub 8e-6, %1 loose
+    %8 = select 1.0, 0.0, %7
+    %9 = select 1.0, %8, %6
+    branch %9, b1, b2
+b1:
+    %11 = call sin(%0)
+    jump b9
+b2:
+    %12 = sub %1, 0.007 loose
+    %13 = select 1.0, 0.0, %12
+    branch %13, b3, b4
+b3:
+    jump b8
+b4:
+    %14 = sub %1, 0.00026 loose
+    %15 = select 1.0, 0.0, %14
+    branch %15, b5, b6
+b5:
+    jump b7
+b6:
+    jump b7
+b7:
+    %16 = phi b5 0.0, b6 0.10420566
+    %17 = phi b5 -0.6398322, b6 -0.8500945
+    %18 = phi b5 3.1924396, b6 3.333736
+    %19 = phi b5 -6.0430403, b6 -6.0781584
+    %20 = phi b5 3.3140655, b6 3.3164165
+    jump b8
+b8:
+    %21 = phi b3 0.0, b7 %16
+    %22 = phi b3 0.0, b7 %17
+    %23 = phi b3 2.1909347, b7 %18
+    %24 = phi b3 -5.59633, b7 %19
+    %25 = phi b3 3.2645152, b7 %20
+    %27 = call _reduce_briefly(%0)
+    %28 = mul %27, %27
+    %30 = call _horner(%28, 0.0, %21, %22, %23, %24, %25)
+    %31 = mul %30, %27
+    jump b9
+b9:
+    %32 = phi b1 %11, b8 %31
+    return %32
+}
+
 fn _close_tanh(x: 1) -> (1) caller library {
 b0:
     %1 = add %0, 7.3910713
@@ -568,6 +1058,113 @@ b0:
     %7 = call _near_power(%2)
     %9 = call _scale_twice(%5, %7)
     return %9
+}
+
+fn _exp2_in_parts(a: 1, b: 1, parts: 1, passes_vertex: 1) -> (1) precise library {
+b0:
+    %4 = select 1.0, 0.0, %3
+    %6 = call div(0.49012905, %2)
+    %7 = mul %1, %6 loose
+    %8 = fma %0, %7, 0.70710677
+    branch %4, b1, b2
+b1:
+    jump b3
+b2:
+    jump b3
+b3:
+    %9 = phi b1 %8, b2 1.0
+    %10 = fmag %8, %8, 0.5, 0.5, %9
+    %11 = sub %2, 1.0 loose
+    %12 = select 1.0, 0.0, %11
+    branch %12, b4, b5
+b4:
+    %13 = mul %10, %10 loose
+    jump b6
+b5:
+    jump b6
+b6:
+    %14 = phi b4 %13, b5 %10
+    %15 = sub %2, 2.0 loose
+    %16 = select 1.0, 0.0, %15
+    branch %16, b7, b8
+b7:
+    %17 = mul %14, %14 loose
+    jump b9
+b8:
+    jump b9
+b9:
+    %18 = phi b7 %17, b8 %14
+    %19 = sub %2, 4.0 loose
+    %20 = select 1.0, 0.0, %19
+    branch %20, b10, b11
+b10:
+    %21 = mul %18, %18 loose
+    jump b12
+b11:
+    jump b12
+b12:
+    %22 = phi b10 %21, b11 %18
+    %23 = sub %2, 8.0 loose
+    %24 = select 1.0, 0.0, %23
+    branch %24, b13, b14
+b13:
+    %25 = mul %22, %22 loose
+    jump b15
+b14:
+    jump b15
+b15:
+    %26 = phi b13 %25, b14 %22
+    %27 = sub %2, 16.0 loose
+    %28 = select 1.0, 0.0, %27
+    branch %28, b16, b17
+b16:
+    %29 = mul %26, %26 loose
+    jump b18
+b17:
+    jump b18
+b18:
+    %30 = phi b16 %29, b17 %26
+    %31 = sub %2, 32.0 loose
+    %32 = select 1.0, 0.0, %31
+    branch %32, b19, b20
+b19:
+    %33 = mul %30, %30 loose
+    jump b21
+b20:
+    jump b21
+b21:
+    %34 = phi b19 %33, b20 %30
+    %35 = sub %2, 64.0 loose
+    %36 = select 1.0, 0.0, %35
+    branch %36, b22, b23
+b22:
+    %37 = mul %34, %34 loose
+    jump b24
+b23:
+    jump b24
+b24:
+    %38 = phi b22 %37, b23 %34
+    %39 = sub %2, 128.0 loose
+    %40 = select 1.0, 0.0, %39
+    branch %40, b25, b26
+b25:
+    %41 = mul %38, %38 loose
+    jump b27
+b26:
+    jump b27
+b27:
+    %42 = phi b25 %41, b26 %38
+    %43 = sub %2, 256.0 loose
+    %44 = select 1.0, 0.0, %43
+    branch %44, b28, b29
+b28:
+    %45 = mul %42, %42 loose
+    jump b30
+b29:
+    jump b30
+b30:
+    %46 = phi b28 %45, b29 %42
+    return %46
 }
 
 fn _exp2_of_product(a: 1, b: 1) -> (1) caller library {
@@ -825,6 +1422,66 @@ b0:
     %16 = select %15, 0.0, %10
     %17 = select 1.0, %16, %3
     return %17
+}
+
+fn _horner(x: 1, "terms[0]": 1, "terms[1]": 1, "terms[2]": 1, "terms[3]": 1, "terms[4]": 1, "terms[5]": 1) -> (1) caller library {
+b0:
+    %7 = sub %1, 0.0
+    %8 = abs %7
+    %9 = select 0.0, 1.0, %8
+    branch %9, b1, b2
+b1:
+    jump b3
+b2:
+    %10 = fma %0, %1, %2
+    jump b3
+b3:
+    %11 = phi b1 %2, b2 %10
+    %12 = sub %2, 0.0
+    %13 = abs %12
+    %14 = select 0.0, 1.0, %13
+    branch %14, b4, b5
+b4:
+    jump b6
+b5:
+    %15 = fma %0, %11, %3
+    jump b6
+b6:
+    %16 = phi b4 %3, b5 %15
+    %17 = sub %3, 0.0
+    %18 = abs %17
+    %19 = select 0.0, 1.0, %18
+    branch %19, b7, b8
+b7:
+    jump b9
+b8:
+    %20 = fma %0, %16, %4
+    jump b9
+b9:
+    %21 = phi b7 %4, b8 %20
+    %22 = sub %4, 0.0
+    %23 = abs %22
+    %24 = select 0.0, 1.0, %23
+    branch %24, b10, b11
+b10:
+    jump b12
+b11:
+    %25 = fma %0, %21, %5
+    jump b12
+b12:
+    %26 = phi b10 %5, b11 %25
+    %27 = sub %5, 0.0
+    %28 = abs %27
+    %29 = select 0.0, 1.0, %28
+    branch %29, b13, b14
+b13:
+    jump b15
+b14:
+    %30 = fma %0, %26, %6
+    jump b15
+b15:
+    %31 = phi b13 %6, b14 %30
+    return %31
 }
 
 fn _improve_inverse(s: 1, x: 1) -> (1) precise library {
@@ -1677,6 +2334,13 @@ b0:
     return 1.0, %7
 }
 
+fn _root_error(_x: 1, y: 1) -> (1) caller library {
+b0:
+    %3 = call abs(%1)
+    %4 = fma %3, 2.6226044e-7, 1e-18
+    return %4
+}
+
 fn _root_gain(rough: 1, s: 1) -> (1) caller library {
 b0:
     %2 = fma %0, %1, -1.125814
@@ -1944,6 +2608,70 @@ b0:
     %33 = add %5, %1 loose
     %35 = call _bound_power(%31, %32, %33)
     return %35
+}
+
+fn _short_log2(x: 1, error: 1) -> (1) caller library {
+b0:
+    %3, %4, %5 = call _split_for_log(%0, 1.0)
+    %6 = sub %1, 0.0064 loose
+    %7 = select 1.0, 0.0, %6
+    branch %7, b1, b2
+b1:
+    jump b12
+b2:
+    %8 = sub %1, 0.00078 loose
+    %9 = select 1.0, 0.0, %8
+    branch %9, b3, b4
+b3:
+    jump b11
+b4:
+    %10 = sub %1, 0.000104 loose
+    %11 = select 1.0, 0.0, %10
+    branch %11, b5, b6
+b5:
+    jump b10
+b6:
+    %12 = sub %1, 1.5e-5 loose
+    %13 = select 1.0, 0.0, %12
+    branch %13, b7, b8
+b7:
+    jump b9
+b8:
+    jump b9
+b9:
+    %14 = phi b7 0.0, b8 -0.026457028
+    %15 = phi b7 0.046384525, b8 0.12345036
+    %16 = phi b7 -0.19626784, b8 -0.27953702
+    %17 = phi b7 0.41759446, b8 0.4582703
+    %18 = phi b7 -0.70966244, b8 -0.7182818
+    %19 = phi b7 1.4419656, b8 1.4425532
+    jump b10
+b10:
+    %20 = phi b5 0.0, b9 %14
+    %21 = phi b5 0.0, b9 %15
+    %22 = phi b5 -0.084766954, b9 %16
+    %23 = phi b5 0.3255929, b9 %17
+    %24 = phi b5 -0.6799427, b9 %18
+    %25 = phi b5 1.4390146, b9 %19
+    jump b11
+b11:
+    %26 = phi b3 0.0, b10 %20
+    %27 = phi b3 0.0, b10 %21
+    %28 = phi b3 0.0, b10 %22
+    %29 = phi b3 0.16537964, b10 %23
+    %30 = phi b3 -0.58920205, b10 %24
+    %31 = phi b3 1.4245927, b10 %25
+    jump b12
+b12:
+    %32 = phi b1 0.0, b11 %26
+    %33 = phi b1 0.0, b11 %27
+    %34 = phi b1 0.0, b11 %28
+    %35 = phi b1 0.0, b11 %29
+    %36 = phi b1 -0.36326662, b11 %30
+    %37 = phi b1 1.3569453, b11 %31
+    %39 = call _horner(%3, %32, %33, %34, %35, %36, %37)
+    %40 = fma %39, %3, %4
+    return %40
 }
 
 fn _sigmoid_slope(_x: 1, y: 1) -> (1) caller library {
@@ -3067,7 +3795,7 @@ b0:
     return %5
 }
 
-fn cos(x: 1) -> (1) caller library routine(meaning cosine, native cos, domain _is_angle, derivative _cos_slope, error _wave_error) {
+fn cos(x: 1) -> (1) caller library routine(meaning cosine, native cos, domain _is_angle, derivative _cos_slope, error _wave_error, cheaper _cheaper_cos) {
 b0:
     %2 = call _extent(%0)
     %3 = sub %2, 1.58 loose
@@ -3359,7 +4087,7 @@ b0:
     return %2
 }
 
-fn log(x: 1) -> (1) precise library routine(meaning logarithm, monotone rising, native log, domain _is_positive, derivative _log_slope, error _logarithm_error) {
+fn log(x: 1) -> (1) precise library routine(meaning logarithm, monotone rising, native log, domain _is_positive, derivative _log_slope, error _logarithm_error, cheaper _cheaper_log) {
 b0:
     %2, %3, %4 = range_of %0
     %6 = call _is_hurried(%0)
@@ -3422,7 +4150,7 @@ b3:
     return %23
 }
 
-fn log2(x: 1) -> (1) caller library routine(meaning binary_logarithm, monotone rising, native log2, domain _is_positive, derivative _log2_slope, error _logarithm_error) {
+fn log2(x: 1) -> (1) caller library routine(meaning binary_logarithm, monotone rising, native log2, domain _is_positive, derivative _log2_slope, error _logarithm_error, cheaper _cheaper_log2) {
 b0:
     %2 = call _is_hurried(%0)
     branch %2, b1, b2
@@ -3531,7 +4259,7 @@ b0:
     return %5, %2
 }
 
-fn pow(x: 1, y: 1) -> (1) caller library routine(meaning power, native pow, domain _has_power, derivative _pow_slopes, error _power_error) {
+fn pow(x: 1, y: 1) -> (1) caller library routine(meaning power, native pow, domain _has_power, derivative _pow_slopes, error _power_error, cheaper _cheaper_pow) {
 b0:
     %3, %4, %5 = range_of %1
     %6 = sub %3, %4
@@ -3561,7 +4289,7 @@ b3:
     jump b4
 b4:
     %29 = phi b2 %26, b3 %28
-    jump b21
+    jump b23
 b5:
     %30 = sub %3, %4
     %31 = abs %30
@@ -3588,7 +4316,7 @@ b7:
     %52 = call _whole_power(%47, %50)
     %54 = call sqrt(%47)
     %55 = mul %52, %54 loose
-    jump b21
+    jump b23
 b8:
     %56 = sub %3, -0.5
     %57 = abs %56
@@ -3599,49 +4327,73 @@ b8:
 b9:
     %62 = call sqrt(%47)
     %64 = call _over_root(1.0, %62, %47)
-    jump b21
+    jump b23
 b10:
     jump b12
 b11:
     jump b12
 b12:
     %66 = call _is_hurried(%0)
-    branch %66, b13, b17
+    branch %66, b13, b19
 b13:
-    %67 = sub 1.1, %3 loose
-    %68 = select 1.0, 0.0, %67
-    %69 = sub %4, -1.0 loose
-    %70 = select 1.0, 0.0, %69
-    %71 = select %70, 0.0, %68
-    branch %71, b14, b15
+    %67 = sub %3, %4
+    %68 = abs %67
+    %69 = select 0.0, 1.0, %68
+    %70 = sub %3, 0.33333334
+    %71 = abs %70
+    %72 = select 0.0, 1.0, %71
+    %73 = sub %3, 0.6666667
+    %74 = abs %73
+    %75 = select 0.0, 1.0, %74
+    %76 = select 1.0, %75, %72
+    %77 = sub %3, 1.3333334
+    %78 = abs %77
+    %79 = select 0.0, 1.0, %78
+    %80 = select 1.0, %79, %76
+    %81 = select %80, 0.0, %69
+    branch %81, b14, b15
 b14:
-    jump b16
+    %83 = call max(%0, 0.0)
+    %85 = call cbrt(%83)
+    %86 = mul 3.0, %3 loose
+    %88 = call _round_small(%86)
+    %90 = call _whole_power(%85, %88)
+    jump b23
 b15:
-    jump b16
+    %91 = sub 1.1, %3 loose
+    %92 = select 1.0, 0.0, %91
+    %93 = sub %4, -1.0 loose
+    %94 = select 1.0, 0.0, %93
+    %95 = select %94, 0.0, %92
+    branch %95, b16, b17
 b16:
-    %72 = phi b14 1.0, b15 0.0
-    %74 = call _log2(%0, %72)
-    %76 = call _exp2_of_product(%74, %1)
-    jump b21
+    jump b18
 b17:
-    %77 = sub %3, 1e-36 loose
-    %78 = select 1.0, 0.0, %77
-    %79 = sub %4, 0.0 loose
-    %80 = select 0.0, 1.0, %79
-    %81 = select 1.0, %80, %78
-    branch %81, b18, b19
+    jump b18
 b18:
-    jump b20
+    %96 = phi b16 1.0, b17 0.0
+    %98 = call _log2(%0, %96)
+    %100 = call _exp2_of_product(%98, %1)
+    jump b23
 b19:
-    jump b20
+    %101 = sub %3, 1e-36 loose
+    %102 = select 1.0, 0.0, %101
+    %103 = sub %4, 0.0 loose
+    %104 = select 0.0, 1.0, %103
+    %105 = select 1.0, %104, %102
+    branch %105, b20, b21
 b20:
-    %82 = phi b18 0.0, b19 %1
-    %84 = call _log2(%0, %82)
-    %86 = call _exp2_of_product(%84, %1)
-    jump b21
+    jump b22
 b21:
-    %87 = phi b4 %29, b7 %55, b9 %64, b16 %76, b20 %86
-    return %87
+    jump b22
+b22:
+    %106 = phi b20 0.0, b21 %1
+    %108 = call _log2(%0, %106)
+    %110 = call _exp2_of_product(%108, %1)
+    jump b23
+b23:
+    %111 = phi b4 %29, b7 %55, b9 %64, b14 %90, b18 %100, b22 %110
+    return %111
 }
 
 fn quantizeToF16(x: 1) -> (1) precise library routine(monotone rising, shape steps) {
@@ -3765,7 +4517,7 @@ b6:
     return %23
 }
 
-fn rsqrt(x: 1) -> (1) precise library routine(meaning inverse_root, monotone falling, native rsqrt, domain _is_positive, derivative _rsqrt_slope, error _few_ulp) {
+fn rsqrt(x: 1) -> (1) precise library routine(meaning inverse_root, monotone falling, native rsqrt, domain _is_positive, derivative _rsqrt_slope, error _root_error) {
 b0:
     %2, %3, %4 = range_of %0
     %5 = sub 1.0, %2 loose
@@ -3890,7 +4642,7 @@ b0:
     return %11
 }
 
-fn sin(x: 1) -> (1) caller library routine(meaning sine, native sin, domain _is_angle, derivative _sin_slope, error _wave_error) {
+fn sin(x: 1) -> (1) caller library routine(meaning sine, native sin, domain _is_angle, derivative _sin_slope, error _wave_error, cheaper _cheaper_sin) {
 b0:
     %2 = call _extent(%0)
     %3 = sub %2, 1.58 loose
@@ -3982,7 +4734,7 @@ b3:
     return %25
 }
 
-fn sqrt(x: 1) -> (1) precise library routine(meaning root, monotone rising, native sqrt, domain _is_not_negative, derivative _sqrt_slope, error _few_ulp, divides _over_root) {
+fn sqrt(x: 1) -> (1) precise library routine(meaning root, monotone rising, native sqrt, domain _is_not_negative, derivative _sqrt_slope, error _root_error, divides _over_root) {
 b0:
     %2, %3, %4 = range_of %0
     %5 = sub %2, %4 loose

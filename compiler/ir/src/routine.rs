@@ -46,6 +46,8 @@ words! {
         Derivative "derivative",
         /// A function of its arguments and its result that bounds the result's error, in any mode.
         Error "error",
+        /// A function of its arguments and an absolute and a relative error, within which it stays.
+        Cheaper "cheaper",
         /// A function of a dividend, its result and its arguments, for dividing by it in fast math.
         Divides "divides",
     }
@@ -72,6 +74,8 @@ words! {
         Sine "sine",
         /// The cosine.
         Cosine "cosine",
+        /// An extremum of two numbers, smoothed over a width, that moves no further than they do.
+        Blend "blend",
     }
 
     /// Which way a function of one number goes, over its whole domain.
@@ -95,7 +99,7 @@ words! {
 
 impl Fact {
     /// Those whose functions it takes to spend a tolerance.
-    pub const OF_TOLERANCE: &[Self] = &[Self::Domain, Self::Derivative, Self::Error];
+    pub const OF_TOLERANCE: &[Self] = &[Self::Domain, Self::Derivative, Self::Error, Self::Cheaper];
 
     /// If its value is a function: how many numbers that takes and gives, for a routine with so
     /// many inputs and outputs.
@@ -104,6 +108,7 @@ impl Fact {
             Self::Domain => Some((inputs, 1)),
             Self::Derivative => Some((inputs + outputs, inputs * outputs)),
             Self::Error => Some((inputs + outputs, 1)),
+            Self::Cheaper => Some((inputs + 2, 1)),
             Self::Divides => Some((1 + outputs + inputs, 1)),
             _ => None,
         }

@@ -163,6 +163,7 @@ pub const DEFINITIONS: &[Definition] = &[
             slot("domain", Naming::Always, Content::Function),
             slot("derivative", Naming::Always, Content::Function),
             slot("error", Naming::Always, Content::Function),
+            slot("cheaper", Naming::Always, Content::Function),
             slot("divides", Naming::Always, Content::Function),
         ],
         fewest: 1,

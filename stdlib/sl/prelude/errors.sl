@@ -12,6 +12,10 @@ fn _few_ulp(_x: f32, y: f32) -> f32 {
     return fma(abs(y), 7 * _ULP, _FLUSHED);
 }
 
+fn _root_error(_x: f32, y: f32) -> f32 {
+    return fma(abs(y), 2.2 * _ULP, _FLUSHED);
+}
+
 fn _quotient_error(a: f32, b: f32, quotient: f32) -> f32 {
     return abs(b) < 1e-37 || abs(b) > 1e37 ? _INFINITY : 0.5 * _few_ulp(a, quotient);
 }

@@ -23,6 +23,7 @@ const _LOG10_2 = 0.30103;
     domain = _is_positive,
     derivative = _log2_slope,
     error = _logarithm_error,
+    cheaper = _cheaper_log2,
 )
 fn log2(x: f32) -> f32 {
     return _log2(x, _is_hurried(x) ? 0 : 1);
@@ -91,6 +92,7 @@ fn _log2_first_binade(x: f32) -> f32 {
     domain = _is_positive,
     derivative = _log_slope,
     error = _logarithm_error,
+    cheaper = _cheaper_log,
 )
 @precise
 fn log(x: f32) -> f32 {

@@ -20,7 +20,7 @@
     native = sqrt,
     domain = _is_not_negative,
     derivative = _sqrt_slope,
-    error = _few_ulp,
+    error = _root_error,
     divides = _over_root,
 )
 @precise
@@ -66,7 +66,7 @@ fn _over_root(a: f32, root: f32, x: f32) -> f32 {
     native = rsqrt,
     domain = _is_positive,
     derivative = _rsqrt_slope,
-    error = _few_ulp,
+    error = _root_error,
 )
 @precise
 fn rsqrt(x: f32) -> f32 {

@@ -16,7 +16,14 @@ const _QUARTER_TURN = 1.58;
 /// Error: 5e-7, absolute. At 1e6 it is 1e-5 in strict math, and 0.06 in fast math.
 ///
 /// Edges: `sin(0)` is 0. Beyond 1e7, or 1e6 in fast math, and at the infinities, the result is 0.
-@routine(meaning = sine, native = sin, domain = _is_angle, derivative = _sin_slope, error = _wave_error)
+@routine(
+    meaning = sine,
+    native = sin,
+    domain = _is_angle,
+    derivative = _sin_slope,
+    error = _wave_error,
+    cheaper = _cheaper_sin,
+)
 fn sin(x: f32) -> f32 {
     let size = _extent(x);
     if size <= _QUARTER_TURN {
@@ -55,7 +62,14 @@ fn sin(x: f32) -> f32 {
 ///
 /// Edges: `cos(0)` is 1 in strict math. Beyond 1e7, or 1e6 in fast math, and at the infinities, the
 /// result is that of 0.
-@routine(meaning = cosine, native = cos, domain = _is_angle, derivative = _cos_slope, error = _wave_error)
+@routine(
+    meaning = cosine,
+    native = cos,
+    domain = _is_angle,
+    derivative = _cos_slope,
+    error = _wave_error,
+    cheaper = _cheaper_cos,
+)
 fn cos(x: f32) -> f32 {
     let size = _extent(x);
     if size <= _QUARTER_TURN {

@@ -4,29 +4,33 @@
 //! that a boundary or the entry's tolerance covers stays within it, by bounds that include rounding.
 //!
 //! An allowance travels backward from the results. A subexpression of one variable takes most of
-//! what reaches it, if a fitted curve is shorter, and the rest goes on to that variable.
+//! what reaches it, if a fitted curve is shorter, and the rest goes on to that variable. Failing
+//! that, a call takes it for the variant that its routine declares.
 
 mod allowance;
 mod cone;
 mod curves;
 mod enclosure;
+mod narrow;
 mod rebuild;
 mod routines;
 mod sums;
 mod table;
+mod variants;
 
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use self::allowance::Allowance;
-use self::cone::Cone;
+use self::cone::{Cone, is_line};
 use self::curves::{Curves, Fitted};
 use self::rebuild::Quotients;
+use self::variants::Variant;
 use crate::graph::Graph;
 use crate::op::{Call, Id, Op};
 use crate::outline::Outline;
-use crate::plan::{Argument, Planner};
+use crate::plan::{Argument, Planner, Request};
 use crate::routine::{Fact, Meaning};
 use crate::{CompileError, Obstacle, Range, Spending, Tolerance};
 
@@ -49,14 +53,17 @@ struct Spender<'s, 'm> {
     outline: &'s Outline,
     planner: &'s mut Planner<'m>,
     readers: Vec<u32>,
+    /// The outline's, or narrower.
+    ranges: Vec<Range>,
     /// For each node, the earliest value of which alone it is a function.
     variables: Vec<Id>,
-    /// For each node, how many routines that could get shorter lie on one path to it.
-    depths: Vec<u8>,
+    /// For each node, about how many routines that could get shorter come before it.
+    upstream: Vec<u8>,
     demands: Vec<Demand>,
     curves: Curves,
     /// By a node, its variable and the curve that takes its place.
     fits: FxHashMap<usize, (Cone, Rc<Fitted>)>,
+    variants: FxHashMap<usize, Variant>,
     report: Vec<Spending>,
 }
 
@@ -68,6 +75,7 @@ pub(crate) fn run(
     let (outline, quotients) = Quotients::split(outline, planner)?;
     let graph = &outline.graph;
     let mut spender = Spender::new(&outline, planner);
+    spender.narrow()?;
     let is_outer = entry.is_some() && spender.planner.linker[0].reaches_tolerance;
     for &output in &graph.outputs {
         match is_outer {
@@ -79,7 +87,7 @@ pub(crate) fn run(
         match node.op {
             _ if spender.readers[index] == 0 => {}
             Op::Boundary(value, tolerance) => spender.promise(value, tolerance),
-            _ if spender.depths[index] == 0 => {}
+            _ if spender.upstream[index] == 0 => {}
             _ => spender.visit(index)?,
         }
     }
@@ -96,11 +104,13 @@ impl<'s, 'm> Spender<'s, 'm> {
             outline,
             planner,
             readers: graph.readers(),
+            ranges: outline.estimates.iter().map(|it| it.range).collect(),
             variables: (0..graph.nodes.len()).map(Id::of_node).collect(),
-            depths: vec![0; graph.nodes.len()],
+            upstream: vec![0; graph.nodes.len()],
             demands: vec![Demand::default(); graph.nodes.len()],
             curves: Curves::new(calls.count()),
             fits: FxHashMap::default(),
+            variants: FxHashMap::default(),
             report: Vec::new(),
         };
         for (index, node) in graph.operations() {
@@ -109,9 +119,9 @@ impl<'s, 'm> Spender<'s, 'm> {
                 continue;
             }
             let reads = node.op.reads();
-            let deepest = reads.iter().map(|&read| spender.depths[read]).max();
-            let is_costly = spender.costly_call(node.op).is_some();
-            spender.depths[index] = deepest.unwrap_or(0).saturating_add(is_costly.into());
+            let own = u8::from(spender.costly_call(node.op).is_some());
+            let earlier = reads.iter().map(|&read| spender.upstream[read]);
+            spender.upstream[index] = earlier.fold(own, u8::saturating_add);
             let mut variables = reads.iter().map(|&read| spender.variables[read]);
             let first = variables
                 .next()
@@ -148,11 +158,22 @@ impl<'s, 'm> Spender<'s, 'm> {
     }
 
     fn range(&self, id: Id) -> Range {
-        self.outline.estimate(id).range
+        (id.node()).map_or_else(|| self.outline.estimate(id).range, |it| self.ranges[it])
     }
 
-    fn depth(&self, id: Id) -> u8 {
-        id.node().map_or(0, |index| self.depths[index])
+    /// The request behind a call, with what the walk has learned of its arguments.
+    fn request(&self, call: Call) -> Request {
+        let mut request = self.planner[call].request.clone();
+        for (argument, &id) in request.arguments.iter_mut().zip(call.arguments()) {
+            if let Argument::Value(estimate) = argument {
+                estimate.range = estimate.range.intersection(self.range(id));
+            }
+        }
+        request
+    }
+
+    fn upstream(&self, id: Id) -> u8 {
+        id.node().map_or(0, |index| self.upstream[index])
     }
 
     /// Lets a function's result move by its tolerance, or holds a value exact.
@@ -183,7 +204,7 @@ impl<'s, 'm> Spender<'s, 'm> {
 
     fn visit(&mut self, index: usize) -> Result<(), CompileError> {
         let (demand, op) = (self.demands[index], self.outline.graph.nodes[index].op);
-        let Some(allowance) = demand.allowance else {
+        let Some(mut allowance) = demand.allowance else {
             return Ok(());
         };
         if let Some(obstacle) = demand.obstacle {
@@ -196,10 +217,18 @@ impl<'s, 'm> Spender<'s, 'm> {
             return Ok(());
         }
         (self.planner.poll)();
-        let cones = self.cones(index);
-        match self.fit(index, &cones, allowance)? {
-            Ok(()) => return Ok(()),
-            Err(obstacle) => self.note(index, allowance, Err(obstacle)),
+        // A line merges with its readers.
+        let cones = if is_line(op) {
+            Vec::new()
+        } else {
+            self.cones(index)
+        };
+        let Err(obstacle) = self.fit(index, &cones, allowance)? else {
+            return Ok(());
+        };
+        match self.take_variant(index, allowance)? {
+            Some(left) => allowance = left,
+            None => self.note(index, allowance, Err(obstacle)),
         }
         if !self.pass_through_curve(&cones, allowance)? {
             self.pass_through_operation(index, allowance);
@@ -225,7 +254,7 @@ impl<'s, 'm> Spender<'s, 'm> {
             {
                 break;
             }
-            let later_fits = self.depth(cone.base);
+            let later_fits = self.upstream(cone.base);
             // A second curve has to save more than the first.
             let saved = best.as_ref().map_or(0, |best| best.0.cost - best.1.length);
             let longest = cone.cost.saturating_sub(saved + 1);
@@ -263,7 +292,7 @@ impl<'s, 'm> Spender<'s, 'm> {
         let Some(cone) = cones.iter().rfind(is_whole) else {
             return Ok(false);
         };
-        if self.depth(cone.base) == 0 {
+        if self.upstream(cone.base) == 0 {
             return Ok(true);
         }
         let Some(passed) = self.curves.pass(self.planner, cone, allowance)? else {
@@ -281,6 +310,9 @@ impl<'s, 'm> Spender<'s, 'm> {
                 [a, b].into_iter().for_each(|it| self.allow(it, allowance))
             }
             Op::Abs(a) => self.allow(a, allowance),
+            Op::Call(call) if self.planner.routine(call).meaning() == Some(Meaning::Blend) => {
+                self.pass_through_blend(call, self.range(id), allowance)
+            }
             Op::Call(call) => self.pass_through_call(call, self.range(id), allowance),
             op => self.pass_through_arithmetic(op, self.range(id), allowance),
         }
@@ -295,11 +327,13 @@ impl<'s, 'm> Spender<'s, 'm> {
             &self.planner[call].request.arguments,
         );
         let share = allowance.as_relative(result).relative;
+        let last = *call.arguments().last().unwrap_or(&Id::ZERO);
+        let size_of_last = allowance::greatest_size(self.range(last));
         let relative = match (facts.meaning(), &arguments[..]) {
             (Some(Meaning::Root | Meaning::InverseRoot), _) => share - OWN_ERROR / 100.0,
             (Some(Meaning::Quotient), [Argument::Number(_), _]) => share - OWN_ERROR / 100.0,
-            (Some(Meaning::Power), &[_, Argument::Number(power)]) if power.abs() <= 64.0 => {
-                (share - OWN_ERROR) / f64::from(power.abs().max(1.0))
+            (Some(Meaning::Power), _) if self.upstream(last) == 0 && size_of_last <= 64.0 => {
+                (share - OWN_ERROR) / size_of_last.max(1.0)
             }
             (Some(Meaning::Logarithm | Meaning::BinaryLogarithm), _) => {
                 (allowance.at_least(result) - OWN_ERROR) / 2.0
@@ -308,8 +342,7 @@ impl<'s, 'm> Spender<'s, 'm> {
         };
         // The margin is for the terms of higher order.
         let passed = Allowance::new(0.0, relative.min(0.01) * 0.7);
-        let is_linear =
-            facts.meaning() == Some(Meaning::Quotient) && self.depth(call.arguments()[1]) == 0;
+        let is_linear = facts.meaning() == Some(Meaning::Quotient) && self.upstream(last) == 0;
         let obstacle = facts
             .shape()
             .map_or(Obstacle::Magnified, |_| Obstacle::Decision);

@@ -32,6 +32,7 @@ const IN_BOTH_MODES: &[Edges] = &[
     ("log2(x)", &[[1., 0., 0.], [INF, 0., INF]]),
     ("pow(x, y)", &[[0., 0., 1.], [5., 0., 1.], [1., 77., 1.], [0., 2., 0.], [0., -2., INF], [1e30, 9., INF], [INF, 1., INF]]),
     ("pow(x, y)", &[[0., 0.01, 0.], [0., 0.5, 0.], [0., -0.01, INF], [-2., 0.3, 0.]]),
+    ("pow(x, 1 / 3)", &[[0., 0., 0.], [INF, 0., INF], [-8., 0., 0.]]),
     ("pow(x, 0.01) + pow(saturate(x), 1 / 2.2)", &[[0., 0., 0.], [-1., 0., 0.]]),
     ("cbrt(x)", &[[0., 0., 0.], [INF, 0., INF], [-INF, 0., -INF], [NAN, 0., NAN]]),
     ("log10(x)", &[[1., 0., 0.], [INF, 0., INF]]),
@@ -165,6 +166,24 @@ fn dividing_by_a_root_in_fast_math() {
             run(&program, &[0.0, 1.0], Subnormals::Kept)[0] > 1e5,
             "{expression}"
         );
+    }
+}
+
+#[test]
+fn powers_of_thirds() {
+    let (mut bench, domain) = (Workbench::default(), [(1e-28, 1e28)]);
+    let rows = samples::rows(&domain, 20_000);
+    for exponent in [1.0_f32 / 3.0, 2.0 / 3.0, 4.0 / 3.0] {
+        let program = bench.expression(&format!("pow(x, {exponent})"), &[ANY], Mode::Fast);
+        assert!(program.code().len() < 50, "{}", program.code().len());
+        for (&x, result) in rows.iter().zip(run(&program, &rows, Subnormals::Kept)) {
+            let truth = f64::from(x).powf(exponent.into());
+            let error = (f64::from(result) / truth - 1.0).abs() / f64::from(f32::EPSILON);
+            assert!(
+                error <= 9.0 + truth.log2().abs(),
+                "{x} ^ {exponent}: {result}"
+            );
+        }
     }
 }
 

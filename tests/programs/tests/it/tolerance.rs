@@ -42,7 +42,9 @@ fn source(ranges: &[(f32, f32)], attribute: &str, body: &str) -> String {
     let parameter = |((low, high), name)| format!("@range({low:?}, {high:?}) {name}: f32");
     let parameters = Vec::from_iter(ranges.iter().copied().zip(["x", "y"]).map(parameter));
     let parameters = parameters.join(", ");
-    format!("import \"std/color\";\n{attribute} fn main({parameters}) -> f32 {{ {body} }}")
+    format!(
+        "import \"std/color\"; import \"std/sdf\";\n{attribute} fn main({parameters}) -> f32 {{ {body} }}"
+    )
 }
 
 /// Holds the promise against the build without the attribute, and gives both lengths.
@@ -78,7 +80,10 @@ fn curves_are_as_short_as_the_known_ones() {
         ("1 / x", (3.0, 90.0), [0.0, 1e-3], 8),
         ("exp(x)", (-8.0, 8.0), [0.0, 1e-3], 7),
         ("log2(x)", (1.0, 16.0), [1e-3, 0.0], 9),
+        ("sqrt(x)", (0.0, 300.0), [1e-4, 0.0], 18),
         ("sin(x)", (-3.0, 3.0), [1e-3, 0.0], 5),
+        ("sin(x)", (-100.0, 100.0), [1e-3, 0.0], 8),
+        ("tanh(x)", (-5.0, 4.0), [1e-3, 0.0], 9),
         ("linear_to_srgb(x)", (0.0, 1.0), [1e-3, 0.0], 11),
         (
             "linear_to_srgb(tonemap_aces(x))",
@@ -93,8 +98,58 @@ fn curves_are_as_short_as_the_known_ones() {
     }
 }
 
+#[test]
+fn the_declared_variants_keep_the_promise() {
+    type Ranges = &'static [(f32, f32)];
+    let cases: [(&str, Ranges); 11] = [
+        ("pow(x, y)", &[(0.0, 1.0), (0.3, 0.6)]),
+        ("pow(x, y)", &[(0.0, 1.0), (2.0, 200.0)]),
+        ("pow(x, y)", &[(-1.0, 3.0), (0.5, 2.0)]),
+        ("pow(x, y)", &[(0.5, 2.0), (-3.0, 3.0)]),
+        ("pow(x, y)", &[(1e-6, 1e6), (0.1, 1.0)]),
+        ("pow(x, y)", &[(0.01, 40.0), (-2.0, -1.0)]),
+        ("pow(x, x)", &[(0.2, 4.0)]),
+        ("log2(x)", &[(1e-30, 1e30)]),
+        ("log(x)", &[(1e-12, 1e9)]),
+        ("sin(x)", &[(-1e4, 1e4)]),
+        ("cos(x)", &[(-1e4, 1e4)]),
+    ];
+    // Most lie just above a step from one sequence to the next.
+    let errors = [1e-5, 2.7e-4, 6.8e-4, 9e-4, 2e-3, 7.2e-3, 0.3];
+    for (expression, ranges) in cases {
+        let mut most_saved = 0;
+        for (index, error) in errors.into_iter().enumerate() {
+            let (body, options) = (format!("return {expression};"), [FAST, STRICT][index % 2]);
+            let relative = (ranges.len() == 2).then_some([0.0, error]);
+            for tolerance in [[error, 0.0]].into_iter().chain(relative) {
+                let [exact, found] = check(ranges, &body, tolerance, options);
+                most_saved = most_saved.max(exact - found);
+            }
+        }
+        assert!(most_saved >= 2, "{expression} on {ranges:?}");
+    }
+}
+
+#[test]
+fn an_allowance_reaches_the_routines_behind_common_idioms() {
+    let cases = [
+        // The base stays below 1, which its interval does not show.
+        ("pow(x * y / (x * y + 1), 0.45)", 30),
+        ("pow(x / 64, y / 64 + 0.5)", 20),
+        ("sd_smooth_union(sqrt(x), sqrt(y), 0.25)", 20),
+    ];
+    for (expression, least_saved) in cases {
+        let body = format!("return {expression};");
+        let [exact, found] = check(&[(0.0, 64.0); 2], &body, [2e-3, 0.0], FAST);
+        assert!(
+            found + least_saved <= exact,
+            "{expression}: {found} of {exact}"
+        );
+    }
+}
+
 fn expression(rng: &mut Rng, depth: u32, names: &[&str]) -> String {
-    const FORMS: [&str; 30] = [
+    const FORMS: [&str; 37] = [
         "(A + B)",
         "(A - B)",
         "(A * B)",
@@ -125,6 +180,13 @@ fn expression(rng: &mut Rng, depth: u32, names: &[&str]) -> String {
         "srgb_to_linear(saturate(A))",
         "fmag(A, K, B, B, A)",
         "(K / (A * A + K))",
+        "(abs(A) / (abs(A) + K))",
+        "pow(abs(A), clamp(B, 0.3, 3))",
+        "pow(saturate(A), abs(B) + K)",
+        "sin(20 * A)",
+        "cos(9 * A + B)",
+        "sd_smooth_union(A, B, K)",
+        "sd_smooth_difference(A, B, 0.01 + saturate(C))",
     ];
     if depth == 0 {
         return (*rng.choice(names).unwrap()).to_owned();

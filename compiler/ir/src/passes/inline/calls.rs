@@ -4,6 +4,7 @@ use super::{Calls, Frame, Inliner, Sizes, Value};
 use crate::op::{Id, Op};
 use crate::origin::Origin;
 use crate::plan::Mode;
+use crate::routine::{Fact, Routine};
 use crate::trace::Event;
 use crate::{CompileError, Range, Site, Tolerance, audit};
 
@@ -59,8 +60,14 @@ impl<'m> Inliner<'_, 'm> {
             self.mark_arguments(frame, callee, site);
         }
         let is_trace = self.calls == Calls::Trace;
+        // A gradient looks inside a routine that says nothing of its slope.
+        let is_whole = |facts: &Routine| {
+            facts.get(Fact::Derivative).is_some()
+                || facts.shape().is_some()
+                || !self.may_have_slope(self.passing_dependence())
+        };
         let stays = self.calls != Calls::InlineAll
-            && self.planner.linker[callee].function.routine.is_some()
+            && (self.planner.linker[callee].function.routine()).is_some_and(is_whole)
             && (is_trace || self.passing.iter().any(|value| value.number().is_none()));
         // The setup program is in strict math. The library's own helpers count on their caller's.
         let is_setup = (stays || !frame.function.library) && self.passing_dependence().is_uniform();

@@ -47,6 +47,11 @@ impl Cone {
         bends < 2 && !(is_clamp && sizes[0] > 4.0 * sizes[1])
     }
 
+    /// Whether it reads a value in two places, which intervals take for two values.
+    pub fn reads_twice(&self) -> bool {
+        self.graph.readers().iter().any(|&readers| readers > 1)
+    }
+
     fn operations(&self) -> impl Iterator<Item = Op> {
         self.graph.operations().map(|(_, node)| node.op)
     }
@@ -68,7 +73,7 @@ impl Cone {
 }
 
 /// Whether `op` only scales and shifts one value.
-fn is_line(op: Op) -> bool {
+pub(super) fn is_line(op: Op) -> bool {
     let is_scaled = op
         .as_fma()
         .is_some_and(|fma| fma.a.is_constant() || fma.b.is_constant());
@@ -77,10 +82,9 @@ fn is_line(op: Op) -> bool {
 
 impl Spender<'_, '_> {
     /// The cones of a node, the smallest first. They stop at a variable that other code needs too.
-    /// A line has none: it merges with its readers.
     pub(super) fn cones(&self, top: usize) -> Vec<Cone> {
         let nodes = &self.outline.graph.nodes;
-        if self.variables[top] == Id::of_node(top) || is_line(nodes[top].op) {
+        if self.variables[top] == Id::of_node(top) {
             return Vec::new();
         }
         // The nodes that wait, with how many of their readers only the top needs.

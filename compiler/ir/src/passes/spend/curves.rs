@@ -1,4 +1,4 @@
-//! Fits a cone, or finds how much it lets its variable move. Each question is answered once.
+//! Fits a cone, bounds it, or finds how much it lets its variable move. Each question is answered once.
 
 use std::hash::BuildHasher;
 use std::rc::Rc;
@@ -8,7 +8,7 @@ use fmag_fit::cases::Case;
 use fmag_fit::graph::{self as sequence, Source};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::allowance::Allowance;
+use super::allowance::{Allowance, greatest_size};
 use super::cone::Cone;
 use super::enclosure::Enclosure;
 use super::routines::Oracles;
@@ -49,6 +49,7 @@ pub(super) struct Curves {
     is_coarse: bool,
     fitted: FxHashMap<Key, Result<Rc<Fitted>, Obstacle>>,
     passed: FxHashMap<Key, Option<Allowance>>,
+    ranges: FxHashMap<Key, Option<Range>>,
     searches: usize,
 }
 
@@ -175,6 +176,24 @@ impl Curves {
             length: sequence.length() + clamps,
             left: left.at_most(most),
         })
+    }
+
+    /// The values that a cone can take, if it can be bounded.
+    pub fn range(
+        &mut self,
+        planner: &mut Planner,
+        cone: &Cone,
+    ) -> Result<Option<Range>, CompileError> {
+        let size = greatest_size(cone.ranges[cone.ranges.len() - 1]);
+        let question = self.question(planner, cone, Allowance::new(size.min(1.0) / 8.0, 0.125))?;
+        let (key, [low, high]) = (question.key(&[]), question.stretch);
+        let is_open = low < high && (high - low).is_finite() && self.ranges.len() < MOST_TABLES;
+        if let (None, true) = (self.ranges.get(&key), is_open) {
+            let curve = |x| (self.oracles).enclose(planner, &question.graph, &question.ranges, x);
+            let table = Table::new(question.stretch, question.allowance, curve);
+            self.ranges.insert(key.clone(), table.map(|it| it.range()));
+        }
+        Ok(self.ranges.get(&key).copied().flatten())
     }
 
     /// How far the variable of a cone that stays may move, if the cone can be bounded.

@@ -48,7 +48,7 @@ impl Quotients {
 }
 
 impl Spender<'_, '_> {
-    /// Puts the curves in, and plans each call anew whose arguments they move.
+    /// Puts the curves and the variants in, and plans each call anew whose arguments they move.
     pub(super) fn rebuild(&mut self, quotients: &Quotients) -> Result<Graph, CompileError> {
         let old = &self.outline.graph;
         let (mut graph, mut map) = (old.blank(), old.input_map());
@@ -69,9 +69,11 @@ impl Spender<'_, '_> {
                 (Op::Fma(product), Some(&call)) if is_exact(product) => node.op = Op::Call(call),
                 _ => {}
             }
-            has_moved[index] = node.op.reads().iter().any(|&read| has_moved[read]);
+            let variant = self.variants.get(&index);
+            has_moved[index] =
+                variant.is_some() || node.op.reads().iter().any(|&read| has_moved[read]);
             if let (Op::Call(call), true) = (&mut node.op, has_moved[index]) {
-                let mut request = self.planner[*call].request.clone();
+                let mut request = self.request(*call);
                 for (argument, id) in request.arguments.iter_mut().zip(call.arguments()) {
                     if let (Argument::Value(estimate), Some(read)) = (argument, id.node())
                         && let Some(moves) =
@@ -80,11 +82,13 @@ impl Spender<'_, '_> {
                         estimate.range = moves.widen(estimate.range);
                     }
                 }
-                let result = call.result.into();
-                *call = self
-                    .planner
-                    .call(request, call.arguments(), node.origin)?
-                    .with_result(result);
+                let mut arguments = call.arguments().to_vec();
+                if let Some(variant) = variant {
+                    request = variant.in_place_of(request);
+                    arguments.extend(variant.errors.map(|it| graph.constants.intern(it)));
+                }
+                let planned = self.planner.call(request, &arguments, node.origin)?;
+                *call = planned.with_result(call.result.into());
             }
             node.op = node.op.map(|id| id.through(&map));
             map[index] = graph.push_node(node);

@@ -1,10 +1,10 @@
-//! How sums, products and selects hand an allowance on.
+//! How sums, products, selects and blends hand an allowance on.
 //!
 //! A tree of sums is read as one, so that `(a - b) * 0.85 + b` is seen to add positive terms.
 
 use super::Spender;
 use super::allowance::{Allowance, greatest_size, least_size};
-use crate::op::{Fma, Id, Op};
+use crate::op::{Call, Fma, Id, Op};
 use crate::{Obstacle, Range};
 
 /// How many operations of a tree are read.
@@ -73,6 +73,22 @@ impl Spender<'_, '_> {
         }
     }
 
+    /// Like `min` and `max`, a blend hands all of an absolute allowance to both operands.
+    pub(super) fn pass_through_blend(&mut self, call: Call, result: Range, allowance: Allowance) {
+        let (operands, widths) = call.arguments().split_at(2);
+        let size = |&id: &Id| greatest_size(self.range(id));
+        let noise = 2.0 * ROUNDING * call.arguments().iter().map(size).sum::<f64>();
+        // Dividing by a width magnifies any rounding that is larger than it.
+        let passed = match widths.iter().all(|&it| least_size(self.range(it)) > noise) {
+            true => Allowance::new(allowance.at_least(result) - noise, 0.0),
+            false => Allowance::NOTHING,
+        };
+        operands.iter().for_each(|&it| self.allow(it, passed));
+        widths
+            .iter()
+            .for_each(|&it| self.allow(it, Allowance::NOTHING));
+    }
+
     fn is_extremum(&self, then: Id, otherwise: Id, guard: Id) -> bool {
         let differences = [
             Fma::difference(then, otherwise),
@@ -118,7 +134,8 @@ impl Spender<'_, '_> {
         let noise: f64 = sizes()
             .map(|(term, size)| rounding * term.gross * size)
             .sum();
-        let is_active = |term: &Term| self.depth(term.value) > 0 || self.depth(term.factor) > 0;
+        let is_active =
+            |term: &Term| self.upstream(term.value) > 0 || self.upstream(term.factor) > 0;
         if adds_up {
             // What the exact terms do not need of the relative part serves the others.
             let exact = terms.iter().zip(&ranges).filter(|it| !is_active(it.0));
@@ -138,8 +155,16 @@ impl Spender<'_, '_> {
             false => Allowance::new(allowance.at_least(result) - noise, 0.0),
         };
         let active = Vec::from_iter(terms.iter().copied().filter(is_active));
-        for term in &active {
-            let scale = term.scale.abs().max(term.gross / 1024.0);
+        let scale = |term: &Term| term.scale.abs().max(term.gross / 1024.0);
+        // A value gets the least that any reader allows it. So those with several, as in a product
+        // with a matrix, pool their shares and all move by as much.
+        let is_pooled = |term: &Term| {
+            term.factor == Id::ONE && term.value.node().is_some_and(|it| self.readers[it] > 1)
+        };
+        let pool = Vec::from_iter(active.iter().filter(|it| is_pooled(it)).map(scale));
+        let mean = pool.iter().sum::<f64>() / pool.len() as f64;
+        let scales = (active.iter()).map(|it| if is_pooled(it) { mean } else { scale(it) });
+        for (term, scale) in active.iter().zip(Vec::from_iter(scales)) {
             let own = left.scaled((active.len() as f64 * scale).recip());
             self.pass_through_product(term, own);
         }
@@ -191,7 +216,7 @@ impl Spender<'_, '_> {
 
     /// The operation behind `id`, if it is a sum that says all there is to know of it.
     fn linear(&self, id: Id) -> Option<Fma> {
-        let fma = self.op(id).as_fma().filter(|_| self.depth(id) > 0)?;
+        let fma = self.op(id).as_fma().filter(|_| self.upstream(id) > 0)?;
         let has_promise = fma
             .copied()
             .is_some_and(|it| self.range(it) != self.range(id));
@@ -223,7 +248,7 @@ impl Spender<'_, '_> {
             self.range(term.factor)
         };
         let sides = [(term.value, value, factor), (term.factor, factor, value)];
-        let are_both = sides.iter().all(|side| self.depth(side.0) > 0);
+        let are_both = sides.iter().all(|side| self.upstream(side.0) > 0);
         // Where only one factor can be 0, that one needs the absolute part.
         let can_vanish = sides.map(|side| least_size(side.1) == 0.0);
         for (side, (id, own, other)) in sides.into_iter().enumerate() {

@@ -4,12 +4,13 @@ use fmag_fit::cases::Case;
 
 use super::allowance::Allowance;
 use super::enclosure::Enclosure;
+use crate::Range;
 use crate::graph::Graph;
 
 /// A piece is good once its bound is this share of the allowance.
 const FINE: f64 = 1.0 / 96.0;
-/// It is let through with this share, if halving it twice did not help.
-const COARSE: f64 = 1.0 / 8.0;
+/// It is let through with this share, if the rest is rounding, which halving cannot lessen.
+const COARSE: f64 = 1.0 / 3.0;
 /// The fewest pieces, so that a fit sees the straight parts too.
 const FEWEST_PIECES: f64 = 128.0;
 /// So few inputs are tried one by one.
@@ -56,7 +57,7 @@ impl Piece {
             let (gap, at) = gaps.fold((0.0, part[0]), larger);
             return (gap, 0.0, at);
         }
-        let found = Enclosure::of_graph(curve, &[], &[variable(part)], |_, _| None)[0];
+        let found = enclose(curve, part);
         let (ends, doubt) = found.map_or(([0.0; 2], f64::INFINITY), |it| (it.ends(), it.error));
         let (gap, at) = larger(gap(ends[0], part[0]), gap(ends[1], part[1]));
         (gap, if doubt.is_nan() { f64::INFINITY } else { doubt }, at)
@@ -88,6 +89,10 @@ fn variable([low, high]: [f32; 2]) -> Enclosure {
     Enclosure::variable(low.into(), high.into())
 }
 
+fn enclose(curve: &Graph, stretch: [f32; 2]) -> Option<Enclosure> {
+    Enclosure::of_graph(curve, &[], &[variable(stretch)], |_, _| None)[0]
+}
+
 impl Table {
     /// It gives nothing for a curve that jumps, leaves a domain, or cannot be bounded closely
     /// enough. The stretch is finite and no point.
@@ -96,29 +101,43 @@ impl Table {
         allowance: Allowance,
         curve: impl Fn(Enclosure) -> Option<Enclosure>,
     ) -> Option<Self> {
+        let table = |share| Self::with_pieces_within(share, stretch, allowance, &curve);
+        // A small allowance can take too many fine pieces.
+        table(FINE).or_else(|| table(8.0 * FINE))
+    }
+
+    fn with_pieces_within(
+        share: f64,
+        stretch: [f32; 2],
+        allowance: Allowance,
+        curve: impl Fn(Enclosure) -> Option<Enclosure>,
+    ) -> Option<Self> {
         let widest = (f64::from(stretch[1]) - f64::from(stretch[0])) / FEWEST_PIECES;
-        let (mut pieces, mut pending) = (Vec::<Piece>::new(), vec![(stretch, [f64::INFINITY; 2])]);
+        let (mut pieces, mut pending) = (Vec::<Piece>::new(), vec![stretch]);
         for _ in 0..MOST_STEPS {
-            let Some((x, [parent_error, older_error])) = pending.pop() else {
+            let Some(x) = pending.pop() else {
                 return Some(Self { pieces, allowance });
             };
             let (split, is_wide) = (halves(x), f64::from(x[1]) - f64::from(x[0]) > widest);
             let found = (!is_wide || split.is_none())
                 .then(|| curve(variable(x)))
                 .flatten();
-            let error = found.map_or(f64::INFINITY, |it| it.error);
             let piece = found
                 .map(|it| Piece {
                     x,
                     y: it.ends(),
-                    error,
+                    error: it.error,
                 })
                 .filter(|piece| {
                     let allowed = piece.allowed(allowance);
                     let is_even =
                         allowance.relative * (piece.y[1] - piece.y[0]).abs() <= allowed / 4.0;
-                    let is_settled = split.is_none() || error > 0.8 * older_error;
-                    is_even && error <= allowed * if is_settled { COARSE } else { FINE }
+                    let excess = piece.error - share * allowed;
+                    let is_rounding =
+                        || curve(variable([x[1]; 2])).is_some_and(|it| it.error >= excess);
+                    is_even
+                        && piece.error <= COARSE * allowed
+                        && (excess <= 0.0 || split.is_none() || is_rounding())
                 });
             match piece {
                 Some(mut piece) => {
@@ -127,10 +146,20 @@ impl Table {
                     piece.y[0] = joint;
                     pieces.push(piece);
                 }
-                None => pending.extend(split?.map(|half| (half, [error, parent_error]))),
+                None => pending.extend(split?),
             }
         }
         None
+    }
+
+    /// Holds every value of the curve.
+    pub fn range(&self) -> Range {
+        let bound = |side: f64| {
+            let pieces = self.pieces.iter();
+            let farthest = pieces.flat_map(|piece| piece.y.map(|y| side * y + piece.error));
+            (farthest.fold(f64::NEG_INFINITY, f64::max) as f32).next_up()
+        };
+        Range::between(-bound(-1.0), bound(1.0))
     }
 
     /// Goes on straight at both ends, as far as the variable can move.
@@ -175,11 +204,13 @@ impl Table {
         for &piece in &self.pieces {
             let (allowed, mut pending) = (piece.allowed(self.allowance), vec![piece.x]);
             let own = piece.error / allowed;
+            let at_end = enclose(curve, [piece.x[1]; 2]);
+            let rounding = at_end.map_or(0.0, |it| it.error / allowed).min(COARSE);
             while let Some(x) = pending.pop() {
                 steps += 1;
                 let (gap, doubt, at) = piece.gap(x, curve);
                 let (miss, doubt) = ((gap + doubt) / allowed, doubt / allowed);
-                let is_loose = doubt > FINE && (miss > used || miss + own > share);
+                let is_loose = doubt > FINE + rounding && (miss > used || miss + own > share);
                 match halves(x).filter(|_| is_loose && steps < 4 * MOST_STEPS) {
                     Some(halves) => pending.extend(halves),
                     None if miss + own > worst.0 => {
