@@ -13,7 +13,7 @@ use crate::passes::{orient, schedule};
 /// compile such programs in the middle of a frame.
 const SHORT_PROGRAM: usize = 384;
 
-/// From this many operations on, the search ends at the first size that it misses.
+/// From this many operations on, the search ends at the first size that it misses, and cuts corners.
 const LONG_PROGRAM: usize = 4096;
 
 /// Few programs need more registers than this, and they gain the most from fitting it.
@@ -82,12 +82,16 @@ impl<'g> Backend<'g> {
     }
 
     fn better(&self, old: Attempt, new: Option<Attempt>) -> Attempt {
-        let is_better = |new: &Attempt| self.goal.rank(&new.code) < self.goal.rank(&old.code);
-        new.filter(is_better).unwrap_or(old)
+        new.filter(|new| self.is_better(new, &old)).unwrap_or(old)
+    }
+
+    fn is_better(&self, new: &Attempt, old: &Attempt) -> bool {
+        self.goal.rank(&new.code) < self.goal.rank(&old.code)
     }
 
     /// Moves to smaller interpreters while their speed makes up for the instructions that it takes.
     fn shrink_interpreter(&mut self, mut best: Attempt) -> Attempt {
+        let (is_long, mut unrefined) = (self.graph.nodes.len() >= LONG_PROGRAM, None);
         let mut size = interpreter_size(best.code.registers);
         while size > interpreter_size(0) {
             size /= 2;
@@ -99,36 +103,41 @@ impl<'g> Backend<'g> {
                 is_patient: size >= PATIENT_SIZE,
             };
             // Most programs are far from fitting, which the strategies that win most often show.
+            let is_unlikely = size == interpreter_size(0) || is_long && !effort.is_patient;
             let is_short = self.graph.nodes.len() < SHORT_PROGRAM && size == interpreter_size(0);
             let likely = [
                 (self.add_base_orders(), IdleInputs::Drop),
                 (best.schedule, IdleInputs::Keep),
             ];
-            let mut likely = likely.into_iter().take(if is_short { 1 } else { 2 });
+            let mut likely = likely.into_iter().take(if is_unlikely { 1 } else { 2 });
             let Some(mut smaller) = likely.find_map(|it| self.fit_schedule(it, size, effort))
             else {
-                match self.graph.nodes.len() < LONG_PROGRAM {
-                    true => continue,
-                    false => break,
+                match is_long {
+                    true => break,
+                    false => continue,
                 }
             };
-            if !is_short {
-                let added = smaller.order.len().saturating_sub(self.schedules[0].len());
-                let most_added = most_added.min(added);
-                let shortest = self.shortest_fit(
-                    size,
-                    Effort {
-                        most_added,
-                        ..effort
-                    },
-                );
-                smaller = self.better(smaller, shortest);
+            // A long program tries every strategy only for the size that it ends up with.
+            let is_enough = is_long && smaller.code.length() <= longest;
+            if !is_short && !is_enough {
+                smaller = self.refined(smaller, size, effort);
             }
-            if smaller.code.instructions.len() <= longest {
-                best = self.better(best, Some(smaller));
+            if smaller.code.length() <= longest && self.is_better(&smaller, &best) {
+                (best, unrefined) = (smaller, is_enough.then_some((size, effort)));
             }
         }
-        best
+        match unrefined {
+            Some((size, effort)) => self.refined(best, size, effort),
+            None => best,
+        }
+    }
+
+    /// The best of all strategies for a size that one of them has fitted.
+    fn refined(&mut self, fitted: Attempt, size: usize, mut effort: Effort) -> Attempt {
+        let added = fitted.order.len().saturating_sub(self.schedules[0].len());
+        effort.most_added = effort.most_added.min(added);
+        let shortest = self.shortest_fit(size, effort);
+        self.better(fitted, shortest)
     }
 
     /// Fits the program in `limit` registers, or in as few more as a bisection finds.

@@ -249,8 +249,10 @@ impl<'r> Run<'r> {
         let new = self.generate(&new_graph, signature.clone());
         let new_record = std::mem::replace(&mut self.record, earlier);
         let old_graph = self.lower(written)?;
-        let is_met = new.as_ref().is_ok_and(|(_, code)| goal.is_met(code));
-        if !is_met || !goal::is_clearly_better(&new_graph, &old_graph) {
+        let is_settled = new.as_ref().is_ok_and(|(_, code)| {
+            goal.is_met(code) && goal::is_clearly_better(&new_graph, code.registers, &old_graph)
+        });
+        if !is_settled {
             let old = self.generate(&old_graph, signature);
             let rank = |it: &Result<(Program, Code), _>| {
                 it.as_ref().ok().map(|it| Reverse(goal.rank(&it.1)))

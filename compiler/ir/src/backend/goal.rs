@@ -2,6 +2,7 @@
 
 use fmag_bytecode::Estimates;
 
+use super::LONG_PROGRAM;
 use crate::graph::Graph;
 use crate::passes::allocate::Code;
 use crate::{Limit, Options};
@@ -64,8 +65,9 @@ impl Goal {
     }
 }
 
-/// Whether one graph is so much shorter than another, and no wider, that allocating both is idle.
-pub(crate) fn is_clearly_better(new: &Graph, old: &Graph) -> bool {
+/// Whether a graph that needs `registers` is so much shorter than another, and hardly wider, that
+/// allocating both is idle.
+pub(crate) fn is_clearly_better(new: &Graph, registers: usize, old: &Graph) -> bool {
     let length = |graph: &Graph| graph.operations().map(|it| it.1.op.length()).sum::<usize>();
     let width = |graph: &Graph| {
         let last_reads = graph.last_reads();
@@ -77,9 +79,15 @@ pub(crate) fn is_clearly_better(new: &Graph, old: &Graph) -> bool {
                 *live += 1;
                 Some(*live)
             });
-        lives.max()
+        lives.max().unwrap_or(0)
     };
-    length(new) + CLEAR_LEAD <= length(old) && width(new) <= width(old)
+    let widest = match new.nodes.len() >= LONG_PROGRAM {
+        // So long a program all but never fits the smallest interpreter.
+        true if registers <= 2 * interpreter_size(0) => usize::MAX,
+        true => width(old) * 9 / 8,
+        false => width(old),
+    };
+    length(new) + CLEAR_LEAD <= length(old) && width(new) <= widest
 }
 
 /// The smallest GPU interpreter that has this many registers.

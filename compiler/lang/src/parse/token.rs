@@ -232,13 +232,14 @@ pub(super) fn lex(text: &str, start: usize) -> impl Iterator<Item = Token> + '_ 
     })
 }
 
-fn bump_until(lexer: &mut Lexer<TokenKind>, stop: impl Fn(char) -> bool) {
+/// It must stop at all bytes beyond ASCII, or at none.
+fn bump_until(lexer: &mut Lexer<TokenKind>, stop: impl Fn(u8) -> bool) {
     let rest = lexer.remainder();
-    lexer.bump(rest.find(stop).unwrap_or(rest.len()));
+    lexer.bump(rest.bytes().position(stop).unwrap_or(rest.len()));
 }
 
 fn rest_of_line(lexer: &mut Lexer<TokenKind>) {
-    bump_until(lexer, |c| c == '\n' || c == '\r');
+    bump_until(lexer, |c| c == b'\n' || c == b'\r');
 }
 
 fn rest_of_comment(lexer: &mut Lexer<TokenKind>) {
@@ -248,13 +249,17 @@ fn rest_of_comment(lexer: &mut Lexer<TokenKind>) {
 
 /// Letters beyond ASCII are refused later, once for the whole name.
 fn rest_of_word(lexer: &mut Lexer<TokenKind>) {
-    bump_until(lexer, |c| {
-        !(c.is_ascii_digit() || c == '_' || c.is_alphabetic())
-    });
+    loop {
+        bump_until(lexer, |c| !(c.is_ascii_alphanumeric() || c == b'_'));
+        match lexer.remainder().chars().next() {
+            Some(letter) if letter.is_alphabetic() => lexer.bump(letter.len_utf8()),
+            _ => return,
+        }
+    }
 }
 
 fn rest_of_string(lexer: &mut Lexer<TokenKind>) {
-    bump_until(lexer, |c| matches!(c, '"' | '\n' | '\r'));
+    bump_until(lexer, |c| matches!(c, b'"' | b'\n' | b'\r'));
     lexer.bump(usize::from(lexer.remainder().starts_with('"')));
 }
 

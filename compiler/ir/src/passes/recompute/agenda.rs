@@ -1,6 +1,6 @@
 //! The operations that have yet to run, and when each value is needed next.
 
-use std::collections::{BTreeSet, BinaryHeap};
+use std::collections::BinaryHeap;
 
 use crate::graph::Graph;
 
@@ -19,8 +19,8 @@ pub(super) struct Agenda<'g> {
     pending: Vec<u32>,
     uses: Vec<Use>,
     next_use: Vec<Option<u32>>,
-    /// Each value with the times at which a forgotten one will be made from it.
-    holds: BTreeSet<(usize, Time)>,
+    /// For each value, the times at which a forgotten one will be made from it, in ascending order.
+    holds: Vec<Vec<Time>>,
     expiries: BinaryHeap<(Time, usize)>,
     /// The time of the latest operation of the original order that has begun.
     reached: Time,
@@ -33,7 +33,7 @@ impl<'g> Agenda<'g> {
             pending: Vec::with_capacity(order.len()),
             uses: Vec::with_capacity(2 * order.len()),
             next_use: vec![None; graph.nodes.len()],
-            holds: BTreeSet::new(),
+            holds: vec![Vec::new(); graph.nodes.len()],
             expiries: BinaryHeap::new(),
             reached: Time::MAX,
         };
@@ -53,7 +53,7 @@ impl<'g> Agenda<'g> {
             && time as usize + 1 >= self.pending.len()
         {
             self.expiries.pop();
-            self.holds.remove(&(value, time));
+            self.holds[value].pop();
         }
         Some(node as usize)
     }
@@ -89,7 +89,8 @@ impl<'g> Agenda<'g> {
     }
 
     pub fn hold(&mut self, value: usize, time: Time) {
-        if self.holds.insert((value, time)) {
+        if let Err(place) = self.holds[value].binary_search(&time) {
+            self.holds[value].insert(place, time);
             self.expiries.push((time, value));
         }
     }
@@ -97,23 +98,18 @@ impl<'g> Agenda<'g> {
     /// When `value` is next read or made use of for recomputing.
     pub fn next_need(&self, value: usize) -> Option<Time> {
         let read = self.upcoming(value).map(|next| next.time);
-        read.max(self.holds_on(value).next_back())
+        read.max(self.holds[value].last().copied())
     }
 
     pub fn is_needed(&self, value: usize) -> bool {
-        self.next_use[value].is_some() || self.holds_on(value).next().is_some()
+        self.next_use[value].is_some() || !self.holds[value].is_empty()
     }
 
     /// Whether `value` is still needed at `time`.
     pub fn lasts_until(&self, value: usize, time: Time) -> bool {
         self.upcoming(value)
             .is_some_and(|next| next.last_time <= time)
-            || self.holds_on(value).next().is_some_and(|last| last <= time)
-    }
-
-    fn holds_on(&self, value: usize) -> impl DoubleEndedIterator<Item = Time> {
-        let holds = self.holds.range((value, 0)..=(value, Time::MAX));
-        holds.map(|&(_, time)| time)
+            || self.holds[value].first().is_some_and(|&last| last <= time)
     }
 
     fn upcoming(&self, value: usize) -> Option<Use> {

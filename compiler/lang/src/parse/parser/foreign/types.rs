@@ -115,6 +115,10 @@ impl<'a> Reader<'a> {
 
     /// Reports and skips `array<f32, 3>(…)` or `float[](…)`.
     pub fn foreign_array(&mut self) -> bool {
+        // Every name in an expression comes by here.
+        if !matches!(self.kind(self.at + 1), Some(T::Less | T::OpenBracket)) {
+            return false;
+        }
         let is_array =
             |it: &Foreign| !it.lengths.is_empty() && (it.is_likely() || self.sees_word(&["array"]));
         let found = self.foreign_type(self.at).filter(is_array);
