@@ -6,9 +6,11 @@ mod print;
 mod slopes;
 mod tree;
 
+use std::cell::RefCell;
+
 use fastrand::Rng;
 use fmag_bytecode::{Binding, Program};
-use fmag_lang::{Compiler, Options};
+use fmag_lang::{Database, Options};
 
 use tree::{Function, Name};
 
@@ -122,11 +124,18 @@ impl Sample {
     }
 }
 
-fn compile(source: &str, options: Options) -> Result<Program, String> {
-    let compiler = Compiler::new().options(options).forbid_files();
-    let compilation = compiler.compile("main.sl", source);
-    compilation.program.ok_or_else(|| {
-        let messages = compilation.diagnostics.iter().map(|it| it.human(false));
-        format!("{source}\n{}", messages.collect::<String>())
+/// The entry function's program, or the source with its errors.
+pub fn compile(source: &str, options: Options) -> Result<Program, String> {
+    thread_local! {
+        /// Reading the library anew would take most of the time.
+        static DATABASE: RefCell<Database> = RefCell::new(Database::without_files());
+    }
+    DATABASE.with_borrow_mut(|db| {
+        let file = db.set_text("main.sl", source);
+        let (built, diagnostics) = file.build(db, None, options);
+        built.map(|built| built.program().clone()).ok_or_else(|| {
+            let messages = diagnostics.iter().map(|it| it.human(false));
+            format!("{source}\n{}", messages.collect::<String>())
+        })
     })
 }

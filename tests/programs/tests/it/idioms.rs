@@ -1,15 +1,12 @@
 //! The lengths of common shapes of code, and the values that shortening must not change.
 
 use fmag_bytecode::{Program, disassemble};
-use fmag_lang::{Compiler, Options};
+use fmag_lang::Options;
 
 const INFINITY: f32 = f32::INFINITY;
 
 pub fn build(source: &str, options: Options) -> Program {
-    let compilation = Compiler::new().options(options).compile("main.sl", source);
-    compilation
-        .program
-        .unwrap_or_else(|| panic!("{:#?}", compilation.diagnostics))
+    fmag_program_tests::compile(source, options).unwrap_or_else(|errors| panic!("{errors}"))
 }
 
 /// A function of as many of `x`, `y`, `z` and `w` as the expression needs.
