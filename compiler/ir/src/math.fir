@@ -2012,7 +2012,7 @@ b0:
 
 fn _negative_infinity(f: 1) -> (1) caller library {
 b0:
-    %1 = fma %0, 3.4028235e38, -3.4028235e38
+    %1 = fma %0, 2e38, -2e38
     return %1
 }
 

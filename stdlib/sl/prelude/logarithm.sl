@@ -154,9 +154,10 @@ fn log10(x: f32) -> f32 {
     return _bound_log(result, low, high, _LOG10_2);
 }
 
-/// -inf in one instruction, given the `f <= -1` of an argument that is not positive.
+/// -inf in one instruction, given the `f <= -1` of an argument that is not positive. It is finite
+/// for the others, or binding would warn of it.
 fn _negative_infinity(f: f32) -> f32 {
-    return fma(f, _LARGEST, -_LARGEST);
+    return fma(f, 2e38, -2e38);
 }
 
 /// `y`, known to be `scale * log2` of a value in [`low`, `high`].

@@ -209,3 +209,28 @@ fn powers_of_any_size() {
         }
     }
 }
+
+/// A routine's own use of infinities must not show as a warning about an artist's value.
+#[test]
+fn ordinary_uniforms_bind_exactly() {
+    let mut bench = Workbench::default();
+    let calls = [
+        "pow(A, B)",
+        "atan2(A, B)",
+        "A / B",
+        "A % B",
+        "mod(A, B)",
+        "smoothstep(0, A, B)",
+    ];
+    for (call, mode) in calls.iter().flat_map(|it| Mode::ALL.map(|mode| (it, mode))) {
+        for [a, b] in [["x", "u"], ["u", "x"]] {
+            let call = call.replace('A', a).replace('B', b);
+            let source = format!("fn main(x: f32, @uniform u: f32) -> f32 {{ return {call}; }}");
+            let mut binding = fmag_bytecode::Binding::new(&bench.compile(&source, mode));
+            for value in [1e-6, 0.3, 0.8, 1.0, 1.3, 7.0, 1e6] {
+                let report = binding.set("u", &[value]).unwrap();
+                assert!(report.is_exact(), "{call} at {value} in {mode:?}: {report}");
+            }
+        }
+    }
+}
