@@ -62,8 +62,10 @@ fn check(
         let [exact, found] = programs
             .each_ref()
             .map(|it| run(it, &inputs, round % 2 == 1));
+        // The promise leaves out subnormal results.
+        let allowed = absolute + relative * exact.abs() + f32::MIN_POSITIVE;
         assert!(
-            !exact.is_finite() || (found - exact).abs() <= absolute + relative * exact.abs(),
+            !exact.is_finite() || (found - exact).abs() <= allowed,
             "{found} for {exact} at {inputs:?} in {options:?}\n{}\n{}",
             source(ranges, &attribute, body),
             disassemble(&programs[1])

@@ -22,6 +22,10 @@ use crate::{CompileError, Obstacle, Range};
 /// The most searches and the most tables of one build.
 const MOST_SEARCHES: usize = 48;
 const MOST_TABLES: usize = 256;
+/// After so many enclosed operations a build makes no more tables. Ranges come first, and may use
+/// only a part.
+const MOST_WORK: usize = 64 << 20;
+const MOST_WORK_ON_RANGES: usize = MOST_WORK / 16;
 /// With more calls than this, ranges and allowances are rounded so that calls share their curves.
 const FEW_CALLS: usize = 48;
 /// The share of the allowance within which a curve counts as flat from some input on.
@@ -92,6 +96,11 @@ impl Curves {
         }
     }
 
+    fn has_room(&self, most_work: usize) -> bool {
+        let tables = self.fitted.len().max(self.passed.len());
+        tables < MOST_TABLES && self.oracles.work.get() < most_work
+    }
+
     fn question(
         &mut self,
         planner: &mut Planner,
@@ -129,7 +138,7 @@ impl Curves {
         if let Some(known) = self.fitted.get(&key) {
             return Ok(known.clone());
         }
-        let fitted = match self.searches < MOST_SEARCHES && self.fitted.len() < MOST_TABLES {
+        let fitted = match self.searches < MOST_SEARCHES && self.has_room(MOST_WORK) {
             true => self.search(planner, &question, share, longest).map(Rc::new),
             false => Err(Obstacle::TooManyCurves),
         };
@@ -187,7 +196,7 @@ impl Curves {
         let size = greatest_size(cone.ranges[cone.ranges.len() - 1]);
         let question = self.question(planner, cone, Allowance::new(size.min(1.0) / 8.0, 0.125))?;
         let (key, [low, high]) = (question.key(&[]), question.stretch);
-        let is_open = low < high && (high - low).is_finite() && self.ranges.len() < MOST_TABLES;
+        let is_open = low < high && (high - low).is_finite() && self.has_room(MOST_WORK_ON_RANGES);
         if let (None, true) = (self.ranges.get(&key), is_open) {
             let curve = |x| (self.oracles).enclose(planner, &question.graph, &question.ranges, x);
             let table = Table::new(question.stretch, question.allowance, curve);
@@ -207,7 +216,7 @@ impl Curves {
         // The program's ranges do not hold once the variable has moved.
         question.ranges.clear();
         let (key, [low, high]) = (question.key(&[]), question.stretch);
-        let is_open = low < high && (high - low).is_finite() && self.passed.len() < MOST_TABLES;
+        let is_open = low < high && (high - low).is_finite() && self.has_room(MOST_WORK);
         if let (None, true) = (self.passed.get(&key), is_open) {
             let curve = |x| self.oracles.enclose(planner, &question.graph, &[], x);
             let table = |stretch| Table::new(stretch, question.allowance, curve);

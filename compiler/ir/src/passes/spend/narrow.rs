@@ -14,6 +14,7 @@ impl Spender<'_, '_> {
         let (graph, estimates) = (&self.outline.graph, &self.outline.estimates);
         let (mut analysis, ends) = (Analysis::default(), self.ends_of_curves());
         for (index, node) in graph.nodes.iter().enumerate() {
+            (self.planner.poll)();
             let is_narrowed = |&read: &usize| self.ranges[read] != estimates[read].range;
             let range = match node.op {
                 _ if !node.op.reads().iter().any(is_narrowed) => Range::ANY,

@@ -4,6 +4,7 @@
 //! its `error`, pins the true function down there, and its `derivative` or its being monotone
 //! carries that over a stretch.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -36,6 +37,8 @@ struct Oracle {
 pub(super) struct Oracles {
     /// By the plan of a call.
     known: FxHashMap<u32, Rc<Oracle>>,
+    /// The operations enclosed so far.
+    pub work: Cell<usize>,
 }
 
 impl Oracles {
@@ -142,6 +145,7 @@ impl Oracles {
         inputs: &[Enclosure],
         depth: usize,
     ) -> Vec<Option<Enclosure>> {
+        self.work.update(|work| work + graph.nodes.len());
         Enclosure::of_graph(graph, ranges, inputs, |call, arguments| {
             self.call(planner, &self.known[&call.plan], arguments, depth)
         })
