@@ -55,8 +55,8 @@ impl<'m> Linker<'m> {
         self.linked.iter().map(|linked| linked.function)
     }
 
-    pub fn symbols(&self) -> impl Iterator<Item = &str> {
-        self.functions().map(Function::symbol)
+    pub fn symbols_from(&self, first: usize) -> impl Iterator<Item = &str> {
+        self.linked[first..].iter().map(|it| it.function.symbol())
     }
 
     /// The function that a routine names as a fact, if it has that fact.

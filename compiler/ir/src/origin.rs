@@ -65,8 +65,8 @@ pub(crate) struct Origins {
 
 impl Origins {
     /// Learns the symbols of the functions that were linked since the last call.
-    pub fn name<'s>(&mut self, symbols: impl Iterator<Item = &'s str>) {
-        let new = symbols.skip(self.symbols.len());
+    pub fn name<'s, I: Iterator<Item = &'s str>>(&mut self, symbols_from: impl FnOnce(usize) -> I) {
+        let new = symbols_from(self.symbols.len());
         self.symbols.extend(new.map(str::to_owned));
     }
 

@@ -181,7 +181,7 @@ impl<'m> Planner<'m> {
     ) -> Result<Self, CompileError> {
         let linker = Linker::new(module, entry)?;
         let mut origins = Origins::default();
-        origins.name(linker.symbols());
+        origins.name(|first| linker.symbols_from(first));
         Ok(Self {
             linker,
             origins,
@@ -244,7 +244,7 @@ impl<'m> Planner<'m> {
     /// The function that a routine names as a fact, if it has that fact.
     pub fn helper(&mut self, routine: usize, fact: Fact) -> Result<Option<usize>, CompileError> {
         let helper = self.linker.helper(routine, fact)?;
-        self.origins.name(self.linker.symbols());
+        self.origins.name(|first| self.linker.symbols_from(first));
         Ok(helper)
     }
 

@@ -96,7 +96,7 @@ impl Trace {
         reciprocal::run(&mut graph, &mut planner)?;
         let mut graph = expand::run(graph, &mut planner);
         let guards = graph.outputs.split_off(results.end);
-        let linked = (0..planner.linker.symbols().count()).map(|it| planner.linker[it].function);
+        let linked = (0..planner.linker.functions().count()).map(|it| planner.linker[it].function);
         Ok(Self {
             entry: planner.linker[0].function.clone(),
             runs: where_blocks_run(&mut graph, &blocks, guards),
