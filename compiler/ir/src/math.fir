@@ -4336,64 +4336,69 @@ b12:
     %66 = call _is_hurried(%0)
     branch %66, b13, b19
 b13:
-    %67 = sub %3, %4
-    %68 = abs %67
-    %69 = select 0.0, 1.0, %68
-    %70 = sub %3, 0.33333334
-    %71 = abs %70
-    %72 = select 0.0, 1.0, %71
-    %73 = sub %3, 0.6666667
-    %74 = abs %73
-    %75 = select 0.0, 1.0, %74
-    %76 = select 1.0, %75, %72
-    %77 = sub %3, 1.3333334
+    %68, %69, %70 = range_of %0
+    %71 = sub %3, %4
+    %72 = abs %71
+    %73 = select 0.0, 1.0, %72
+    %74 = sub %3, 0.33333334
+    %75 = abs %74
+    %76 = select 0.0, 1.0, %75
+    %77 = sub %3, 0.6666667
     %78 = abs %77
     %79 = select 0.0, 1.0, %78
     %80 = select 1.0, %79, %76
-    %81 = select %80, 0.0, %69
-    branch %81, b14, b15
+    %81 = sub %3, 1.3333334
+    %82 = abs %81
+    %83 = select 0.0, 1.0, %82
+    %84 = select 1.0, %83, %80
+    %85 = select %84, 0.0, %73
+    %86 = mul 16.0, %68 loose
+    %87 = sub %69, %86 loose
+    %88 = select 1.0, 0.0, %87
+    %89 = select %88, 0.0, %85
+    branch %89, b14, b15
 b14:
-    %83 = call max(%0, 0.0)
-    %85 = call cbrt(%83)
-    %86 = mul 3.0, %3 loose
-    %88 = call _round_small(%86)
-    %90 = call _whole_power(%85, %88)
+    %91 = call max(%0, 0.0)
+    %93 = call cbrt(%91)
+    %94 = mul 3.0, %3 loose
+    %96 = call _round_small(%94)
+    %98 = call _whole_power(%93, %96)
     jump b23
 b15:
-    %91 = sub 1.1, %3 loose
-    %92 = select 1.0, 0.0, %91
-    %93 = sub %4, -1.0 loose
-    %94 = select 1.0, 0.0, %93
-    %95 = select %94, 0.0, %92
-    branch %95, b16, b17
+    %99 = sub 1.1, %3 loose
+    %100 = select 1.0, 0.0, %99
+    %101 = sub %4, -1.0 loose
+    %102 = select 1.0, 0.0, %101
+    %103 = select %102, 0.0, %100
+    branch %103, b16, b17
 b16:
     jump b18
 b17:
     jump b18
 b18:
-    %96 = phi b16 1.0, b17 0.0
-    %98 = call _log2(%0, %96)
-    %100 = call _exp2_of_product(%98, %1)
+    %104 = phi b16 1.0, b17 0.0
+    %106 = call _log2(%0, %104)
+    %108 = call _exp2_of_product(%106, %1)
     jump b23
 b19:
-    %101 = sub %3, 1e-36 loose
-    %102 = select 1.0, 0.0, %101
-    %103 = sub %4, 0.0 loose
-    %104 = select 0.0, 1.0, %103
-    %105 = select 1.0, %104, %102
-    branch %105, b20, b21
+    %109 = sub %3, 1e-36 loose
+    %110 = select 1.0, 0.0, %109
+    %111 = sub %4, 0.0 loose
+    %112 = select 0.0, 1.0, %111
+    %113 = select 1.0, %112, %110
+    branch %113, b20, b21
 b20:
     jump b22
 b21:
     jump b22
 b22:
-    %106 = phi b20 0.0, b21 %1
-    %108 = call _log2(%0, %106)
-    %110 = call _exp2_of_product(%108, %1)
+    %114 = phi b20 0.0, b21 %1
+    %116 = call _log2(%0, %114)
+    %118 = call _exp2_of_product(%116, %1)
     jump b23
 b23:
-    %111 = phi b4 %29, b7 %55, b9 %64, b14 %90, b18 %100, b22 %110
-    return %111
+    %119 = phi b4 %29, b7 %55, b9 %64, b14 %98, b18 %108, b22 %118
+    return %119
 }
 
 fn quantizeToF16(x: 1) -> (1) precise library routine(monotone rising, shape steps) {

@@ -185,7 +185,7 @@ fn _bound_power(y: f32, low: f32, high: f32) -> f32 {
 ///
 /// A constant `y` that is whole and at most 256 in size multiplies instead, so that `x` may be
 /// negative. A constant 0.5, 1.5 and so on up to 15.5 takes a square root. In fast math, 1/3, 2/3
-/// and 4/3 take a cube root.
+/// and 4/3 take a cube root, unless the range of `x` is narrow.
 ///
 /// Domain: `x = 0` or normal `x > 0`, with a normal result.
 ///
@@ -218,7 +218,9 @@ fn pow(x: f32, y: f32) -> f32 {
         }
     }
     if _is_hurried(x) {
-        if low == high && (low == 0.33333334 || low == 0.6666667 || low == 1.3333334) {
+        let (first, last, _least_x) = range_of(x);
+        let is_thirds = low == high && (low == 0.33333334 || low == 0.6666667 || low == 1.3333334);
+        if is_thirds && last > 16 * first {
             return _whole_power(cbrt(max(x, 0)), _round_small(3 * low));
         }
         // The usual logarithm of 0 is about -129, which is low enough only for large exponents.
