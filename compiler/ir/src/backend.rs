@@ -9,11 +9,12 @@ use crate::passes::allocate::{self, Code, Overflow};
 use crate::passes::recompute::{self, Effort, IdleInputs};
 use crate::passes::{orient, schedule};
 
-/// Below this many operations, one strategy is tried for the smallest interpreter. A host may
+/// Below this many operations, the first fit to the smallest interpreter is final. A host may
 /// compile such programs in the middle of a frame.
 const SHORT_PROGRAM: usize = 384;
 
-/// From this many operations on, the search ends at the first size that it misses, and cuts corners.
+/// From this many operations on, the search ends at the first size that it misses, and tries
+/// every strategy only for the last size that it reaches.
 const LONG_PROGRAM: usize = 4096;
 
 /// Few programs need more registers than this, and they gain the most from fitting it.
@@ -117,7 +118,6 @@ impl<'g> Backend<'g> {
                     false => continue,
                 }
             };
-            // A long program tries every strategy only for the size that it ends up with.
             let is_enough = is_long && smaller.code.length() <= longest;
             if !is_short && !is_enough {
                 smaller = self.refined(smaller, size, effort);

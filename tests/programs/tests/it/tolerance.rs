@@ -63,7 +63,8 @@ fn check(
             .each_ref()
             .map(|it| run(it, &inputs, round % 2 == 1));
         // The promise leaves out subnormal results.
-        let allowed = absolute + relative * exact.abs() + f32::MIN_POSITIVE;
+        let slack = f32::MIN_POSITIVE * f32::from(exact.is_subnormal());
+        let allowed = absolute + relative * exact.abs() + slack;
         assert!(
             !exact.is_finite() || (found - exact).abs() <= allowed,
             "{found} for {exact} at {inputs:?} in {options:?}\n{}\n{}",
