@@ -96,6 +96,34 @@ fn a_failing_input_is_found_and_can_be_run_again() {
 }
 
 #[test]
+fn no_comparison_passes_on_a_nan() {
+    let comparisons = [
+        "@ <= 1",
+        "1 >= @",
+        "@ == @",
+        "@ < 1",
+        "all(f32x2(0, @) <= f32x2(1))",
+    ];
+    let tests = |value: &str| {
+        let test = |(index, comparison): (usize, &&str)| {
+            let holds = comparison.replace('@', &value.replace("x", &format!("(x + {index})")));
+            format!("@test fn t{index}(@range(0, 1) x: f32) -> bool {{ return {holds}; }}\n")
+        };
+        String::from_iter(comparisons.iter().enumerate().map(test))
+    };
+    let sandbox = Sandbox::with(&[
+        ("nan.sl", &tests("fma(fma(x, 3e38, 3e38) * 9, 0, 0)")),
+        ("infinite.sl", &tests("(fma(x, 3e38, 3e38) * -9)")),
+    ]);
+    for flags in ["", "--fast-math", "-O0"] {
+        let report = stdout(&sandbox, &format!("test nan.sl {flags}"), 1);
+        assert!(report.ends_with("0 passed, 5 failed\n"), "{report}");
+        let report = stdout(&sandbox, &format!("test infinite.sl {flags}"), 0);
+        assert!(report.ends_with("5 passed, 0 failed\n"), "{report}");
+    }
+}
+
+#[test]
 fn a_broken_file_fails_the_run_and_stops_no_other() {
     let sandbox = Sandbox::with(&[
         ("a.sl", "@test fn a() -> f32 { return 1; }"),

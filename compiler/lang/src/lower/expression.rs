@@ -192,6 +192,12 @@ impl<'db> Lowerer<'db> {
             BinaryOperator::Divide | BinaryOperator::Remainder => {
                 Operation::Call(self.operator_function(operator).ok_or(Stop::Unsound)?, 1)
             }
+            // Elsewhere these are true with a NaN, which would let a test pass on one.
+            BinaryOperator::LessEqual | BinaryOperator::GreaterEqual | BinaryOperator::Equal
+                if self.item.is_test(self.db) =>
+            {
+                Operation::Ordered(operator)
+            }
             _ => Operation::Binary(operator),
         };
         self.map_components(operation, &widths, widths[0].max(widths[1]))

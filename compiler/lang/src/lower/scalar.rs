@@ -39,6 +39,8 @@ pub(super) enum Operation<'db> {
     IsPositive,
     /// Any but `/` and `%`, which are calls.
     Binary(B),
+    /// A comparison that is false with a NaN.
+    Ordered(B),
     Intrinsic(Intrinsic),
     /// A function, and the number of scalars that it returns.
     Call(Item<'db>, usize),
@@ -96,9 +98,12 @@ fn emit(
         Operation::Intrinsic(Intrinsic::WithInverse) => builder.with_inverse(v[0], v[1]),
         Operation::Intrinsic(Intrinsic::KnownInverse) => builder.known_inverse(v[0]),
         Operation::Call(..)
+        | Operation::Ordered(_)
         | Operation::Binary(B::Divide | B::Remainder)
         | Operation::Intrinsic(_) => {
-            unreachable!("calls, `range_of` and the generic intrinsics are built elsewhere")
+            unreachable!(
+                "calls, ordered comparisons, `range_of` and the generic intrinsics are built elsewhere"
+            )
         }
     }
 }
@@ -141,6 +146,16 @@ impl<'db> Lowerer<'db> {
                 [then, otherwise, guard],
             ),
         }
+    }
+
+    fn ordered(&mut self, comparison: B, operands: [Scalar; 2]) -> Outcome<'db, Scalar> {
+        let mut holds = self.operate(Operation::Binary(comparison), operands)?;
+        for x in operands {
+            let fma = Operation::Intrinsic(Intrinsic::Fma);
+            let is_number = self.operate(fma, [x, x, Scalar::Known(1.0)])?;
+            holds = self.choice(holds, Scalar::Known(0.0), is_number)?;
+        }
+        Ok(holds)
     }
 
     /// Replaces operands of these widths, on top of the stack, by the result of the operation on
@@ -187,6 +202,11 @@ impl<'db> Lowerer<'db> {
         let (mut scalars, mut numbers) = ([Scalar::Known(0.0); MOST], [0.0; MOST]);
         scalars[..count].copy_from_slice(&self.stack[start..]);
         self.stack.truncate(start);
+        if let Operation::Ordered(comparison) = operation {
+            let holds = self.ordered(comparison, [scalars[0], scalars[1]])?;
+            self.stack.push(holds);
+            return Ok(());
+        }
         let mut pairs = scalars.iter().zip(&mut numbers);
         if pairs.all(|(scalar, number)| scalar.known().map(|known| *number = known).is_some())
             && let Some(result) = fold(operation, &numbers[..count])
