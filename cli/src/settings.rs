@@ -61,10 +61,8 @@ impl Settings {
                 );
             }
         }
-        for report in all.iter().map(|settled| settled.binding.report()) {
-            if !report.is_exact() {
-                messages.warn(report)?;
-            }
+        for warning in all.iter().filter_map(|settled| settled.binding.warning()) {
+            messages.warn(warning)?;
         }
         Ok(all)
     }

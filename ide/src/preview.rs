@@ -83,10 +83,10 @@ impl Scene {
             .map_err(refusal)?;
         let mut binding = Binding::new(program);
         let bound = binding.set_all(&row(&interface.uniforms));
-        let setup = bound.map_err(|error| error.to_string())?;
+        bound.map_err(|error| error.to_string())?;
         let mut summary = report::caption(own);
-        if !setup.is_exact() {
-            summary += &format!(" · {setup}");
+        if let Some(warning) = binding.warning() {
+            summary += &format!(" · {warning}");
         }
         let controls = interface.inputs[1..].iter().chain(&interface.uniforms);
         Ok(Self {

@@ -60,9 +60,9 @@ fn one_element_takes_settings_and_defaults() {
             -100 200 3.5
             $ fmagc run move.fasm 1 0 --set look.gain=1e30
             3.4028235e38 200 5.5
-            ! warning: the uniforms give 1 infinity, written as the largest finite number
+            ! warning: the uniforms give 1 infinity, written as the largest finite number, from `look.gain` = 1e30
             $ fmagc run move.fasm 1 0 --set look.gain=nan --deny-warnings
-            ! warning: the uniforms give 1 NaN, written as 0
+            ! warning: the uniforms give 1 NaN, written as 0, from `look.gain` = NaN
             exit 1
             $ fmagc run move.fasm 1 2 10
             ! error: the program takes 5 inputs, but got 3; it needs `p.x`, `p.y`, `drift.x`, `drift.y`, `age`; there are defaults for `drift.x`, `drift.y`, `age`
@@ -278,4 +278,22 @@ fn source_takes_its_uniforms_through_every_form() {
     );
     assert_eq!(found["inputs"], 3);
     assert!(found["setup_instructions"].as_u64().unwrap() > 10);
+}
+
+#[test]
+fn a_setup_that_is_not_finite_names_only_its_causes() {
+    let source = "fn main(x: f32, @uniform gain: f32 = 2, @uniform size: f32x2 = f32x2(1), @uniform on: bool = true)
+        -> f32 { return x * (gain * log(size.x) + (on ? 3 : log(size.y))); }";
+    let sandbox = Sandbox::with(&[("a.sl", source)]);
+    for (settings, causes) in [
+        ("--set size=0,0", ", from `size.x` = 0.0\n"),
+        ("--set size=1,0 --set on=false", ", from `size.y` = 0.0\n"),
+        (
+            "--set size=1e9,1 --set gain=1e38",
+            ", from `gain` = 1e38, `size.x` = 1000000000.0\n",
+        ),
+    ] {
+        let warning = sandbox.run(&format!("run a.sl 1 {settings}")).stderr;
+        assert!(warning.ends_with(causes), "{warning}");
+    }
 }

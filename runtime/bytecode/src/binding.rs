@@ -156,6 +156,24 @@ impl Binding {
         self.report
     }
 
+    /// Unless the [report](Self::report) is exact, its text with the values that led to it.
+    pub fn warning(&self) -> Option<String> {
+        const MOST_NAMED: usize = 4;
+        let setup = self.setup().filter(|_| !self.report.is_exact())?;
+        let components = Leaf::components(self.uniforms()).zip(&self.values);
+        let causes = components.zip(setup.causes(&self.values)).filter(|it| it.1);
+        let mut named = causes.map(|(((leaf, component), value), _)| {
+            format!("`{}` = {value:?}", leaf.component_name(component))
+        });
+        let first = Vec::from_iter(named.by_ref().take(MOST_NAMED)).join(", ");
+        let report = self.report;
+        Some(match named.count() {
+            0 if first.is_empty() => report.to_string(),
+            0 => format!("{report}, from {first}"),
+            more => format!("{report}, from {first} and {more} more"),
+        })
+    }
+
     /// The results of the setup program, all finite. Each [slot](crate::Slot) takes one of them.
     pub fn literals(&self) -> &[f32] {
         &self.literals

@@ -117,6 +117,37 @@ impl Setup {
         report
     }
 
+    /// For each component of the uniforms, whether it led to a result that is not finite.
+    pub(crate) fn causes(&self, uniforms: &[f32]) -> Vec<bool> {
+        let program = self.program();
+        let mut registers = uniforms.to_vec();
+        registers.resize(program.registers(), 0.0);
+        // A value that is not finite is put down to its operands that were not, or else to all.
+        let mut blamed_reads = Vec::with_capacity(program.code().len());
+        for step in program.code() {
+            let operands = match step.guard.value(&registers) > 0.0 {
+                true => [Some(step.a), step.b.register(), step.c.register()],
+                false => [Some(step.d), None, None],
+            };
+            let mut reads = Vec::from_iter(operands.into_iter().flatten());
+            match reads.iter().all(|read| registers[read.index()].is_finite()) {
+                true => reads.extend(step.guard.register()),
+                false => reads.retain(|read| !registers[read.index()].is_finite()),
+            }
+            blamed_reads.push(reads);
+            step.execute(&mut registers);
+        }
+        let mut is_cause = Vec::from_iter(registers.iter().map(|it| !it.is_finite()));
+        is_cause[program.outputs()..].fill(false);
+        for (step, reads) in program.code().iter().zip(blamed_reads).rev() {
+            if std::mem::take(&mut is_cause[step.d.index()]) {
+                reads.iter().for_each(|read| is_cause[read.index()] = true);
+            }
+        }
+        is_cause.truncate(uniforms.len());
+        is_cause
+    }
+
     pub(crate) fn write(&self, literals: &[f32], code: &mut [Instruction]) {
         for slot in self.slots() {
             *code[slot.instruction].word(slot.word) = Operand::Literal(literals[slot.result]);
