@@ -154,6 +154,21 @@ fn a_plot_follows_its_function() {
 }
 
 #[test]
+fn a_plot_joins_a_step_and_leaves_a_pole_open() {
+    let blue_rows = |function: &str| {
+        let source = format!("fn main(@range(1, 2) x: f32) -> f32 {{ return {function}; }}");
+        let is_blue = |pixel: &[u8; 3]| pixel[0] < 128 && pixel[2] > 200;
+        let rows = picture(&source, "--size 400x360");
+        rows.iter()
+            .filter(|row| row[225..232].iter().any(is_blue))
+            .count()
+    };
+    // Both break at column 228. So near it, the tangent is far outside the picture.
+    assert!(blue_rows("step(1.5708, x)") > 290);
+    assert_eq!(blue_rows("tan(x)"), 0);
+}
+
+#[test]
 fn a_distance_field_is_lit_and_can_be_turned() {
     let covered = |field: &str, flags: &str| {
         let source = format!("fn main(p: f32x3) -> f32 {{ return {field}; }}");

@@ -94,7 +94,8 @@ pub fn draw(sampler: &mut Sampler) -> Result<Image, ImageError> {
     pen.paint(MARK, 0.4);
     for (curve, values) in outputs.iter().enumerate() {
         let mut last = None;
-        for (&x, &value) in columns.iter().zip(values) {
+        for (index, (&x, &value)) in columns.iter().zip(values).enumerate() {
+            last = last.filter(|_| !has_pole_before(values, index));
             let value = Some(value).filter(|value| value.is_finite());
             let point = value.map(|value| [f64::from(x) + 0.5, down.pixel(value.into())]);
             if let Some(point) = point {
@@ -114,6 +115,16 @@ pub fn draw(sampler: &mut Sampler) -> Result<Image, ImageError> {
     }
     sampler.advance(canvas.width as usize * canvas.height as usize)?;
     Ok(pen.image)
+}
+
+/// Whether the curve runs off ever faster, and at `index` comes back from the other side.
+fn has_pole_before(values: &[f32], index: usize) -> bool {
+    let around = values.get(index.wrapping_sub(3)..index + 3);
+    around.is_some_and(|it| {
+        let [a, b, jump, c, d] = std::array::from_fn(|at| it[at + 1] - it[at]);
+        let steepens = |outer: f32, inner: f32| inner / outer > 1.0 && jump / inner < -1.0;
+        steepens(a, b) && steepens(d, c)
+    })
 }
 
 /// A span around the values, with room for the numbers. A pole does not flatten the rest.
