@@ -67,7 +67,7 @@ fn it_prints_the_entry_or_says_why_not() {
                 return float2(sin(it_phases_1_x), sin(it_phases_1_y));
             }
             $ fmagc export wave.sl --entry ripple --lang c --name f();
-            ! error: invalid value for `--name`: a function cannot be called "f();": a name starts with a letter, has at most 56 ASCII letters, digits and single underscores between them, and is no reserved word
+            ! error: invalid value for `--name`: a function cannot be called "f();": a name starts with a letter, has at most 56 ASCII letters, digits and single underscores between them, and is no reserved word or name of math.h
             exit 2
             $ fmagc export bad.sl --lang c --message-format short
             ! bad.sl:1:27: error[E0101]: cannot find `x` in this scope

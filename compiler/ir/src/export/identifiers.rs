@@ -6,6 +6,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 /// A family such as `vec2`, `float4x4` or `samplerCube` is listed by its [`stem`].
 const RESERVED: &str = include_str!("reserved.txt");
 
+/// What else `math.h` declares, also with an `f` or an `l` after it. A variable may hide these, but
+/// a function would clash with them.
+const IN_MATH_H: &str = "INFINITY NAN MAXFLOAT drem finite fpclassify gamma isfinite isgreater \
+    isgreaterequal isinf isless islessequal islessgreater isnan isnormal isunordered j0 j1 jn \
+    lgamma_r lgammaf_r lgammal_r remainder scalb signbit signgam significand y0 y1 yn";
+const MACRO_PREFIXES: [&str; 4] = ["FP_", "HUGE_VAL", "M_", "MATH_"];
+
 /// GLSL allows 1,024 characters, and C promises to tell 63 apart.
 pub(super) const LONGEST: usize = 56;
 
@@ -13,6 +20,12 @@ pub(super) const LONGEST: usize = 56;
 fn stem(name: &str) -> &str {
     let end = name.find(|it: char| it.is_ascii_digit() || it.is_ascii_uppercase());
     &name[..end.unwrap_or(name.len())]
+}
+
+fn is_in_math_h(name: &str) -> bool {
+    let mut declared = IN_MATH_H.split_ascii_whitespace();
+    declared.any(|it| matches!(name.strip_prefix(it), Some("" | "f" | "l")))
+        || MACRO_PREFIXES.iter().any(|it| name.starts_with(it))
 }
 
 pub(super) struct Identifiers {
@@ -35,7 +48,7 @@ impl Identifiers {
     pub fn allows(&self, name: &str) -> bool {
         let rest = name.strip_prefix(stem(name)).unwrap_or_default();
         let is_type = rest.starts_with(|it: char| it.is_ascii_digit()) && self.is_reserved(name);
-        name == plain(name) && !self.reserved.contains(name) && !is_type
+        name == plain(name) && !self.reserved.contains(name) && !is_type && !is_in_math_h(name)
     }
 
     fn is_reserved(&self, name: &str) -> bool {

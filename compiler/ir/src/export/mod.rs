@@ -82,7 +82,8 @@ pub enum ExportError {
     /// A function cannot have this name.
     #[error(
         "a function cannot be called {0:?}: a name starts with a letter, has at most {longest} \
-         ASCII letters, digits and single underscores between them, and is no reserved word",
+         ASCII letters, digits and single underscores between them, and is no reserved word \
+         or name of math.h",
         longest = identifiers::LONGEST
     )]
     InvalidName(String),

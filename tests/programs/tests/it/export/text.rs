@@ -74,7 +74,9 @@ fn a_name_stays_in_its_place() {
             .chain(&["float", "vec3", "sqrt", "gl_x", "a__b", "f(){}"]))
         .any(|it| named(it))
     );
-    assert!(["MyEffect", "sampleSky", "fx_2"].map(named) == [true; 3]);
+    let in_math_h = ["gamma", "y1", "j0f", "remainder", "isnan", "M_PI", "NAN"];
+    assert_eq!(in_math_h.map(named), [false; 7]);
+    assert!(["MyEffect", "sampleSky", "fx_2", "gamma_curve"].map(named) == [true; 4]);
 }
 
 /// Each block of the manual's page that is tagged with a language shows the `sl` block above it.
