@@ -83,6 +83,22 @@ fn nothing_merges_that_could_overflow() {
 }
 
 #[test]
+fn a_tiny_radius_is_above_a_root_of_zero() {
+    for range in [(-1.0, 1.0), (0.0, 1.0)] {
+        for expression in [
+            "sqrt(abs(v.x)) < v.y ? 1 : 0",
+            "length(v.xz) >= v.y ? 0 : 1",
+        ] {
+            let program = build(&source(range, expression), FAST);
+            for (x, radius, expected) in [(0., 1e-30, 1.), (0., 0., 0.), (1e-9, 1e-30, 0.)] {
+                let found = fmag_vm::evaluate(&program, &[x, radius, 0.0, 0.0]).unwrap();
+                assert_eq!(found, [expected], "{expression} at {x}, {radius}");
+            }
+        }
+    }
+}
+
+#[test]
 fn monotone_routines_move_outward() {
     #[rustfmt::skip]
     let cases: &[Case] = &[

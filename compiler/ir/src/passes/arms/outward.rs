@@ -79,7 +79,7 @@ fn with_companions(terms: &mut Terms, arm: Term) -> Option<Application> {
     let offset = terms.scaled(it.rest, -1.0 / it.scale);
     let radius = terms.spread(companions, 1.0 / it.scale, offset);
     (terms[radius].bounds.size() < LARGEST_SQUARED).then(|| {
-        let square = terms.unrooted(radius);
+        let square = terms.unrooted(radius, 0.0);
         let argument = terms.extremum(Side::Max, [it.argument, square]);
         Application { argument, ..it }
     })

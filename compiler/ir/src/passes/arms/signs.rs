@@ -89,7 +89,9 @@ fn square_both_sides(terms: &mut Terms, part: Term, scale: f32, rest: Term) -> O
         return None;
     };
     let radius = terms.scaled(rest, -1.0 / scale);
-    let square = terms.unrooted(radius);
+    // A tiny radius must still be above a root of 0 once it is squared.
+    let may_tie = scale < 0.0 && terms[arguments[0]].bounds.low <= 0.0;
+    let square = terms.unrooted(radius, if may_tie { f32::MIN_POSITIVE } else { 0.0 });
     let sign = scale.signum();
     Some(terms.sum([(arguments[0], sign), (square, -sign)], 0.0))
 }

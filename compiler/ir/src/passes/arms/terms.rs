@@ -348,21 +348,23 @@ impl Terms {
         self.intern(Kind::Exact(op, operands.into()))
     }
 
-    /// The inverse of a root, which leaves a negative number unchanged.
-    pub fn unrooted(&mut self, term: Term) -> Term {
-        match (self.kind(term), self[term].bounds) {
-            (Kind::Call(_, Role::Root, arguments), _) => arguments[0],
-            (_, Bounds { high: ..=0.0, .. }) => term,
-            (_, Bounds { low: 0.0.., .. }) => self.product(term, term),
+    /// The inverse of a root, which leaves a negative number unchanged. A positive one gives at
+    /// least `least`, however small it is.
+    pub fn unrooted(&mut self, term: Term, least: f32) -> Term {
+        let Bounds { low, high } = self[term].bounds;
+        match self.kind(term) {
+            Kind::Call(_, Role::Root, arguments) => arguments[0],
+            _ if high <= 0.0 => term,
+            _ if low >= least.sqrt() => self.product(term, term),
             _ => {
-                let (it, zero) = (Id::of_node(0), Id::ZERO);
+                let (it, addend) = (Id::of_node(0), Id::ZERO);
                 let square = Op::Fmag {
-                    value: Fma::new(it, it, zero),
+                    value: Fma::new(it, it, addend),
                     fallback: it,
                     guard: it,
                 };
-                self.exact(square, |terms, id| match id == zero {
-                    true => terms.constant(0.0),
+                self.exact(square, |terms, id| match id == addend {
+                    true => terms.constant(least),
                     false => term,
                 })
             }
