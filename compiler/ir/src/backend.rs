@@ -92,8 +92,8 @@ impl<'g> Backend<'g> {
 
     /// Moves to smaller interpreters while their speed makes up for the instructions that it takes.
     fn shrink_interpreter(&mut self, mut best: Attempt) -> Attempt {
-        let (is_long, mut unrefined) = (self.graph.nodes.len() >= LONG_PROGRAM, None);
-        let mut size = interpreter_size(best.code.registers);
+        let is_long = self.graph.nodes.len() >= LONG_PROGRAM;
+        let (mut size, mut unrefined) = (interpreter_size(best.code.registers), None);
         while size > interpreter_size(0) {
             size /= 2;
             let longest = self.goal.longest_worthwhile(&best.code, size);
@@ -103,23 +103,14 @@ impl<'g> Backend<'g> {
                 most_added: most_added * 2,
                 is_patient: size >= PATIENT_SIZE,
             };
-            // Most programs are far from fitting, which the strategies that win most often show.
-            let is_unlikely = size == interpreter_size(0) || is_long && !effort.is_patient;
-            let is_short = self.graph.nodes.len() < SHORT_PROGRAM && size == interpreter_size(0);
-            let likely = [
-                (self.add_base_orders(), IdleInputs::Drop),
-                (best.schedule, IdleInputs::Keep),
-            ];
-            let mut likely = likely.into_iter().take(if is_unlikely { 1 } else { 2 });
-            let Some(mut smaller) = likely.find_map(|it| self.fit_schedule(it, size, effort))
-            else {
+            let Some(mut smaller) = self.likely_fit(best.schedule, size, effort) else {
                 match is_long {
                     true => break,
                     false => continue,
                 }
             };
             let is_enough = is_long && smaller.code.length() <= longest;
-            if !is_short && !is_enough {
+            if !is_enough {
                 smaller = self.refined(smaller, size, effort);
             }
             if smaller.code.length() <= longest && self.is_better(&smaller, &best) {
@@ -132,8 +123,21 @@ impl<'g> Backend<'g> {
         }
     }
 
+    /// Most programs are far from fitting, which the strategies that win most often show.
+    fn likely_fit(&mut self, best_schedule: usize, size: usize, effort: Effort) -> Option<Attempt> {
+        let late = (self.add_base_orders(), IdleInputs::Drop);
+        let is_long = self.graph.nodes.len() >= LONG_PROGRAM;
+        let is_unlikely = size == interpreter_size(0) || is_long && !effort.is_patient;
+        let second = (!is_unlikely).then_some((best_schedule, IdleInputs::Keep));
+        let mut strategies = [late].into_iter().chain(second);
+        strategies.find_map(|it| self.fit_schedule(it, size, effort))
+    }
+
     /// The best of all strategies for a size that one of them has fitted.
     fn refined(&mut self, fitted: Attempt, size: usize, mut effort: Effort) -> Attempt {
+        if self.graph.nodes.len() < SHORT_PROGRAM && size == interpreter_size(0) {
+            return fitted;
+        }
         let added = fitted.order.len().saturating_sub(self.schedules[0].len());
         effort.most_added = effort.most_added.min(added);
         let shortest = self.shortest_fit(size, effort);

@@ -1074,97 +1074,8 @@ b2:
 b3:
     %9 = phi b1 %8, b2 1.0
     %10 = fmag %8, %8, 0.5, 0.5, %9
-    %11 = sub %2, 1.0 loose
-    %12 = select 1.0, 0.0, %11
-    branch %12, b4, b5
-b4:
-    %13 = mul %10, %10 loose
-    jump b6
-b5:
-    jump b6
-b6:
-    %14 = phi b4 %13, b5 %10
-    %15 = sub %2, 2.0 loose
-    %16 = select 1.0, 0.0, %15
-    branch %16, b7, b8
-b7:
-    %17 = mul %14, %14 loose
-    jump b9
-b8:
-    jump b9
-b9:
-    %18 = phi b7 %17, b8 %14
-    %19 = sub %2, 4.0 loose
-    %20 = select 1.0, 0.0, %19
-    branch %20, b10, b11
-b10:
-    %21 = mul %18, %18 loose
-    jump b12
-b11:
-    jump b12
-b12:
-    %22 = phi b10 %21, b11 %18
-    %23 = sub %2, 8.0 loose
-    %24 = select 1.0, 0.0, %23
-    branch %24, b13, b14
-b13:
-    %25 = mul %22, %22 loose
-    jump b15
-b14:
-    jump b15
-b15:
-    %26 = phi b13 %25, b14 %22
-    %27 = sub %2, 16.0 loose
-    %28 = select 1.0, 0.0, %27
-    branch %28, b16, b17
-b16:
-    %29 = mul %26, %26 loose
-    jump b18
-b17:
-    jump b18
-b18:
-    %30 = phi b16 %29, b17 %26
-    %31 = sub %2, 32.0 loose
-    %32 = select 1.0, 0.0, %31
-    branch %32, b19, b20
-b19:
-    %33 = mul %30, %30 loose
-    jump b21
-b20:
-    jump b21
-b21:
-    %34 = phi b19 %33, b20 %30
-    %35 = sub %2, 64.0 loose
-    %36 = select 1.0, 0.0, %35
-    branch %36, b22, b23
-b22:
-    %37 = mul %34, %34 loose
-    jump b24
-b23:
-    jump b24
-b24:
-    %38 = phi b22 %37, b23 %34
-    %39 = sub %2, 128.0 loose
-    %40 = select 1.0, 0.0, %39
-    branch %40, b25, b26
-b25:
-    %41 = mul %38, %38 loose
-    jump b27
-b26:
-    jump b27
-b27:
-    %42 = phi b25 %41, b26 %38
-    %43 = sub %2, 256.0 loose
-    %44 = select 1.0, 0.0, %43
-    branch %44, b28, b29
-b28:
-    %45 = mul %42, %42 loose
-    jump b30
-b29:
-    jump b30
-b30:
-    %46 = phi b28 %45, b29 %42
-    return %46
+    %12 = call _whole_power(%10, %2)
+    return %12
 }
 
 fn _exp2_of_product(a: 1, b: 1) -> (1) caller library {
@@ -3272,7 +3183,7 @@ b3:
     %12 = select 0.0, 1.0, %11
     branch %12, b4, b5
 b4:
-    jump b46
+    jump b51
 b5:
     %13 = mul %0, %0 loose
     %14 = fma %4, 0.5, -0.25
@@ -3293,7 +3204,7 @@ b8:
     %24 = select 0.0, 1.0, %23
     branch %24, b9, b10
 b9:
-    jump b46
+    jump b51
 b10:
     %25 = mul %13, %13 loose
     %26 = fma %16, 0.5, -0.25
@@ -3314,7 +3225,7 @@ b13:
     %36 = select 0.0, 1.0, %35
     branch %36, b14, b15
 b14:
-    jump b46
+    jump b51
 b15:
     %37 = mul %25, %25 loose
     %38 = fma %28, 0.5, -0.25
@@ -3335,7 +3246,7 @@ b18:
     %48 = select 0.0, 1.0, %47
     branch %48, b19, b20
 b19:
-    jump b46
+    jump b51
 b20:
     %49 = mul %37, %37 loose
     %50 = fma %40, 0.5, -0.25
@@ -3356,7 +3267,7 @@ b23:
     %60 = select 0.0, 1.0, %59
     branch %60, b24, b25
 b24:
-    jump b46
+    jump b51
 b25:
     %61 = mul %49, %49 loose
     %62 = fma %52, 0.5, -0.25
@@ -3377,7 +3288,7 @@ b28:
     %72 = select 0.0, 1.0, %71
     branch %72, b29, b30
 b29:
-    jump b46
+    jump b51
 b30:
     %73 = mul %61, %61 loose
     %74 = fma %64, 0.5, -0.25
@@ -3398,7 +3309,7 @@ b33:
     %84 = select 0.0, 1.0, %83
     branch %84, b34, b35
 b34:
-    jump b46
+    jump b51
 b35:
     %85 = mul %73, %73 loose
     %86 = fma %76, 0.5, -0.25
@@ -3419,7 +3330,7 @@ b38:
     %96 = select 0.0, 1.0, %95
     branch %96, b39, b40
 b39:
-    jump b46
+    jump b51
 b40:
     %97 = mul %85, %85 loose
     %98 = fma %88, 0.5, -0.25
@@ -3440,15 +3351,36 @@ b43:
     %108 = select 0.0, 1.0, %107
     branch %108, b44, b45
 b44:
-    jump b46
+    jump b51
 b45:
     %109 = mul %97, %97 loose
-    jump b46
+    %110 = fma %100, 0.5, -0.25
+    %112 = call _round_small(%110)
+    %113 = mul 2.0, %112 loose
+    %114 = sub %100, %113 loose
+    %115 = select 1.0, 0.0, %114
+    branch %115, b46, b47
 b46:
-    %110 = phi b4 %9, b9 %21, b14 %33, b19 %45, b24 %57, b29 %69, b34 %81, b39 %93, b44 %105, b45 %105
-    %111 = phi b4 %0, b9 %13, b14 %25, b19 %37, b24 %49, b29 %61, b34 %73, b39 %85, b44 %97, b45 %109
-    %112 = phi b4 %1, b9 %4, b14 %16, b19 %28, b24 %40, b29 %52, b34 %64, b39 %76, b44 %88, b45 %100
-    return %110
+    %116 = mul %105, %109 loose
+    jump b48
+b47:
+    jump b48
+b48:
+    %117 = phi b46 %116, b47 %105
+    %118 = sub %112, 0.0
+    %119 = abs %118
+    %120 = select 0.0, 1.0, %119
+    branch %120, b49, b50
+b49:
+    jump b51
+b50:
+    %121 = mul %109, %109 loose
+    jump b51
+b51:
+    %122 = phi b4 %9, b9 %21, b14 %33, b19 %45, b24 %57, b29 %69, b34 %81, b39 %93, b44 %105, b49 %117, b50 %117
+    %123 = phi b4 %0, b9 %13, b14 %25, b19 %37, b24 %49, b29 %61, b34 %73, b39 %85, b44 %97, b49 %109, b50 %121
+    %124 = phi b4 %1, b9 %4, b14 %16, b19 %28, b24 %40, b29 %52, b34 %64, b39 %76, b44 %88, b49 %100, b50 %112
+    return %122
 }
 
 fn _widen(guess: 1, x: 1, reaches_top: 1) -> (1) caller library {

@@ -230,12 +230,12 @@ fn pow(x: f32, y: f32) -> f32 {
     return _exp2_of_product(_log2(x, low > 1e-36 || high <= 0 ? 0 : y), y);
 }
 
-/// `x` to a constant whole power below 512, by squaring.
+/// `x` to a constant whole power below 1,024, by squaring.
 fn _whole_power(x: f32, exponent: f32) -> f32 {
     var result = 1;
     var square = x;
     var rest = exponent;
-    for _bit in 0..9 {
+    for _bit in 0..10 {
         let half = _round_small(fma(rest, 0.5, -0.25));
         if rest > 2 * half {
             result *= square;

@@ -45,15 +45,7 @@ fn _cheaper_pow(x: f32, y: f32, absolute: f32, relative: f32) -> f32 {
 @precise
 fn _exp2_in_parts(a: f32, b: f32, parts: f32, passes_vertex: bool) -> f32 {
     let line = fma(a, b * (_LN_2 * _SQRT_HALF / parts), _SQRT_HALF);
-    var power = fmag(line, line, 0.5, 0.5, passes_vertex ? line : 1);
-    var joined = 1;
-    for _square in 0..9 {
-        if joined < parts {
-            power *= power;
-        }
-        joined *= 2;
-    }
-    return power;
+    return _whole_power(fmag(line, line, 0.5, 0.5, passes_vertex ? line : 1), parts);
 }
 
 fn _cheaper_log2(x: f32, absolute: f32, _relative: f32) -> f32 {

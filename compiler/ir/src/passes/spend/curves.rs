@@ -83,6 +83,12 @@ impl Question {
         )
     }
 
+    /// Whether a table can span its stretch.
+    fn has_span(&self) -> bool {
+        let [low, high] = self.stretch;
+        low < high && (high - low).is_finite()
+    }
+
     fn keeps_sign(&self) -> bool {
         self.stretch[0] >= 0.0 || self.stretch[1] <= 0.0
     }
@@ -195,9 +201,9 @@ impl Curves {
     ) -> Result<Option<Range>, CompileError> {
         let size = greatest_size(cone.ranges[cone.ranges.len() - 1]);
         let question = self.question(planner, cone, Allowance::new(size.min(1.0) / 8.0, 0.125))?;
-        let (key, [low, high]) = (question.key(&[]), question.stretch);
-        let is_open = low < high && (high - low).is_finite() && self.has_room(MOST_WORK_ON_RANGES);
-        if let (None, true) = (self.ranges.get(&key), is_open) {
+        let key = question.key(&[]);
+        let is_open = question.has_span() && self.has_room(MOST_WORK_ON_RANGES);
+        if is_open && !self.ranges.contains_key(&key) {
             let curve = |x| (self.oracles).enclose(planner, &question.graph, &question.ranges, x);
             let table = Table::new(question.stretch, question.allowance, curve);
             self.ranges.insert(key.clone(), table.map(|it| it.range()));
@@ -216,8 +222,7 @@ impl Curves {
         // The program's ranges do not hold once the variable has moved.
         question.ranges.clear();
         let (key, [low, high]) = (question.key(&[]), question.stretch);
-        let is_open = low < high && (high - low).is_finite() && self.has_room(MOST_WORK);
-        if let (None, true) = (self.passed.get(&key), is_open) {
+        if question.has_span() && self.has_room(MOST_WORK) && !self.passed.contains_key(&key) {
             let curve = |x| self.oracles.enclose(planner, &question.graph, &[], x);
             let table = |stretch| Table::new(stretch, question.allowance, curve);
             let leeway = |table: Table| table.leeway(1.0, question.keeps_sign());

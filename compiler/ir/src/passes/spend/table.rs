@@ -76,6 +76,12 @@ pub(super) struct Table {
     allowance: Allowance,
 }
 
+enum Miss {
+    /// Even the narrowest piece is too far from the curve.
+    NoBound,
+    TooManyPieces,
+}
+
 fn halves([low, high]: [f32; 2]) -> Option<[[f32; 2]; 2]> {
     let middle = if low < 0.0 && high > 0.0 {
         0.0
@@ -102,8 +108,10 @@ impl Table {
         curve: impl Fn(Enclosure) -> Option<Enclosure>,
     ) -> Option<Self> {
         let table = |share| Self::with_pieces_within(share, stretch, allowance, &curve);
-        // A small allowance can take too many fine pieces.
-        table(FINE).or_else(|| table(8.0 * FINE))
+        match table(FINE) {
+            Err(Miss::TooManyPieces) => table(8.0 * FINE).ok(),
+            fine => fine.ok(),
+        }
     }
 
     fn with_pieces_within(
@@ -111,12 +119,12 @@ impl Table {
         stretch: [f32; 2],
         allowance: Allowance,
         curve: impl Fn(Enclosure) -> Option<Enclosure>,
-    ) -> Option<Self> {
+    ) -> Result<Self, Miss> {
         let widest = (f64::from(stretch[1]) - f64::from(stretch[0])) / FEWEST_PIECES;
         let (mut pieces, mut pending) = (Vec::<Piece>::new(), vec![stretch]);
         for _ in 0..MOST_STEPS {
             let Some(x) = pending.pop() else {
-                return Some(Self { pieces, allowance });
+                return Ok(Self { pieces, allowance });
             };
             let (split, is_wide) = (halves(x), f64::from(x[1]) - f64::from(x[0]) > widest);
             let found = (!is_wide || split.is_none())
@@ -146,10 +154,10 @@ impl Table {
                     piece.y[0] = joint;
                     pieces.push(piece);
                 }
-                None => pending.extend(split?),
+                None => pending.extend(split.ok_or(Miss::NoBound)?),
             }
         }
-        None
+        Err(Miss::TooManyPieces)
     }
 
     /// Holds every value of the curve.
