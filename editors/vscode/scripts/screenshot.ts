@@ -16,8 +16,6 @@ const SETTINGS = {
   "breadcrumbs.enabled": false,
   "editor.fontSize": 13,
   "fmag.inlayHints.types": false,
-  "editor.stickyScroll.enabled": false,
-  "editor.scrollBeyondLastLine": false,
   "editor.occurrencesHighlight": "off",
   "editor.cursorBlinking": "solid",
 };

@@ -125,6 +125,7 @@ describe("the live views", () => {
     await code.retype(source, "main", "shade");
     await code.tab("Preview: a.sl · shade").waitFor();
     await code.page.keyboard.press("Control+S");
+    await code.page.locator(".tab.dirty").waitFor({ state: "detached" });
     await code.renameFile("a.sl", "b.sl");
     await code.tab("Preview: b.sl · shade").waitFor();
     await line(code.listing("b.sl", "shade"), /\.def\sshade/).waitFor();

@@ -26,6 +26,19 @@ const QUIET_SETTINGS = {
   "files.refactoring.autoSave": false,
 };
 
+/**
+ * Playwright does not click what is covered, and scrolls it about to try again. A caret of full
+ * height covers the place of the last click, and scrolling puts a line under the sticky header.
+ */
+const UNCOVERED_TEXT = {
+  "editor.cursorStyle": "underline-thin",
+  "editor.stickyScroll.enabled": false,
+  "editor.scrollBeyondLastLine": false,
+};
+
+/** How long one try of a gesture may take. */
+const ONE_TRY = { timeout: 10_000 };
+
 export interface Setup {
   /** The workspace. The first file is opened. A file that starts with `#!` can be run. */
   files: Record<string, string>;
@@ -89,6 +102,21 @@ async function stop(root: string, server: ChildProcess, browser?: Browser): Prom
   fs.rmSync(root, { recursive: true, force: true, maxRetries: 5 });
 }
 
+/** Repeats a gesture that VS Code drops if the text moves or an editor takes the focus meanwhile. */
+async function insist(gesture: () => Promise<void>): Promise<void> {
+  const deadline = Date.now() + PATIENCE;
+  for (;;) {
+    try {
+      await gesture();
+      return;
+    } catch (error) {
+      if (Date.now() > deadline) {
+        throw error;
+      }
+    }
+  }
+}
+
 export function word(editor: Locator, text: string): Locator {
   return editor.locator(".view-line").getByText(text, { exact: true });
 }
@@ -108,7 +136,7 @@ export class Workbench {
     const root = fs.mkdtempSync(path.join(os.tmpdir(), "fmag-vscode-"));
     const folder = path.join(root, "shaders");
     writeFiles(folder, files);
-    writeFiles(root, { "profile/User/settings.json": JSON.stringify({ ...QUIET_SETTINGS, ...settings }) });
+    writeFiles(root, { "profile/User/settings.json": JSON.stringify({ ...QUIET_SETTINGS, ...UNCOVERED_TEXT, ...settings }) });
     const server = startServer(root, trusted);
     let browser: Browser | undefined;
     try {
@@ -149,19 +177,29 @@ export class Workbench {
     return this.page.locator(".tab", { has: this.page.getByText(title, { exact: true }) });
   }
 
+  private file(name: string): Locator {
+    return this.page.locator(".explorer-folders-view").getByRole("treeitem", { name, exact: true });
+  }
+
   /** Opens a file of the workspace's top folder in the first group. */
   async openFile(name: string): Promise<Locator> {
     await this.command("View: Focus First Editor Group");
-    await this.page.locator(".explorer-folders-view").getByRole("treeitem", { name, exact: true }).dblclick();
+    await this.file(name).dblclick();
     await this.editor(name).locator(".view-line").first().waitFor();
     return this.editor(name);
   }
 
   async renameFile(old: string, name: string): Promise<void> {
-    await this.page.locator(".explorer-folders-view").getByRole("treeitem", { name: old, exact: true }).click();
-    await this.page.keyboard.press("F2");
-    await this.page.locator(".explorer-item input").fill(name);
-    await this.page.keyboard.press("Enter");
+    await insist(async () => {
+      await this.file(old).click(ONE_TRY);
+      // The click also opens the file, which would end the renaming.
+      await line(this.editor(old), /\S/).first().waitFor(ONE_TRY);
+      await this.file(old).click(ONE_TRY);
+      await this.page.keyboard.press("F2");
+      const input = this.page.locator(".explorer-item input");
+      await input.fill(name, ONE_TRY);
+      await input.press("Enter", ONE_TRY);
+    });
   }
 
   /** Replaces the last place where a word stands. */
@@ -203,29 +241,25 @@ export class Workbench {
     return this.page.frameLocator("iframe.webview").frameLocator("#active-frame");
   }
 
-  /** Runs a command by its title in the palette, which closes if an editor opens meanwhile. */
-  async command(title: string, tries = 8): Promise<void> {
-    const patience = { timeout: 15_000 };
-    try {
+  /** Runs a command by its title in the palette. */
+  async command(title: string): Promise<void> {
+    await insist(async () => {
       await this.page.keyboard.press("F1");
-      await this.page.locator(".quick-input-widget input").fill(`>${title}`, patience);
-      await this.pick(title, patience);
-    } catch (error) {
-      if (tries === 1) {
-        throw error;
-      }
-      await this.command(title, tries - 1);
-    }
+      await this.page.locator(".quick-input-widget input").fill(`>${title}`, ONE_TRY);
+      await this.pick(title, ONE_TRY);
+    });
   }
 
   /** Rests the mouse on `target` and returns the hover, once that has `text`. */
   async hover(target: Locator, text: string | RegExp): Promise<Locator> {
-    await target.waitFor({ state: "attached" });
-    await this.page.keyboard.press("Escape");
-    await this.page.mouse.move(0, 0);
-    await moveTo(target, 0.5, 0.5);
     const hover = this.page.locator(".monaco-hover:visible", { hasText: text });
-    await hover.waitFor();
+    await target.waitFor({ state: "attached" });
+    await insist(async () => {
+      await this.page.keyboard.press("Escape");
+      await this.page.mouse.move(0, 0);
+      await moveTo(target, 0.5, 0.5);
+      await hover.waitFor(ONE_TRY);
+    });
     return hover;
   }
 }
