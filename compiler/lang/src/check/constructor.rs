@@ -11,8 +11,11 @@ impl<'db> Checker<'db> {
     pub(super) fn constructor(&mut self, call: &Call<'db>, built: Type) -> Type {
         self.refer(call.id, Target::Constructor, call.callee.tokens);
         if habits::is_integer(&call.callee.text) {
-            let is_known = !call.types.iter().any(Type::is_unknown);
-            self.report(self.integer_constructor(call, &built).certain_if(is_known));
+            // Its fix ends the call, so it waits until several `bool`s have become one.
+            let waits =
+                |it: &Type| it.is_unknown() || matches!(it, Type::Bools(_)) && built == Type::F32;
+            let is_ready = !call.types.iter().any(waits);
+            self.report(self.integer_constructor(call).certain_if(is_ready));
         } else if Type::named(&call.callee.text).is_none() {
             self.unknown_type(call.callee);
         }
@@ -57,13 +60,18 @@ impl<'db> Checker<'db> {
             );
             let error = self.typed_error(Code::Constructor, argument, message);
             let (found, is_truth) = (self.type_of(argument), built.is_truth());
-            let scalar = if found.is_truth() {
-                Type::Float(found.width() as u8)
-            } else {
-                scalar
+            let scalar = match found.is_truth() {
+                // In GLSL, `float(a == b)` asks whether whole vectors are equal.
+                true if built == Type::F32 && found != Type::Bool => Type::Bool,
+                true => Type::Float(found.width() as u8),
+                false => scalar,
             };
+            let is_certain = found.is_truth() && !is_truth;
             let error = self.suggest_conversion(error, argument, &scalar);
-            self.report(error.certain_if(found.is_truth() && !is_truth));
+            self.report(match scalar {
+                Type::Bool => error,
+                _ => error.certain_if(is_certain),
+            });
         } else if given != 1 && given != built.width() && !call.types.iter().any(Type::is_unknown) {
             self.report(self.wrong_components(call, &built, given));
         }
@@ -118,16 +126,17 @@ impl<'db> Checker<'db> {
         });
     }
 
-    fn integer_constructor(&self, call: &Call<'db>, built: &Type) -> Report<'db> {
+    fn integer_constructor(&self, call: &Call<'db>) -> Report<'db> {
         let error = self.no_such_type(call.callee);
         let (callee, end) = (
             self.at(call.callee.tokens),
             self.at(self.tree[call.id].tokens.after()),
         );
         let advice = "every number is an `f32`; drop the fraction with `trunc`";
-        match built.is_vector() {
-            true => error.fix(advice, [(callee, &*format!("trunc({built}")), (end, ")")]),
-            false => error.fix(advice, [(callee, "trunc")]),
+        match habits::constructor(&call.callee.text) {
+            Some((head, tail)) if tail.is_empty() => error.fix(advice, [(callee, &*head)]),
+            Some((head, tail)) => error.fix(advice, [(callee, &*head), (end, &*tail)]),
+            None => error,
         }
     }
 

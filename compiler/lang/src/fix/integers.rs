@@ -1,4 +1,4 @@
-//! The integers of pasted code. Here `/` keeps the fraction and `010` is ten, so both are rewritten.
+//! The integers of pasted code. Here `/` and `=` keep the fraction and `010` is ten, so those are rewritten.
 
 use rustc_hash::FxHashMap;
 
@@ -52,7 +52,8 @@ fn is_wgsl_spelling(words: &Words, at: usize) -> bool {
     }
 }
 
-pub(super) fn divisions(words: &Words) -> Vec<(Span, String)> {
+/// Puts `trunc` around each value that loses its fraction in its own language.
+pub(super) fn truncations(words: &Words) -> Vec<(Span, String)> {
     let has_conversions =
         (0..words.len()).any(|at| words.text(at) == "f32" && words.kind(at + 1) == T::OpenParen);
     let is_stage = |at| {
@@ -66,6 +67,8 @@ pub(super) fn divisions(words: &Words) -> Vec<(Span, String)> {
         names: FxHashMap::default(),
         declared: Vec::new(),
         fields: FxHashMap::default(),
+        parameters: FxHashMap::default(),
+        result: Class::Other,
         braces: 0,
         parens: 0,
         is_c_function: false,
@@ -85,6 +88,10 @@ struct Scanner<'a> {
     /// The same names in order, with the depth of their blocks.
     declared: Vec<(&'a str, usize)>,
     fields: FxHashMap<&'a str, Class>,
+    /// Of each function in C's style. Overloads share one list.
+    parameters: FxHashMap<&'a str, Vec<Class>>,
+    /// Of the latest such function.
+    result: Class,
     braces: usize,
     parens: usize,
     is_c_function: bool,
@@ -108,7 +115,10 @@ impl<'a> Scanner<'a> {
             T::CloseBrace => self.leave(self.braces.saturating_sub(1)),
             T::Semicolon if self.braces == 0 => self.leave(0),
             T::Slash => self.divide(at).unwrap_or(()),
-            T::SlashEqual => self.divide_in_place(at).unwrap_or(()),
+            T::Equal | T::PlusEqual | T::MinusEqual | T::StarEqual | T::SlashEqual => {
+                self.assign(at).unwrap_or(());
+            }
+            T::Return => self.convert(at + 1, self.result),
             T::Name => self.name(at),
             _ => {}
         }
@@ -132,11 +142,15 @@ impl<'a> Scanner<'a> {
             }
             (T::Name, next) => {
                 let is_header = self.braces + self.parens == 0 && next == T::OpenParen;
-                self.is_c_function |=
-                    is_header && habits::type_name(words.text(previous)).is_some();
+                if is_header {
+                    self.is_c_function |= habits::type_name(words.text(previous)).is_some();
+                    self.header(at);
+                }
                 return self.declare_each(at, self.written(previous));
             }
             (T::Fn, T::OpenParen) => self.written(words.partner(at + 1) + 2),
+            (_, T::OpenParen) => return self.call(at),
+            (T::CloseParen, _) if self.is_cast(at.wrapping_sub(3)) => return,
             (T::Let | T::Var | T::Const, T::Equal) => {
                 let is_index =
                     words.kind(at.wrapping_sub(3)) == T::For && self.before(at) == T::Var;
@@ -154,6 +168,43 @@ impl<'a> Scanner<'a> {
             _ => return,
         };
         self.declare(at, class);
+    }
+
+    fn header(&mut self, name: usize) {
+        let words = self.words;
+        let class = |(start, end): (usize, usize)| {
+            let written = (start..end).find(|&at| habits::type_name(words.text(at)).is_some());
+            written.map_or(Class::Other, |at| self.written(at))
+        };
+        let own = Vec::from_iter(self.list(name + 1).into_iter().map(class));
+        let shared = self.parameters.entry(words.text(name)).or_default();
+        shared.resize(shared.len().max(own.len()), Class::Integer);
+        (shared.iter_mut().zip(own)).for_each(|(shared, own)| *shared = own.max(*shared));
+        self.result = self.written(name - 1);
+    }
+
+    fn call(&mut self, name: usize) {
+        if let Some(parameters) = self.parameters.get(self.words.text(name)).cloned() {
+            for ((start, _), class) in self.list(name + 1).into_iter().zip(parameters) {
+                self.convert(start, class);
+            }
+        }
+    }
+
+    /// The first token of each item in the parentheses that open here, and the one after it.
+    fn list(&self, open: usize) -> Vec<(usize, usize)> {
+        let item = |start| (start, self.list_item_end(start));
+        let next = |&(_, end): &_| (self.words.kind(end) == T::Comma).then(|| item(end + 1));
+        Vec::from_iter(std::iter::successors(Some(item(open + 1)), next).take(LONGEST))
+    }
+
+    /// Whether a cast such as `(int)` opens here.
+    fn is_cast(&self, open: usize) -> bool {
+        let words = self.words;
+        words.kind(open) == T::OpenParen
+            && words.partner(open) == open + 2
+            && habits::type_name(words.text(open + 1)).is_some()
+            && matches!(words.kind(open + 3), T::Name | T::Number | T::OpenParen)
     }
 
     /// `int a = 1, b;` outside parentheses, where a comma starts a parameter instead.
@@ -235,6 +286,11 @@ impl<'a> Scanner<'a> {
             }
             let text = words.text(at);
             let class = match words.kind(at) {
+                T::OpenParen if self.is_cast(at) => {
+                    let class = self.written(at + 1);
+                    at = self.operand_end(at) - 1;
+                    class
+                }
                 T::Number if text.ends_with(['u', 'U', 'i']) => Class::Integer,
                 T::Number if text.parse::<u64>().is_ok() || text.starts_with("0x") => Class::Whole,
                 T::Name if matches!(text, "abs" | "min" | "max" | "clamp" | "sign") => Class::Whole,
@@ -262,7 +318,7 @@ impl<'a> Scanner<'a> {
                     class
                 }
                 T::Plus | T::Minus | T::Star | T::Slash | T::Percent => Class::Whole,
-                T::OpenParen | T::CloseParen | T::Comma | T::Colon => Class::Whole,
+                T::OpenParen | T::CloseParen | T::Comma | T::Colon | T::Equal => Class::Whole,
                 _ => Class::Other,
             };
             (whole, at) = (whole.max(class), at + 1);
@@ -284,10 +340,13 @@ impl<'a> Scanner<'a> {
         start
     }
 
-    /// Past the operand that starts at a token, with its sign and its suffixes.
+    /// Past the operand that starts at a token, with its sign, its casts and its suffixes.
     fn operand_end(&self, start: usize) -> usize {
         let words = self.words;
-        let first = start + usize::from(words.kind(start) == T::Minus);
+        let mut first = start + usize::from(words.kind(start) == T::Minus);
+        while self.is_cast(first) && first < start + LONGEST {
+            first += 3;
+        }
         let mut at = words.partner(first).max(first) + 1;
         if self.is_generic_end(at + 2) {
             at += 3;
@@ -319,6 +378,7 @@ impl<'a> Scanner<'a> {
                 T::Greater if is_suffix && self.is_generic_end(at - 1) => at -= 3,
                 T::Name | T::CloseBracket if is_suffix => {}
                 T::CloseParen if words.kind(at) == T::OpenBracket => {}
+                T::CloseParen if self.is_cast(at.wrapping_sub(3)) => {}
                 T::Minus if joints.contains(&self.before(at - 1)) => at -= 2,
                 kind if kind == T::Dot || joints.contains(&kind) => at -= 1,
                 _ => return Some(at),
@@ -341,25 +401,61 @@ impl<'a> Scanner<'a> {
         let is_done =
             words.text(start.wrapping_sub(2)) == "trunc" && words.partner(start - 1) == end;
         if !is_done && self.truncates(self.value(start, sign), self.value(sign + 1, end)) {
-            self.edits
-                .push((Span::at(words.span(start).start), "trunc(".into()));
-            self.edits
-                .push((Span::at(words.span(end - 1).end), ")".into()));
+            self.truncate(start, end);
         }
         Some(())
     }
 
-    fn divide_in_place(&mut self, sign: usize) -> Option<()> {
+    fn truncate(&mut self, start: usize, end: usize) {
+        let (first, last) = (self.words.span(start), self.words.span(end - 1));
+        self.edits.push((Span::at(first.start), "trunc(".into()));
+        self.edits.push((Span::at(last.end), ")".into()));
+    }
+
+    /// The token after the value that starts here, unless that is too long to read.
+    fn value_end(&self, start: usize) -> Option<usize> {
+        let end = self.list_item_end(start);
+        let is_end = matches!(
+            self.words.kind(end),
+            T::Semicolon | T::Comma | T::CloseParen
+        );
+        (is_end && start < end && end - start < LONGEST).then_some(end)
+    }
+
+    /// C and HLSL drop the fraction of a value that goes where an integer is wanted.
+    fn convert(&mut self, start: usize, wanted: Class) {
+        if self.is_c_function
+            && wanted == Class::Integer
+            && let Some(end) = self.value_end(start)
+            && self.value(start, end) == Class::Other
+        {
+            self.truncate(start, end);
+        }
+    }
+
+    fn assign(&mut self, sign: usize) -> Option<()> {
         let words = self.words;
-        let (start, end) = (self.chain_start(sign, &[])?, self.list_item_end(sign + 1));
-        if self.value(start, sign) == Class::Integer && self.value(sign + 1, end) < Class::Other {
+        let start = self.chain_start(sign, &[])?;
+        let (target, kind) = (self.value(start, sign), words.kind(sign));
+        if kind == T::Equal {
+            // The fix of a declaration converts its value.
+            let is_declared = self.before(start) == T::Name;
+            return (!is_declared).then(|| self.convert(sign + 1, target));
+        }
+        let end = self.value_end(sign + 1)?;
+        let has_fraction = match self.value(sign + 1, end) {
+            Class::Other => self.is_c_function,
+            _ => kind == T::SlashEqual,
+        };
+        if target == Class::Integer && has_fraction {
             let (open, close) = match self.operand_end(sign + 1) == end {
                 true => ("", ")"),
                 false => ("(", "))"),
             };
-            let head = format!("= trunc({} / {open}", words.quote(start, sign - 1));
+            let (target, operator) = (words.quote(start, sign - 1), &words.text(sign)[..1]);
             let span = Span::new(words.span(sign).start, words.span(sign + 1).start);
-            self.edits.push((span, head));
+            self.edits
+                .push((span, format!("= trunc({target} {operator} {open}")));
             self.edits
                 .push((Span::at(words.span(end - 1).end), close.into()));
         }

@@ -5,6 +5,7 @@ mod scan;
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
 use salsa::Setter;
 
 use crate::file::Contents;
@@ -33,8 +34,9 @@ pub fn fixed(db: &mut Database, file: File) -> String {
         file.set_contents(db).to(contents);
     }
     let words = Words::of(&text);
-    let (mut edits, keeps_rows) = (integers::divisions(&words), depends_on_rows(&words));
+    let (mut edits, keeps_rows) = (integers::truncations(&words), depends_on_rows(&words));
     edits.extend(guarded_precision(&words).map(|span| (span, String::new())));
+    let own_functions = declared_functions(&words);
     // Some fixes repeat an argument, so each layer of nested calls may double the text.
     let longest = MAX_SOURCE_BYTES.min(8 * text.len() + (1 << 16));
     for _ in 0..MOST_ROUNDS {
@@ -48,9 +50,7 @@ pub fn fixed(db: &mut Database, file: File) -> String {
             file.set_contents(db).to(contents);
         }
         let mut found = certain(db, file);
-        if keeps_rows {
-            found.retain(|diagnostic| !touches_rows(diagnostic));
-        }
+        found.retain(|it| !(keeps_rows && touches_rows(it) || is_captured(it, &own_functions)));
         edits = compatible(&found);
         if edits.is_empty() {
             break;
@@ -123,12 +123,30 @@ fn guarded_precision(words: &Words) -> Option<Span> {
     ))
 }
 
+fn declared_functions(words: &Words) -> FxHashSet<String> {
+    let is_header = |&at: &usize| {
+        let is_led = words.kind(at - 1) == T::Fn || habits::type_name(words.text(at - 1)).is_some();
+        is_led && words.kind(at + 1) == T::OpenParen
+    };
+    let names = (1..words.len()).filter(is_header);
+    names.map(|at| words.text(at).to_owned()).collect()
+}
+
+/// Whether the fix brings in a call for the library that one of the file's functions would take.
+fn is_captured(diagnostic: &Diagnostic, own_functions: &FxHashSet<String>) -> bool {
+    let edits = diagnostic.certain_fix().map_or(&[][..], |it| &it.edits);
+    let words = |text| str::split(text, |c: char| !c.is_alphanumeric() && c != '_');
+    let old = FxHashSet::from_iter(edits.iter().flat_map(|it| words(it.location.text())));
+    let mut new = edits.iter().flat_map(|it| words(&it.replacement));
+    new.any(|word| own_functions.contains(word) && !old.contains(word))
+}
+
 /// Whether an HLSL matrix is indexed or meets a `*`. Both are valid here and mean something else,
 /// so the errors that point at those matrices must stay.
 fn depends_on_rows(words: &Words) -> bool {
     let types = (0..words.len()).filter(|&at| habits::is_hlsl_matrix(words.text(at)));
     let names = types.map(|at| at + usize::from(words.kind(at + 1) == T::Name));
-    let mut names: rustc_hash::FxHashSet<_> = names.map(|at| words.text(at)).collect();
+    let mut names: FxHashSet<_> = names.map(|at| words.text(at)).collect();
     let is_product = |at| matches!(words.kind(at), T::Star | T::StarEqual);
     (1..words.len()).any(|at| {
         let Some(mut end) = end_of_matrix(words, at, &names) else {
@@ -152,7 +170,7 @@ fn depends_on_rows(words: &Words) -> bool {
 
 /// The last word of the HLSL matrix that starts here, if one does. It is one of `names`, or a call
 /// that makes a matrix of matrices.
-fn end_of_matrix(words: &Words, at: usize, names: &rustc_hash::FxHashSet<&str>) -> Option<usize> {
+fn end_of_matrix(words: &Words, at: usize, names: &FxHashSet<&str>) -> Option<usize> {
     let end = match words.kind(at + 1) {
         T::OpenParen => words.partner(at + 1),
         _ => at,

@@ -75,15 +75,29 @@ pub(crate) fn is_integer(foreign: &str) -> bool {
 }
 
 /// What goes before and after a value to convert it as a cast to a numeric type would.
-pub(crate) fn conversion(name: &str) -> Option<(String, &'static str)> {
+pub(crate) fn conversion(name: &str) -> Option<(String, String)> {
     let ours = type_name(name).unwrap_or(name);
-    Some(match (ours, is_integer(name)) {
-        ("f32", false) => (String::new(), ""),
-        ("f32", true) => ("trunc(".into(), ")"),
-        ("f32x2" | "f32x3" | "f32x4", false) => (format!("{ours}("), ")"),
-        ("f32x2" | "f32x3" | "f32x4", true) => (format!("trunc({ours}("), "))"),
+    let (before, after) = match ours {
+        "f32" => (String::new(), ""),
+        "f32x2" | "f32x3" | "f32x4" => (format!("{ours}("), ")"),
+        _ if is_hlsl_matrix(name) => (format!("{ours}("), ")"),
         _ => return None,
+    };
+    Some(match is_integer(name) {
+        // WGSL's unsigned numbers stop at 0.
+        true if name == "u32" || name.ends_with('u') => {
+            (format!("max(trunc({before}"), format!("{after}), 0)"))
+        }
+        true => (format!("trunc({before}"), format!("{after})")),
+        false => (before, after.into()),
     })
+}
+
+/// What takes the place of the name in a call such as `ivec2(…)`, and what follows the call.
+pub(crate) fn constructor(name: &str) -> Option<(String, String)> {
+    let (before, after) = conversion(name)?;
+    let (name, end) = (before.strip_suffix('(')?, after.strip_prefix(')')?);
+    Some((name.into(), end.into()))
 }
 
 /// The value that a variable of one of our types starts with in WGSL. Only the checker knows the

@@ -50,7 +50,7 @@ fn a_cast_keeps_its_conversion() {
             ("(float)x + 1", "x + 1"),
             ("length((float3)x)", "length(f32x3(x))"),
             ("x as i32", "trunc(x)"),
-            ("sin(2 * v[0] as u32)", "sin(2 * trunc(v[0]))"),
+            ("sin(2 * v[0] as u32)", "sin(2 * max(trunc(v[0]), 0))"),
             ("x as f32", "x"),
             ("int(x)", "trunc(x)"),
             ("ivec2(x, 1).x", "trunc(f32x2(x, 1)).x"),

@@ -502,6 +502,102 @@ fn integers_divide_as_integers() {
     );
 }
 
+#[test]
+fn a_cast_decides_what_a_division_is() {
+    assert_translated(
+        GLSL,
+        &[
+            (
+                "float s = 0; for (int i = 0; i < 4; i++) s += x * ((float)i / 4); return s;",
+                |x, _| 1.5 * x,
+            ),
+            (
+                "int n = 3; return (float)1 / 2 + 2 * (float)n / 4 + n / (float)2;",
+                |_, _| 3.5,
+            ),
+            (
+                "return (int)x / 2 + 10 * ((int)(x * y) / (int)y);",
+                |x, y| (x as i32 / 2 + 10 * ((x * y) as i32 / y as i32)) as f32,
+            ),
+            (
+                "float2 v = float2(x, y); return ((int2)v / 2).y + (float)(int)x / 2;",
+                |x, y| (y as i32 / 2) as f32 + x.trunc() / 2.0,
+            ),
+            (
+                "int n = 3; float a = x > y ? (float)n : 0.; return a + n / 2;",
+                |x, y| 3.0 * one_if(x > y) + 1.0,
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_value_loses_its_fraction_on_the_way_into_an_integer() {
+    let frame = format!(
+        "int cell(float u) {{ return u * 4; }}\nfloat pair(float a, const int n) {{ return a + n; }}\n{GLSL}"
+    );
+    assert_translated(
+        &frame,
+        &[
+            ("int n; n = x * 0.5; return n;", |x, _| (x * 0.5).trunc()),
+            (
+                "int a, b; a = b = 3; int2 v; v.y = x; return a + b + v.y;",
+                |x, _| 6.0 + x.trunc(),
+            ),
+            ("return cell(x / 3);", |x, _| (x / 3.0 * 4.0).trunc()),
+            ("return pair(x, x) + pair(0.5, 3 / 2);", |x, _| {
+                x + x.trunc() + 1.5
+            }),
+            (
+                "int n = 7; n *= 0.5; n += x; n -= y + 0.5; n /= 1.5; return n;",
+                |x, y| (((3.0 + x).trunc() - (y + 0.5)).trunc() / 1.5).trunc(),
+            ),
+        ],
+    );
+    assert_translated(
+        WGSL,
+        &[(
+            "return f32(u32(x)) + f32(vec2u(vec2f(x, y)).y) + f32(vec2<u32>(vec2f(x, y)).x);",
+            |x, y| (2 * x as u32 + y as u32) as f32,
+        )],
+    );
+}
+
+#[test]
+fn vectors_of_glsl_are_equal_as_wholes() {
+    assert_translated(
+        GLSL,
+        &[(
+            "vec2 a = vec2(1, x), b = vec2(1, y); return float(a == b) + 2. * float(a != b) + 4. * float(int(a == b));",
+            |x, y| if x == y { 5.0 } else { 2.0 },
+        )],
+    );
+}
+
+#[test]
+fn what_would_mean_something_else_keeps_its_error() {
+    for (text, rest) in [
+        (
+            "float atan2(float x, float y) { return atan(y / x); } float f(float x) { return atan(1., x); }",
+            "atan(1., x)",
+        ),
+        (
+            "float trunc(float x) { return 2. * x; } float f(float x) { return float(int(x)); }",
+            "int(x)",
+        ),
+        (
+            "float f(float x) { float2x2 m = x; return mul(m, float2(1, 0)).y; }",
+            "f32x2x2(x)",
+        ),
+    ] {
+        let text = fix(text);
+        assert!(
+            text.contains(rest) && check(&text).iter().any(Diagnostic::is_error),
+            "{text}"
+        );
+    }
+}
+
 fn march(x: f32, y: f32) -> f32 {
     let (mut t, mut hits) = (0.0_f32, 0.0);
     for weight in [0.5, 0.25, 0.125] {

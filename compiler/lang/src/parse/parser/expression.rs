@@ -15,7 +15,10 @@ pub(super) fn expression<'a>() -> Rule<'a, ExpressionId> {
         let inner: Rule<'a, ExpressionId> = inner.boxed();
         let middle = attempt(Reader::question).then(inner.clone());
         let conditional = middle.build(|reader, (condition, then), _| {
-            reader.expect(T::Colon, "the `:` of this `?:`");
+            if !reader.eat(T::Colon) {
+                let expected = || reader.expected("the `:` of this `?:`");
+                reader.fail(reader.cast().unwrap_or_else(expected));
+            }
             reader.operators.push(Waiting::Conditional(condition, then));
         });
         let operator = when(Reader::infix).or(conditional);

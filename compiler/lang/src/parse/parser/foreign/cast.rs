@@ -26,7 +26,9 @@ impl Reader<'_> {
         let error = Diagnostic::new(Code::ForeignOperator, place, "there are no casts")
             .label("every number is an `f32` already");
         let (before, after) = match habits::conversion(self.word(name)) {
-            Some((_, "")) => return Some(error.sure_fix("remove the cast", [(cast, "")])),
+            Some((before, _)) if before.is_empty() => {
+                return Some(error.sure_fix("remove the cast", [(cast, "")]));
+            }
             Some(around) => around,
             None => {
                 return Some(error.hint("remove the cast; for a `bool`, compare as in `x != 0`"));

@@ -200,11 +200,13 @@ impl<'a> Reader<'a> {
         );
         let error = error.label("types take no arguments");
         let truncates = habits::is_integer(argument) && self.kind(tokens.end) == Some(T::OpenParen);
+        // `vec2<u32>` is `vec2u`.
+        let short = truncates.then(|| format!("{}{}", self.word(name), &argument[..1]));
         self.fail(match habits::generic_name(self.word(name), argument) {
-            Some(ours) if truncates => {
+            Some(_) if let Some((head, tail)) = short.and_then(|it| habits::constructor(&it)) => {
                 let end = self.span(self.operand_from(tokens.end).after());
-                let edits = [(span, &*format!("trunc({ours}")), (end, ")")];
-                error.sure_fix(format!("write `trunc({ours}(…))`"), edits)
+                let edits = [(span, &*head), (end, &*tail)];
+                error.sure_fix(format!("write `{head}(…){tail}`"), edits)
             }
             Some(ours) => error.sure_fix(format!("write `{ours}`"), [(span, ours)]),
             None => error,

@@ -136,10 +136,7 @@ impl<'a> Reader<'a> {
                     edits.extend(self.braces_as_value(next + 1, declared)?);
                 } else if let Some((before, after)) = self.implicit_conversion(declared, value) {
                     let span = self.span(value);
-                    edits.extend([
-                        (Span::at(span.start), before),
-                        (Span::at(span.end), after.into()),
-                    ]);
+                    edits.extend([(Span::at(span.start), before), (Span::at(span.end), after)]);
                 }
                 next = value.end;
             }
@@ -168,11 +165,7 @@ impl<'a> Reader<'a> {
     }
 
     /// What to put around a declaration's value, unless it plainly has the type.
-    fn implicit_conversion(
-        &self,
-        declared: &Foreign,
-        value: Tokens,
-    ) -> Option<(String, &'static str)> {
+    fn implicit_conversion(&self, declared: &Foreign, value: Tokens) -> Option<(String, String)> {
         let around = habits::conversion(declared.word).filter(|it| !it.1.is_empty())?;
         let is_call_of = |name| {
             self.word(value.start) == name
