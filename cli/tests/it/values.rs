@@ -215,6 +215,17 @@ fn each_kind_of_fault_is_found() {
 }
 
 #[test]
+fn a_constant_that_holds_a_nan_is_a_fault_where_it_is_read() {
+    let source = "const K = 0 / 0; const FAR = 1 / 0;
+        fn main(uv: f32x2) -> f32 { return uv.x > 0.5 ? uv.y * K : min(uv.y, FAR); }";
+    assert_eq!(verdict(source, "0 1"), "");
+    assert_eq!(verdict(source, "1 1"), "[E0601]: `K` is NaN");
+    Sandbox::with(&[("a.sl", source)])
+        .run("render a.sl -o a.png --size 2x1 --checked")
+        .fails(1, &["pixel (1, 0): `K` is NaN"]);
+}
+
+#[test]
 fn a_checked_table_names_the_row_and_writes_nothing() {
     let rows: String = (0..3000).map(|row| format!("{}\n", 2000 - row)).collect();
     let sandbox = Sandbox::with(&[

@@ -103,6 +103,21 @@ pub(crate) fn lower_traced<'db>(
     traced(db, item)
 }
 
+/// A function that makes the calls of these constant expressions, which are otherwise run at once.
+pub(crate) fn lower_unfolded<'db>(
+    db: &'db dyn Db,
+    item: Item<'db>,
+    expressions: &[ExpressionId],
+) -> Outcome<'db, Lowered<'db>> {
+    constants::prepare(db, item.file(db));
+    let mut lowerer = Lowerer::new(db, item)?;
+    lowerer.builder.set_symbol(symbol(db, item));
+    for &expression in expressions {
+        lowerer.expression(expression, false)?;
+    }
+    lowerer.finish_function(&[Scalar::Known(0.0)])
+}
+
 #[salsa::tracked]
 fn traced<'db>(db: &'db dyn Db, item: Item<'db>) -> Outcome<'db, Lowered<'db>> {
     watched(db, item, Watch::Values)
@@ -236,7 +251,11 @@ impl<'db> Lowerer<'db> {
         self.enter_function(self.tree.function().ok_or(Stop::Unsound)?)?;
         let exit = std::mem::take(&mut self.exit);
         let results = self.merge(exit)?.ok_or(Stop::Unsound)?;
-        let results = self.values(&results);
+        self.finish_function(&results)
+    }
+
+    fn finish_function(mut self, results: &[Scalar]) -> Outcome<'db, Lowered<'db>> {
+        let results = self.values(results);
         self.build(|builder| builder.ret(&results))?;
         self.db.count_code(self.work.operations);
         let place = self.item.name_place(self.db);

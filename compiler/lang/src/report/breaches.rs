@@ -5,13 +5,18 @@ use fmag_ir::internal::{Breach, Fact, breaches};
 use rustc_hash::FxHashSet;
 
 use super::Report;
+use crate::check::Target;
 use crate::cost::size::affordable;
-use crate::lower::{self, Functions, Linked};
+use crate::lower::{self, Functions, Linked, Lowered};
+use crate::parse::{BinaryOperator as B, Declaration, ExpressionId, ExpressionKind as E};
 use crate::wording::joined;
 use crate::{Code, Db, Diagnostic, File, Item};
 
 /// The most operations that are inlined for one file's warnings. A warning is not worth a wait.
 const MOST_WORK: usize = 1 << 19;
+
+/// The most items whose constants are looked into. They have all been computed once already.
+const MOST_COMPUTING_ITEMS: usize = 1024;
 
 const MOST_WARNINGS: usize = 16;
 
@@ -19,26 +24,62 @@ const MOST_WARNINGS: usize = 16;
 /// know, and keeps a chain of calls linear.
 pub(super) fn in_file<'db>(db: &'db dyn Db, file: File) -> Vec<Report<'db>> {
     let mut roots = file.items(db).to_vec();
-    roots.retain(|item| item.is_function(db) && !item.is_test(db) && !file.is_library(db));
+    roots.retain(|item| !item.is_test(db) && !file.is_library(db));
+    let computing = roots
+        .iter()
+        .filter(|item| !constant_calls(db, **item).is_empty());
+    let computing = Vec::from_iter(computing.copied().take(MOST_COMPUTING_ITEMS));
+    roots.retain(|item| item.is_function(db));
     let called: FxHashSet<_> = roots.iter().flat_map(|it| it.uses_in_file(db)).collect();
     roots.retain(|item| !called.contains(item));
     let mut warnings = Vec::<Report>::new();
-    for root in affordable(db, &roots, MOST_WORK) {
-        for warning in reached_from(db, root) {
-            let is_new = |old: &Report| old.primary.location != warning.primary.location;
-            if warnings.len() < MOST_WARNINGS && warnings.iter().all(is_new) {
-                warnings.push(warning.clone());
-            }
+    let of_constants = computing.into_iter().flat_map(|it| in_constants(db, it));
+    let of_bodies = affordable(db, &roots, MOST_WORK).into_iter();
+    for warning in of_constants.chain(of_bodies.flat_map(|it| in_body(db, it))) {
+        let is_new = |old: &Report| old.primary.location != warning.primary.location;
+        if warnings.len() < MOST_WARNINGS && warnings.iter().all(is_new) {
+            warnings.push(warning.clone());
         }
     }
     warnings
 }
 
+/// A constant's value and the defaults of an item's members, as far as they call or divide.
+fn constant_calls<'db>(db: &'db dyn Db, item: Item<'db>) -> Vec<ExpressionId> {
+    let tree = item.syntax(db);
+    let values = match tree.declaration {
+        Declaration::Constant { value, .. } if item.definition(db).is_none() => vec![value],
+        _ => Vec::from_iter(tree.members().iter().filter_map(|it| it.default)),
+    };
+    let calls = |id: ExpressionId| match tree[id].kind {
+        E::Call { .. } => matches!(item.meaning(db).target(id), Some(Target::Item(_))),
+        E::Binary { operator, .. } => matches!(operator, B::Divide | B::Remainder),
+        _ => false,
+    };
+    Vec::from_iter(values.into_iter().filter(|&it| tree.subtree(it).any(calls)))
+}
+
 #[salsa::tracked(returns(deref))]
-fn reached_from<'db>(db: &'db dyn Db, root: Item<'db>) -> Vec<Report<'db>> {
-    let Ok(Linked { module, functions }) = lower::link(root, &[Fact::Domain], |it| {
-        lower::lower(db, it).as_ref().ok()
-    }) else {
+fn in_constants<'db>(db: &'db dyn Db, item: Item<'db>) -> Vec<Report<'db>> {
+    let lowered = lower::lower_unfolded(db, item, &constant_calls(db, item));
+    reached_from(db, item, lowered.as_ref().ok())
+}
+
+#[salsa::tracked(returns(deref))]
+fn in_body<'db>(db: &'db dyn Db, function: Item<'db>) -> Vec<Report<'db>> {
+    reached_from(db, function, lower::lower(db, function).as_ref().ok())
+}
+
+fn reached_from<'db>(
+    db: &'db dyn Db,
+    root: Item<'db>,
+    own: Option<&Lowered<'db>>,
+) -> Vec<Report<'db>> {
+    let lowered = |item| match item == root {
+        true => own,
+        false => lower::lower(db, item).as_ref().ok(),
+    };
+    let Ok(Linked { module, functions }) = lower::link(root, &[Fact::Domain], lowered) else {
         return Vec::new();
     };
     let poll = || db.unwind_if_revision_cancelled();

@@ -114,6 +114,9 @@ impl<'db> Values<'db> {
                     format!("`{operation}` {fact}, and gives {gives}"),
                 )
             }
+            Flaw::NotFinite if fault.operands.is_empty() => {
+                (Code::NotFinite, format!("`{name}` is {gives}"))
+            }
             Flaw::NotFinite => (
                 Code::NotFinite,
                 format!("`{operation}` gives {gives}, from finite operands"),

@@ -16,7 +16,8 @@ use crate::{Db, Item};
 /// One fault in a loop comes again in every round, and only the first few can help.
 const MOST_FAULTS: usize = 256;
 
-/// Whether a node computes numbers, and does not only read, arrange or choose them.
+/// Whether a node computes numbers, and does not only read, arrange or choose them. A constant
+/// that holds a NaN stands for the operation that made it.
 pub(super) fn is_operation<'db>(db: &'db dyn Db, item: Item<'db>, node: Node) -> bool {
     let Node::Expression(id) = node else {
         return matches!(node, Node::Statement(_));
@@ -25,6 +26,9 @@ pub(super) fn is_operation<'db>(db: &'db dyn Db, item: Item<'db>, node: Node) ->
         (E::Call { .. }, Some(Target::Intrinsic(it))) => it != Intrinsic::RangeOf,
         (E::Call { .. }, Some(Target::Item(callee))) => callee.is_function(db),
         (E::Binary { operator, .. }, _) => operator.is_arithmetic(),
+        (_, Some(Target::Item(constant))) => {
+            (constant.constant_value(db)).is_some_and(|all| all.iter().any(|it| it.is_nan()))
+        }
         _ => false,
     }
 }
