@@ -51,6 +51,7 @@ fn matches(folder: &Path, pattern: &str) -> Result<Vec<Listed>> {
 
     let whole = Path::new(&Pattern::escape(&folder.to_string_lossy())).join(pattern);
     let options = MatchOptions {
+        case_sensitive: false,
         require_literal_leading_dot: true,
         ..MatchOptions::new()
     };

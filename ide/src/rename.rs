@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use fmag_lang::internal::syntax::{LocalId, TokenKind as T, tokenize};
+use fmag_lang::internal::syntax::{ItemKind, LocalId, TokenKind as T, tokenize};
 use fmag_lang::internal::{Database, File, Intrinsic, Item, Location, Span, Type};
 use salsa::Database as _;
 
@@ -36,6 +36,16 @@ pub fn rename(
     if !is_word || !name.is_ascii() || Type::named(name).is_some() {
         return Err(format!("`{name}` cannot be a name"));
     }
+    let old = context.text(span);
+    if matches!(definition, Definition::Item(it) if it.declares(db) == ItemKind::Constant)
+        && let Some(set) = [old, name]
+            .into_iter()
+            .find(|it| home.definition_of(db, it).is_some())
+    {
+        return Err(format!(
+            "fmag.toml sets `{set}`, so this would change the constant's value: take it out there first"
+        ));
+    }
     let mut affected = vec![home];
     let only = definition.only_item(db);
     if only.is_none() {
@@ -48,7 +58,6 @@ pub fn rename(
         affected.extend(files().into_iter().filter(|it| *it != home && sees_it(it)));
     }
     let items = only.map_or_else(|| items_of(db, &affected), |item| vec![item]);
-    let old = context.text(span);
     if let Some(place) = items
         .iter()
         .find_map(|&item| doubtful_use(db, item, definition, old))

@@ -157,7 +157,7 @@ fn a_bare_build_builds_the_programs() {
     let sandbox = Sandbox::with(&[
         ("p[1]/fmag.toml", project),
         ("p[1]/fx/fire.sl", GAIN),
-        ("p[1]/fx/wet/rain.sl", FUSABLE),
+        ("p[1]/fx/wet/rain.SL", FUSABLE),
     ]);
     sandbox.run("build").fails(2, &["name a FILE"]);
     let mut below = sandbox.command("build --depfile");

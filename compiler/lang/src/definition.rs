@@ -3,8 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::Location;
 use crate::wording::count;
+use crate::{Db, File, Location};
 
 /// One component of a new value.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,6 +62,14 @@ impl fmt::Display for Definition {
             Component::Bool(flag) => flag.to_string(),
         });
         write!(f, "{}={}", self.name, Vec::from_iter(texts).join(","))
+    }
+}
+
+impl File {
+    /// What `-D` or a project would give a constant of this name in the file.
+    #[doc(hidden)]
+    pub fn definition_of<'db>(self, db: &'db dyn Db, name: &str) -> Option<&'db Definition> {
+        self.definitions(db).iter().rfind(|it| it.name == name)
     }
 }
 

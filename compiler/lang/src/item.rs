@@ -87,8 +87,7 @@ impl<'db> Item<'db> {
 
     /// What `-D` or a project gives a constant in place of its own value.
     pub(crate) fn definition(self, db: &'db dyn Db) -> Option<&'db Definition> {
-        let mut definitions = self.file(db).definitions(db).iter().rev();
-        definitions.find(|it| it.name == self.name(db))
+        self.file(db).definition_of(db, self.name(db))
     }
 
     #[doc(hidden)]

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use fmag_lang::internal::syntax::{ExpressionId, ExpressionKind, ItemKind, TokenKind};
-use fmag_lang::internal::{Span, Type};
+use fmag_lang::internal::{Scope, Span, Type};
 
 use super::{Candidate, Kind, global, locals, structs};
 use crate::call::OpenCall;
@@ -42,7 +42,16 @@ fn of_module(context: Context, dot: usize, typed: Span, is_type: bool) -> Option
     if is_field || locals(context, dot).iter().any(|it| it.label == alias) {
         return None;
     }
-    let mut names = Vec::from_iter(scope.names());
+    Some(names_through(context, (alias, scope), typed))
+}
+
+/// What an import with a name offers.
+pub fn names_through(
+    context: Context,
+    (alias, scope): (&str, Scope),
+    typed: Span,
+) -> Vec<Candidate> {
+    let (db, mut names) = (context.db, Vec::from_iter(scope.names()));
     names.sort_unstable();
     let meanings = |name| {
         let mut all = Description::of_name(context, Some(alias), name);
@@ -52,7 +61,7 @@ fn of_module(context: Context, dot: usize, typed: Span, is_type: bool) -> Option
         });
         global(context, typed, name, all)
     };
-    Some(names.into_iter().filter_map(meanings).collect())
+    names.into_iter().filter_map(meanings).collect()
 }
 
 /// The type of the value that ends at a dot.

@@ -122,7 +122,8 @@ pub fn complete_among(
         place,
         Place::Statement | Place::Expression | Place::Argument | Place::Type
     ) {
-        let more = importable(context, typed, &files(), &candidates).into_iter();
+        let more = qualified(context, typed);
+        let more = more.chain(importable(context, typed, &files(), &candidates));
         candidates.extend(more.filter_map(|it| match place {
             Place::Type => (it.kind == Kind::Type).then_some(Candidate {
                 snippet: None,
@@ -165,6 +166,22 @@ fn values(context: Context, typed: Span, keywords: &[&str]) -> Vec<Candidate> {
     let mut seen = HashSet::new();
     candidates.retain(|candidate| seen.insert(candidate.label.clone()));
     candidates
+}
+
+/// The names that an import with a name offers, written as they are reached.
+fn qualified(context: Context<'_>, typed: Span) -> impl Iterator<Item = Candidate> {
+    let scope = context.file.scope(context.db);
+    aliases(context).flat_map(move |Candidate { label: alias, .. }| {
+        let module = scope.module(context.db, &alias);
+        let names = module.map(|it| members::names_through(context, (&alias, it), typed));
+        let names = names.into_iter().flatten();
+        let fitting = names.filter(move |it| has_letters(&it.label, context.text(typed)));
+        fitting.map(move |it| Candidate {
+            label: format!("{alias}.{}", it.label),
+            snippet: it.snippet.map(|snippet| format!("{alias}.{snippet}")),
+            ..it
+        })
+    })
 }
 
 /// A name that is in scope already would hide the imported one.

@@ -31,7 +31,7 @@ fn entries(context: Context, root: &Path, folder: &str) -> Vec<Candidate> {
             if entry.is_folder {
                 return Some(Candidate::new(format!("{folder}{name}/"), Kind::Folder));
             }
-            let is_offered = name.ends_with(".sl") && path.join(&name) != own;
+            let is_offered = name.to_ascii_lowercase().ends_with(".sl") && path.join(&name) != own;
             is_offered.then(|| Candidate::new(format!("{folder}{name}"), Kind::File))
         });
     let mut candidates: Vec<_> = offered.collect();

@@ -120,7 +120,7 @@ impl LanguageServer for Backend {
             id: "sources".to_owned(),
             method: "workspace/didChangeWatchedFiles".to_owned(),
             register_options: Some(
-                json!({ "watchers": [{ "globPattern": "**/*.sl" }, { "globPattern": "**/fmag.toml" }] }),
+                json!({ "watchers": [{ "globPattern": "**/*.[sS][lL]" }, { "globPattern": "**/fmag.toml" }] }),
             ),
         }];
         let params = RegistrationParams { registrations };

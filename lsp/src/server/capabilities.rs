@@ -44,7 +44,7 @@ pub fn capabilities(client: Abilities) -> ServerCapabilities {
         },
     };
     let filters = vec![
-        filter("**/*.sl", FileOperationPatternKind::File),
+        filter("**/*.[sS][lL]", FileOperationPatternKind::File),
         filter("**", FileOperationPatternKind::Folder),
     ];
     let file_operations = WorkspaceFileOperationsServerCapabilities {

@@ -21,7 +21,10 @@ pub struct InputParams {
 }
 
 #[derive(Deserialize)]
-#[serde(untagged)]
+#[serde(
+    untagged,
+    expecting = "`inputs` is a text, or has a list of numbers for each path"
+)]
 enum Given {
     ByPath(Inputs),
     Typed(String),

@@ -96,7 +96,7 @@ fn sources_in(folders: &[PathBuf]) -> impl Iterator<Item = Option<PathBuf>> {
     let paths = walks.flatten().take(MAX_ENTRIES).map(DirEntry::into_path);
     paths.map(|path| {
         path.extension()
-            .is_some_and(|it| it == "sl")
+            .is_some_and(|it| it.eq_ignore_ascii_case("sl"))
             .then_some(path)
     })
 }

@@ -39,6 +39,18 @@ fn a_completion_brings_its_import() {
 }
 
 #[test]
+fn a_completion_reaches_into_an_import_with_a_name() {
+    let import = "import \"std/noise\" as n;\n";
+    let mut editor = editor(&source(import, "simpl"));
+    let items = editor.ask_at("completion", "a.sl", "simpl$0;");
+    let item = list(&items)
+        .iter()
+        .find(|it| it["label"] == "n.simplex_noise");
+    let edited = editor.edited("a.sl", &json!([item.unwrap()["textEdit"]]));
+    assert_eq!(edited, source(import, "n.simplex_noise($0)"));
+}
+
+#[test]
 fn a_fix_imports_an_unknown_name() {
     for (call, path) in [("ring(p)", "./lib/shapes.sl"), ("hash(p)", "std/noise")] {
         let mut editor = project(call);

@@ -3,6 +3,7 @@
 use fmag_editor_tests::Editor;
 use serde_json::{Value, json};
 
+use crate::navigation::rename;
 use crate::{column, editor, hover, list, string};
 
 const SQUARE: &str = "fn main(x: f32) -> f32 { return x * x + 1; }";
@@ -38,6 +39,17 @@ fn a_project_is_followed_on_the_disk_and_in_its_buffer() {
     std::fs::remove_file(editor.path("fmag.toml")).unwrap();
     editor.diagnostics_when("a.sl", |all| all.iter().any(|it| it["code"] == "E0106"));
     assert!(hover(&mut editor, "N;").contains("= 1"));
+}
+
+#[test]
+fn a_rename_does_not_change_which_constant_the_project_sets() {
+    let mut editor = editor("const Q = 1;\nconst R = 1;\nfn main() -> f32 { return Q + R; }");
+    editor.write("fmag.toml", "[constants]\nQ = 2\nS = 3\n");
+    for (old, new, set) in [("Q =", "T", "`Q`"), ("R =", "S", "`S`")] {
+        let refusal = rename(&mut editor, old, new).unwrap_err();
+        assert!(string(&refusal["message"]).contains(set), "{refusal}");
+    }
+    assert!(rename(&mut editor, "R =", "T").is_ok());
 }
 
 #[test]
@@ -96,7 +108,7 @@ fn import_paths_serve_completion_and_renaming_in_closed_files() {
     editor.write("fmag.toml", "import-paths = [\"lib\"]");
     editor.write("lib/tint.sl", "const TINT = 3;");
     editor.write(
-        "effects/b.sl",
+        "effects/b.SL",
         "import \"tint.sl\";\nfn main() -> f32 { return TINT; }",
     );
     editor.open("lib/tint.sl", "const TINT = 3;");
@@ -109,7 +121,7 @@ fn import_paths_serve_completion_and_renaming_in_closed_files() {
     let changes = editor.server.request("textDocument/rename", params)["changes"].take();
     assert!(
         editor
-            .edited("effects/b.sl", &changes[editor.uri("effects/b.sl")])
+            .edited("effects/b.SL", &changes[editor.uri("effects/b.SL")])
             .contains("return HUE;")
     );
 
@@ -119,8 +131,8 @@ fn import_paths_serve_completion_and_renaming_in_closed_files() {
         .server
         .request("workspace/willRenameFiles", json!({ "files": files }));
     let text = editor.edited(
-        "effects/b.sl",
-        &moved["changes"][editor.uri("effects/b.sl")],
+        "effects/b.SL",
+        &moved["changes"][editor.uri("effects/b.SL")],
     );
     assert!(text.starts_with("import \"hue.sl\";"), "{text}");
 }
