@@ -154,6 +154,16 @@ fn a_plot_follows_its_function() {
 }
 
 #[test]
+fn a_plot_shows_a_narrow_peak_whole() {
+    let source = "fn main(x: f32) -> f32 { return exp(-x * x * 400); }";
+    let is_blue = |pixel: &[u8; 3]| pixel[0] < 128 && pixel[2] > 200;
+    let rows = picture(source, "--size 401x360");
+    // 24 rows are spare above the largest value.
+    let top = rows.iter().position(|row| row.iter().any(is_blue));
+    assert!(matches!(top, Some(22..=25)), "{top:?}");
+}
+
+#[test]
 fn a_plot_joins_a_step_and_leaves_a_pole_open() {
     let blue_rows = |function: &str| {
         let source = format!("fn main(@range(1, 2) x: f32) -> f32 {{ return {function}; }}");

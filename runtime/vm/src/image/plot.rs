@@ -62,8 +62,16 @@ pub fn draw(sampler: &mut Sampler) -> Result<Image, ImageError> {
         ends: [-0.5, 0.5].map(edge),
         pixels: width,
     };
+    let (mut has_pole, step) = (false, (across.ends[1] - across.ends[0]) / width);
+    for (curve, values) in outputs.iter().enumerate() {
+        let samples = positions.iter().map(|it| it[0]).zip(values.iter().copied());
+        let finite = samples.filter(|it| it.1.is_finite());
+        if let Some(peak) = finite.max_by(|a, b| a.1.abs().total_cmp(&b.1.abs())) {
+            has_pole |= keeps_growing(sampler, curve, peak, step)?;
+        }
+    }
     let down = Axis {
-        ends: top_and_bottom(&outputs.concat()),
+        ends: top_and_bottom(&outputs.concat(), has_pole),
         pixels: height,
     };
     let unit = ((width * height).sqrt() / 420.0).max(1.0);
@@ -127,8 +135,31 @@ fn has_pole_before(values: &[f32], index: usize) -> bool {
     })
 }
 
+/// Whether a curve is far larger within `step` of its largest sample. That tells a pole from a peak.
+fn keeps_growing(
+    sampler: &mut Sampler,
+    curve: usize,
+    (mut at, sampled): (f32, f32),
+    mut step: f64,
+) -> Result<bool, ImageError> {
+    const PARTS: i32 = 16;
+    let (low, high) = sampler.canvas.ranges[0].unwrap_or((f32::MIN, f32::MAX));
+    let mut largest = sampled.abs();
+    for _ in 0..3 {
+        step /= f64::from(PARTS);
+        let near = (-PARTS..=PARTS).map(|part| f64::from(at) + step * f64::from(part));
+        let near = Vec::from_iter(near.map(|x| [(x as f32).max(low).min(high)]));
+        for (&[x], value) in near.iter().zip(sampler.run(&near)?.swap_remove(curve)) {
+            if value.abs() > largest {
+                (at, largest) = (x, value.abs());
+            }
+        }
+    }
+    Ok(largest > 4.0 * sampled.abs())
+}
+
 /// A span around the values, with room for the numbers. A pole does not flatten the rest.
-fn top_and_bottom(outputs: &[f32]) -> [f64; 2] {
+fn top_and_bottom(outputs: &[f32], has_pole: bool) -> [f64; 2] {
     let finite = outputs.iter().filter(|value| value.is_finite());
     let mut values: Vec<_> = finite.map(|&value| f64::from(value)).collect();
     if values.is_empty() {
@@ -137,8 +168,8 @@ fn top_and_bottom(outputs: &[f32]) -> [f64; 2] {
     values.sort_by(f64::total_cmp);
     let without = |count: usize| (values[count], values[values.len() - 1 - count]);
     let (all, most) = (without(0), without(values.len() / 50));
-    let has_pole = most.0 < most.1 && all.1 - all.0 > 8.0 * (most.1 - most.0);
-    let (low, high) = if has_pole { most } else { all };
+    let is_cut = has_pole && most.0 < most.1 && all.1 - all.0 > 8.0 * (most.1 - most.0);
+    let (low, high) = if is_cut { most } else { all };
     let span = match high - low {
         0.0 if low == 0.0 => 10.0,
         0.0 => 10.0 * low.abs(),
