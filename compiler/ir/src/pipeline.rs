@@ -106,6 +106,8 @@ pub fn evaluate(
     outputs.collect::<Option<_>>().ok_or_else(unfolded)
 }
 
+type Derive = fn(Outline, &mut Planner) -> Result<Outline, CompileError>;
+
 struct Run<'r> {
     options: Options,
     planner: Planner<'r>,
@@ -145,12 +147,9 @@ impl<'r> Run<'r> {
     fn compile(&mut self) -> Result<Compiled, CompileError> {
         let (outline, notes) = self.outline()?;
         let interface = self.planner.linker[0].function.interface();
-        let (program, code) = match self.algebra(&outline) {
-            Some(rewritten) => self.cheaper(rewritten, outline, interface.signature())?,
-            None => {
-                let graph = self.lower(outline)?;
-                self.generate(&graph, interface.signature())?
-            }
+        let (program, code) = match outline.graph.has_variables() && self.options.optimize {
+            true => self.best_with_derivatives(outline, interface.signature())?,
+            false => self.code(outline, derive::run, interface.signature())?,
         };
         let has_uniforms = !interface.uniforms.is_empty();
         let setup = has_uniforms.then(|| self.setup(&code)).transpose()?;
@@ -200,9 +199,53 @@ impl<'r> Run<'r> {
         self.optional(Pass::Ternary, &mut cfg, ternary::run);
         let outline = Outline::new(if_convert::run(cfg), &inlined.analysis);
         self.after(Pass::IfConvert, &outline.graph);
-        let outline = derive::run(outline, &mut self.planner)?;
-        self.after(Pass::Derive, &outline.graph);
         Ok((outline, inlined.notes))
+    }
+
+    fn code(
+        &mut self,
+        outline: Outline,
+        derive: Derive,
+        signature: Signature,
+    ) -> Result<(Program, Code), CompileError> {
+        let outline = derive(outline, &mut self.planner)?;
+        self.after(Pass::Derive, &outline.graph);
+        match self.algebra(&outline) {
+            Some(rewritten) => self.cheaper(rewritten, outline, signature),
+            None => {
+                let graph = self.lower(outline)?;
+                self.generate(&graph, signature)
+            }
+        }
+    }
+
+    /// A derivative reads the insides of a minimum, which then stays as it is written. So its arms
+    /// are also tried first. Code that is short of registers also tries the other direction.
+    fn best_with_derivatives(
+        &mut self,
+        mut outline: Outline,
+        signature: Signature,
+    ) -> Result<(Program, Code), CompileError> {
+        let (goal, earlier) = (Goal::of(&self.options), self.record.clone());
+        let mut best = self.code(outline.clone(), derive::run, signature.clone())?;
+        let mut wins = |run: &mut Self, best: &mut (Program, Code), outline, derive: Derive| {
+            let record = std::mem::replace(&mut run.record, earlier.clone());
+            let tried = run.code(outline, derive, signature.clone()).ok();
+            let better = tried.filter(|it| goal.rank(&it.1) < goal.rank(&best.1));
+            better.map(|it| *best = it).or_else(|| {
+                run.record = record;
+                None
+            })
+        };
+        if let Some(gathered) = arms::before_derivatives(&outline, &mut self.planner)
+            && wins(self, &mut best, gathered.clone(), derive::run).is_some()
+        {
+            outline = gathered;
+        }
+        if goal.is_crowded(&best.1) {
+            wins(self, &mut best, outline, derive::forward);
+        }
+        Ok(best)
     }
 
     /// The outline after the rewrites that seem to shorten it, if there are any.

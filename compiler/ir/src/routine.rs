@@ -159,3 +159,14 @@ impl Routine {
         Shape::named(self.get(Fact::Shape)?)
     }
 }
+
+impl Meaning {
+    /// The argument for which 0 and a tiny number give results that are far apart.
+    pub(crate) fn steep_argument(self) -> Option<usize> {
+        match self {
+            Self::Quotient => Some(1),
+            Self::InverseRoot | Self::Logarithm | Self::BinaryLogarithm => Some(0),
+            _ => None,
+        }
+    }
+}

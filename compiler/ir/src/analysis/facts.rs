@@ -219,6 +219,16 @@ impl Analysis {
         left.would_swallow(right) || right.would_swallow(left)
     }
 
+    /// Whether `op` adds a uniform that may be small enough to vanish in the same way.
+    pub fn may_swallow_a_uniform(&self, graph: &Graph, Fma { a, b, c }: Fma) -> bool {
+        let swallows = |tree: Id, addend: Id| {
+            let least = self.range(graph, addend, Facts::default()).abs().low;
+            let faintest = Drift::of_constant(least.max(f32::MIN_POSITIVE));
+            self.dependence(addend).is_uniform() && self.term(graph, tree).would_swallow(faintest)
+        };
+        matches!(b, Id::ONE | Id::MINUS_ONE) && (swallows(a, c) || swallows(c, a))
+    }
+
     /// An id that equal values share.
     pub fn number(&self, id: Id) -> Id {
         id.node().map_or(id, |index| self.known[index].number)

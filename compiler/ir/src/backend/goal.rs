@@ -2,7 +2,7 @@
 
 use fmag_bytecode::Estimates;
 
-use super::LONG_PROGRAM;
+use super::{LONG_PROGRAM, PATIENT_SIZE};
 use crate::graph::Graph;
 use crate::passes::allocate::Code;
 use crate::{Limit, Options};
@@ -53,6 +53,11 @@ impl Goal {
 
     pub fn is_met(self, code: &Code) -> bool {
         code.registers <= self.limit.min(self.registers) && code.length() <= self.instructions
+    }
+
+    /// Whether the code takes a slow interpreter, or all the registers that it may.
+    pub fn is_crowded(self, code: &Code) -> bool {
+        code.registers > PATIENT_SIZE || code.registers >= self.limit.min(self.registers)
     }
 
     /// The most instructions with which a smaller interpreter is worth it. CPUs pay for length

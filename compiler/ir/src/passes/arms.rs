@@ -19,8 +19,11 @@ use rustc_hash::FxHashMap;
 use self::draft::{Draft, Step, Style};
 use self::regions::{Reader, Region, WIDE};
 use self::survey::Survey;
-use self::terms::{Term, Terms};
+use self::terms::{Side, Term, Terms};
+use super::tidy;
 use crate::Range;
+use crate::analysis::dependence::Dependence;
+use crate::analysis::facts::Estimate;
 use crate::graph::{Graph, Node};
 use crate::op::{Fma, Id, Op};
 use crate::origin::Origin;
@@ -77,6 +80,18 @@ pub(crate) fn run(old: &Outline, planner: &mut Planner) -> Option<Outline> {
     };
     let drafts = Vec::from_iter(regions.filter_map(improved));
     (!drafts.is_empty()).then(|| splice(old, planner, &drafts))?
+}
+
+/// [`run`] for an outline with slopes, where it keeps them. An exact rewrite may take the other
+/// side of a tie, which only fast math allows, and a value with one possible number would be folded.
+pub(crate) fn before_derivatives(old: &Outline, planner: &mut Planner) -> Option<Outline> {
+    let keeps_slope = |(node, estimate): (&Node, &Estimate)| {
+        let is_fixed = estimate.range.constant().is_some();
+        let is_exact = Side::of(node.op).is_some() && !node.loose;
+        !estimate.dependence.contains(Dependence::VARIABLE) || !is_fixed && !is_exact
+    };
+    let applies = old.graph.nodes.iter().zip(&old.estimates).all(keeps_slope);
+    applies.then(|| run(&tidy::run(old, planner), planner))?
 }
 
 fn improve(reader: &Reader, region: &Region) -> Option<Draft> {

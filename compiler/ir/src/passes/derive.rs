@@ -12,7 +12,7 @@ mod terms;
 use rustc_hash::FxHashMap;
 
 use self::terms::{Partial, Sums, Term};
-use crate::graph::Graph;
+use crate::graph::{Graph, Node};
 use crate::op::{Call, Fma, Id, Op};
 use crate::origin::Origin;
 use crate::outline::{Outline, Rewriter};
@@ -24,6 +24,15 @@ use crate::{CompileError, Limit};
 const HOPELESS_RATIO: usize = 4;
 
 pub(crate) fn run(old: Outline, planner: &mut Planner) -> Result<Outline, CompileError> {
+    derive(old, planner, false)
+}
+
+/// Goes forward unless that is hopeless. Going backward keeps all that it will need until the end.
+pub(crate) fn forward(old: Outline, planner: &mut Planner) -> Result<Outline, CompileError> {
+    derive(old, planner, true)
+}
+
+fn derive(old: Outline, planner: &mut Planner, is_forward: bool) -> Result<Outline, CompileError> {
     let nodes = &old.graph.nodes;
     if !old.graph.has_variables() {
         return Ok(old);
@@ -38,7 +47,7 @@ pub(crate) fn run(old: Outline, planner: &mut Planner) -> Result<Outline, Compil
             node.op = node.op.map(|id| id.through(&map));
             map[index] = new.keep(node, old.estimates[index]);
         } else {
-            let slopes = differentiate(&mut new, &wanted, node.origin.computing(None))?;
+            let slopes = differentiate(&mut new, &wanted, is_forward, node.origin.computing(None))?;
             map[index..][..slopes.len()].copy_from_slice(&slopes);
         }
         index += wanted.len().max(1);
@@ -77,6 +86,7 @@ struct Edge {
 fn differentiate(
     new: &mut Rewriter,
     wanted: &[[Id; 2]],
+    is_forward: bool,
     origin: Origin,
 ) -> Result<Vec<Id>, CompileError> {
     let [values, variables] = [0, 1].map(|side| {
@@ -86,14 +96,19 @@ fn differentiate(
         ids.dedup();
         ids
     });
-    let mut edges = Vec::new();
-    for node in between(new, &variables, &values) {
+    let (mut edges, nodes) = (Vec::new(), between(new, &variables, &values));
+    let differences = differences(&new.graph, &nodes);
+    for node in nodes {
         let edge = |(operand, partial)| Edge {
             operand,
             reader: node,
             partial,
         };
-        edges.extend(partials(new, node, origin)?.into_iter().map(edge));
+        edges.extend(
+            partials(new, node, &differences, origin)?
+                .into_iter()
+                .map(edge),
+        );
     }
     let directions = [
         (Direction::Forward, &variables),
@@ -102,7 +117,7 @@ fn differentiate(
     let fewest = variables.len().min(values.len());
     let mut attempts = Vec::new();
     for (direction, seeds) in directions {
-        if seeds.len() > fewest * HOPELESS_RATIO {
+        if seeds.len() > fewest * HOPELESS_RATIO || is_forward && !attempts.is_empty() {
             continue;
         }
         let start = new.graph.nodes.len();
@@ -177,10 +192,23 @@ fn sloped_operands(op: Op, planner: &Planner) -> impl Iterator<Item = Id> + use<
     })
 }
 
+/// The first subtraction of each two values, by those two in order.
+type Differences = FxHashMap<[Id; 2], (Fma, bool)>;
+
+fn differences(graph: &Graph, nodes: &[Id]) -> Differences {
+    let subtraction = |id: &Id| {
+        let Node { op, loose, .. } = graph.nodes[id.index()];
+        let fma = op.as_fma().filter(|it| it.b == Id::MINUS_ONE)?;
+        Some(([fma.a.min(fma.c), fma.a.max(fma.c)], (fma, loose)))
+    };
+    nodes.iter().rev().filter_map(subtraction).collect()
+}
+
 /// The derivative of a node by each operand.
 fn partials(
     new: &mut Rewriter,
     node: Id,
+    differences: &Differences,
     origin: Origin,
 ) -> Result<Vec<(Id, Partial)>, CompileError> {
     let plain = |operand| (operand, Partial::of(Id::ONE));
@@ -204,9 +232,13 @@ fn partials(
         } => choice(guard, of_fma(value), plain(fallback)),
         Op::Abs(a) => choice(a, vec![plain(a)], (a, Partial::of(Id::MINUS_ONE))),
         op @ (Op::Min(a, b) | Op::Max(a, b)) => {
-            // With the constant second, the guard of `max(x, 0)` is `x` itself.
-            let (a, b) = (a.min(b), a.max(b));
-            let excess = new.push(Op::Fma(Fma::difference(a, b)), false, origin);
+            // A smooth minimum hides this kink with one in `abs(a - b)`, so at a tie both must
+            // take the same side. With the constant second, the guard of `max(x, 0)` is `x` itself.
+            let (first, second) = (a.min(b), a.max(b));
+            let written = differences.get(&[first, second]).copied();
+            let (excess, loose) = written.unwrap_or((Fma::difference(first, second), false));
+            let (a, b) = (excess.c, excess.a);
+            let excess = new.push(Op::Fma(excess), loose, origin);
             match op {
                 Op::Max(..) => choice(excess, vec![plain(a)], plain(b)),
                 _ => choice(excess, vec![plain(b)], plain(a)),

@@ -30,7 +30,11 @@ pub(crate) fn run(old: &Outline, planner: &mut Planner) -> Outline {
             return source;
         }
         let next = Id::of_node(graph.nodes.len());
-        let first = equals.first(key(&node), next, |earlier| key(&graph.nodes[earlier]));
+        let first = match node.op {
+            // Two variables with one value have slopes of their own.
+            Op::Variable(_) => next,
+            _ => equals.first(key(&node), next, |earlier| key(&graph.nodes[earlier])),
+        };
         match estimates.get_mut(first.index()) {
             Some(known) => known.range = known.range.union(estimate.range),
             None => {

@@ -78,6 +78,8 @@ const FIELDS: &[&str] = &[
     "sd_cylinder(p, 1, 2)",
     "sd_capsule(p, f32x3(0, 1, 2), f32x3(1), 0.5)",
     "sd_smooth_union(sd_box(p, f32x3(1)), sd_torus(p, 2, 0.5), 0.7)",
+    "min(min(min(length(p - 1), length(p + 1)), min(length(p - 2), length(p + 2))), \
+        min(min(length(p - 3), length(p + 3)), min(length(p - 0.3), length(p + 0.3)))) - 0.2",
 ];
 
 #[test]

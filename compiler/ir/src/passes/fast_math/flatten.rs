@@ -161,15 +161,11 @@ impl<'g> Flattener<'g> {
         let Fma { a, b, c } = self.loose(id)?;
         let (scale, offset) = (self.literals.get(b)?, self.literals.get(c)?);
         match self.lines[a.index()].filter(|_| self.usage[a.index()].affine) {
-            Some(inner) => Some(Affine {
-                base: inner.base,
-                scale: self.literals.merged(inner.scale, scale)?,
-                offset: Some(
-                    self.literals
-                        .sum(self.literals.merged(inner.offset, scale)?, offset),
-                )
-                .filter(|k| k.is_finite())?,
-            }),
+            Some(_) => {
+                let inner = self.scaled_line(a, scale)?;
+                let offset = self.literals.sum(inner.offset, offset);
+                offset.is_finite().then_some(Affine { offset, ..inner })
+            }
             None if self.is_lone(a) && self.loose(a).is_some() => None,
             None => Some(Affine {
                 base: a,
@@ -280,6 +276,10 @@ impl<'g> Flattener<'g> {
 
     fn scaled_line(&self, id: Id, scale: Literal) -> Option<Affine> {
         let line = self.lines[id.index()]?;
+        let scale = match line.offset {
+            Literal::ZERO => scale,
+            _ => self.literals.finite_factor(scale),
+        };
         Some(Affine {
             base: line.base,
             scale: self.literals.merged(line.scale, scale)?,

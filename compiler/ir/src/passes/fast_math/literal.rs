@@ -63,6 +63,25 @@ impl Literals<'_> {
         self.fma(left, right, Literal::ZERO)
     }
 
+    /// A factor for both constants of a line. Binding cuts each infinity down on its own, which
+    /// would move the line's root, so a computed factor that is infinite counts as a large number.
+    pub fn finite_factor(&self, factor: Literal) -> Literal {
+        /// A power of two, which leaves room for offsets up to 2^32.
+        const LARGE: f32 = (1_u128 << 96) as f32;
+        let constants = &mut **self.0.borrow_mut();
+        let Literal::Uniform(id) = factor else {
+            return factor;
+        };
+        if constants.size(id).is_finite() || constants.uniforms()[id.index()].op == Op::Given {
+            return factor;
+        }
+        let [high, low] = [LARGE, -LARGE].map(|it| constants.intern(it));
+        let capped = constants.compute(Op::Min(id, high), None);
+        let capped = constants.compute(Op::Max(capped, low), None);
+        let is_finite = constants.compute(Op::Fma(Fma::new(id, Id::ZERO, Id::ONE)), None);
+        Literal::Uniform(constants.compute(Op::select(id, capped, is_finite), None))
+    }
+
     /// The product, unless it is known to overflow or underflow.
     pub fn merged(&self, left: Literal, right: Literal) -> Option<Literal> {
         let product = self.product(left, right);

@@ -26,6 +26,12 @@ impl Inliner<'_, '_> {
         if let Some(Shape::Steps | Shape::Teeth) = facts.and_then(Routine::shape) {
             self.passing[0] = self.sharpen(frame, self.passing[0], site)?;
         }
+        if let Some(index) = facts
+            .and_then(Routine::meaning)
+            .and_then(Meaning::steep_argument)
+        {
+            self.passing[index] = self.steady(frame, self.passing[index], site);
+        }
         let dependence = self.passing_dependence();
         let (ids, origin) = (self.passing_ids(), self.origin(frame, site));
         let mut arguments = Argument::all(&self.graph, &self.analysis, &ids, self.facts);
