@@ -27,7 +27,7 @@ pub(crate) fn run(old: Outline, planner: &mut Planner) -> Result<Outline, Compil
     derive(old, planner, false)
 }
 
-/// Goes forward unless that is hopeless. Going backward keeps all that it will need until the end.
+/// Goes forward unless that is hopeless, in step with the program, so that few values stay alive.
 pub(crate) fn forward(old: Outline, planner: &mut Planner) -> Result<Outline, CompileError> {
     derive(old, planner, true)
 }
@@ -39,6 +39,8 @@ fn derive(old: Outline, planner: &mut Planner, is_forward: bool) -> Result<Outli
     }
     let (mut new, mut map) = (Rewriter::new(&old, planner), old.graph.input_map());
     let mut index = old.graph.inputs();
+    // For each new node, the node of the program itself that it can follow.
+    let mut places = Vec::from_iter(0..index);
     while let Some(&(mut node)) = nodes.get(index) {
         let wanted = Vec::from_iter(
             slopes_from(&old.graph, index).map(|pair| pair.map(|id| id.through(&map))),
@@ -46,9 +48,14 @@ fn derive(old: Outline, planner: &mut Planner, is_forward: bool) -> Result<Outli
         if wanted.is_empty() {
             node.op = node.op.map(|id| id.through(&map));
             map[index] = new.keep(node, old.estimates[index]);
+            places.push(places.len());
         } else {
             let slopes = differentiate(&mut new, &wanted, is_forward, node.origin.computing(None))?;
             map[index..][..slopes.len()].copy_from_slice(&slopes);
+            for node in &new.graph.nodes[places.len()..] {
+                let reads = node.op.reads().into_iter();
+                places.push(reads.map(|read| places[read]).max().unwrap_or(0));
+            }
         }
         index += wanted.len().max(1);
     }
@@ -58,6 +65,13 @@ fn derive(old: Outline, planner: &mut Planner, is_forward: bool) -> Result<Outli
         if let Op::Variable(value) = node.op {
             node.op = Op::copy(value);
         }
+    }
+    if is_forward {
+        let mut order = Vec::from_iter(outline.graph.inputs()..places.len());
+        order.sort_by_key(|&index| places[index]);
+        let all = (0..outline.graph.inputs()).chain(order.iter().copied());
+        outline.estimates = all.map(|index| outline.estimates[index]).collect();
+        outline.graph = outline.graph.reordered(order);
     }
     Ok(outline)
 }
