@@ -331,7 +331,8 @@ impl<'p, 'm> Inliner<'p, 'm> {
             }
         }
         if frame.function.library {
-            op = ranges::as_maximum(&self.graph, op, |id| self.range(self.value(id))).unwrap_or(op);
+            op =
+                ranges::as_extremum(&self.graph, op, |id| self.range(self.value(id))).unwrap_or(op);
         }
         if let Op::Slope(value, _) = op
             && !self.may_have_slope(self.analysis.dependence(value))

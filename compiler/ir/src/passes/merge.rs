@@ -34,6 +34,8 @@ type PairRule = fn(&mut Merger, [Call; 2], f32) -> Option<Id>;
 
 const RULES: &[Rule] = &[
     powers::square_of_root,
+    powers::scaled_square_of_root,
+    powers::power_of_root,
     |m, op| m.in_product(op, powers::product_of_exponentials),
     |m, op| m.in_product(op, powers::product_of_roots),
     |m, op| m.in_product(op, quotients::product),

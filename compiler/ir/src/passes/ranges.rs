@@ -24,12 +24,18 @@ pub(crate) fn run(graph: &mut Graph, findings: &[Finding]) {
     }
 }
 
-/// The library writes a maximum as `a - b > 0 ? a : b` where a NaN has to give `b`. Without one,
-/// it may overwrite either operand, or be decided.
-pub(crate) fn as_maximum(graph: &Graph, op: Op, range: impl Fn(Id) -> Range) -> Option<Op> {
+/// `a > b ? a : b` and `a < b ? a : b` give `b` for a NaN, which is why the library writes them.
+/// Without one they are extrema, which may overwrite either operand, or be decided.
+pub(crate) fn as_extremum(graph: &Graph, op: Op, range: impl Fn(Id) -> Range) -> Option<Op> {
     let (a, b, guard) = op.as_select()?;
-    let compares = guard == a && b == Id::ZERO || graph.op(guard) == Op::Fma(Fma::difference(a, b));
-    (compares && !range(a).may_be_nan && !range(b).may_be_nan).then_some(Op::Max(a, b))
+    let exceeds =
+        |a, b| guard == a && b == Id::ZERO || graph.op(guard) == Op::Fma(Fma::difference(a, b));
+    let extremum = match (exceeds(a, b), exceeds(b, a)) {
+        (true, _) => Op::Max(a, b),
+        (_, true) => Op::Min(a, b),
+        _ => return None,
+    };
+    (!range(a).may_be_nan && !range(b).may_be_nan).then_some(extremum)
 }
 
 /// What `op` comes to, given its operands' ranges and whether its guard `holds`.

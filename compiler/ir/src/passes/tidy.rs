@@ -1,11 +1,14 @@
 //! Prepares an outline for algebra, which has to see what is equal and what is shared.
 //!
 //! Folds, and makes equal operations one. A copy stays only if it narrows a range, and a routine
-//! that is a single operation, such as a division by a constant, becomes that. Keeps every value.
+//! that is a single operation, such as a division by a constant, becomes that. So does a choice
+//! of the smaller or the larger of two numbers in fast math. Keeps every other value.
 
-use super::fold;
 use super::order::canonical;
+use super::{fold, ranges};
+use crate::Range;
 use crate::analysis::equals::Equals;
+use crate::analysis::facts::Estimate;
 use crate::graph::{Graph, Node};
 use crate::op::{Call, Id, Op};
 use crate::outline::Outline;
@@ -20,6 +23,9 @@ pub(crate) fn run(old: &Outline, planner: &mut Planner) -> Outline {
         let estimate = old.estimates[index];
         if let Op::Call(call) = node.op {
             node = single_operation(graph, planner, call, node).unwrap_or(node);
+        }
+        if let Some(op) = loose_extremum(graph, &estimates, node.op) {
+            (node.op, node.loose) = (op, true);
         }
         node.op = canonical(fold::simplify(graph, node.op));
         let is_known = |&id: &Id| {
@@ -45,6 +51,21 @@ pub(crate) fn run(old: &Outline, planner: &mut Planner) -> Outline {
         first
     });
     Outline { graph, estimates }
+}
+
+fn loose_extremum(graph: &Graph, estimates: &[Estimate], op: Op) -> Option<Op> {
+    let (then, otherwise, truth) = op.as_select()?;
+    let (then, otherwise, guard) = match graph.op(truth).as_select()? {
+        (Id::ONE, Id::ZERO, guard) => (then, otherwise, guard),
+        (Id::ZERO, Id::ONE, guard) => (otherwise, then, guard),
+        _ => return None,
+    };
+    let op = Op::select(then, otherwise, guard);
+    let range = |id: Id| match graph.constant(id) {
+        Some(number) => Range::exactly(number),
+        None => estimates[id.index()].range,
+    };
+    (graph.nodes[guard.node()?].loose).then(|| ranges::as_extremum(graph, op, range))?
 }
 
 fn single_operation(

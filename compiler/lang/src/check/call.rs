@@ -150,7 +150,7 @@ impl<'db> Checker<'db> {
             let given: Vec<_> = given.into_iter().flatten().collect();
             let result = self.generic_result(intrinsic, &given)?;
             if intrinsic == Intrinsic::Gradient && !call.types.iter().any(Type::is_unknown) {
-                self.variable(given[1]);
+                self.variable(given[0], given[1]);
             }
             result
         } else {

@@ -69,8 +69,8 @@ impl<'db> Checker<'db> {
         }
     }
 
-    /// Checks what a `gradient` is taken by, and marks its local.
-    pub(super) fn variable(&mut self, x: ExpressionId) {
+    /// Checks what the `gradient` of a value is taken by, and marks its local.
+    pub(super) fn variable(&mut self, value: ExpressionId, x: ExpressionId) {
         let mut root = x;
         while let E::Group(base) | E::Swizzle { base, .. } | E::Index { base, .. } =
             self.tree[root].kind
@@ -92,11 +92,35 @@ impl<'db> Checker<'db> {
             Some(Target::Local(local)) => match self.tree[local].kind {
                 LocalKind::Let | LocalKind::Parameter => {
                     self.result.locals[local.index()].gradient.get_or_insert(x);
+                    self.warn_if_flat(value, x, local);
                 }
                 LocalKind::Var => self.no_variable(root, "a `var` can change", hint),
                 LocalKind::LoopIndex => self.no_variable(root, "this belongs to a loop", hint),
             },
             _ => self.no_variable(root, "not a parameter or a `let`", hint),
+        }
+    }
+
+    /// Warns if the value reads only what was settled before the variable existed.
+    fn warn_if_flat(&mut self, value: ExpressionId, x: ExpressionId, variable: LocalId) {
+        let may_depend = |id| match self.result.target(id) {
+            Some(Target::Local(local)) => match self.tree[local].kind {
+                LocalKind::Var => true,
+                LocalKind::Parameter => local == variable,
+                _ => local >= variable,
+            },
+            _ => self.result.type_of(id).is_unknown(),
+        };
+        if !self.tree.subtree(value).any(may_depend) {
+            let name = &self.tree[variable].name.text;
+            let message = format!("this value is not computed from `{name}`, so its gradient is 0");
+            let warning = Diagnostic::new(Code::FlatGradient, self.at_expression(value), message)
+                .label(format!("this does not read `{name}`"))
+                .cause(self.at_expression(x), "the gradient is taken by this")
+                .hint(format!(
+                    "take the gradient in the function that computes the value from `{name}`"
+                ));
+            self.report(warning);
         }
     }
 

@@ -900,4 +900,21 @@ codes! {
     /// fn main(x: f32) -> f32 { return isnan(x) ? 0 : x; }
     /// ```
     FalseFriend = "W0008",
+
+    /// A gradient that is always 0
+    ///
+    /// Only what is computed from a name depends on it. Another parameter, or a `let` before it,
+    /// does not, even if the caller computed both from one value.
+    ///
+    /// ```sl
+    /// fn normal(d: f32, p: f32x2) -> f32x2 { return gradient(d, p); }
+    /// fn main(p: f32x2) -> f32x2 { return normal(length(p), p); }
+    /// ```
+    ///
+    /// Instead:
+    ///
+    /// ```sl
+    /// fn main(p: f32x2) -> f32x2 { return gradient(length(p), p); }
+    /// ```
+    FlatGradient = "W0009",
 }

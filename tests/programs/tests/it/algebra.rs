@@ -52,6 +52,9 @@ fn routines_merge() {
         ("sqrt(v.x / v.y)", |[x, y, ..]| (x / y).sqrt(), "v.x * rsqrt(v.x * v.y)"),
         ("sqrt(v.x) * v.z * sqrt(v.y)", |[x, y, z, _]| (x * y).sqrt() * z, "sqrt(v.x * v.y) * v.z"),
         ("sqrt(v.x) * sqrt(v.x)", |[x, ..]| x, "v.x"),
+        ("v.z * length(v.xy) * length(v.xy)", |[x, y, z, _]| z * (x * x + y * y), "v.z * dot(v.xy, v.xy)"),
+        ("pow(length(v.xy), 2)", |[x, y, ..]| x * x + y * y, "dot(v.xy, v.xy)"),
+        ("pow(length(v.xy), 1.4)", |[x, y, ..]| x.hypot(y).powf(1.4), "pow(dot(v.xy, v.xy), 0.7)"),
         ("exp(v.x) * exp(-v.y)", |[x, y, ..]| (x - y).exp(), "exp(v.x - v.y)"),
         ("exp2(v.x) / exp2(v.y)", |[x, y, ..]| (x - y).exp2(), "exp2(v.x - v.y)"),
         ("v.z - log(v.x) - log(v.y)", |[x, y, z, _]| z - (x * y).ln(), "v.z - log(v.x * v.y)"),
@@ -103,6 +106,8 @@ fn monotone_routines_move_outward() {
     #[rustfmt::skip]
     let cases: &[Case] = &[
         ("min(sqrt(v.x) - v.w, sqrt(v.y) - v.w)", |[x, y, _, w]| x.min(y).sqrt() - w, "sqrt(min(v.x, v.y)) - v.w"),
+        ("sqrt(v.x) < sqrt(v.y) ? sqrt(v.x) : sqrt(v.y)", |[x, y, ..]| x.min(y).sqrt(), "sqrt(min(v.x, v.y))"),
+        ("log(v.x) >= log(v.y) ? log(v.x) : log(v.y)", |[x, y, ..]| x.max(y).ln(), "log(max(v.x, v.y))"),
         ("max(-2 * log(v.x), -2 * log(v.y))", |[x, y, ..]| -2. * x.min(y).ln(), "-2 * log(min(v.x, v.y))"),
         ("min(rsqrt(v.x), rsqrt(v.y))", |[x, y, ..]| x.max(y).sqrt().recip(), "rsqrt(max(v.x, v.y))"),
         ("min(sqrt(v.x) - 2, max(v.z - 5, sqrt(v.y) - 2))", |[x, y, z, _]| (x.sqrt() - 2.).min((z - 5.).max(y.sqrt() - 2.)), "sqrt(min(v.x, max(v.y, (v.z - 3) * abs(v.z - 3)))) - 2"),

@@ -3,7 +3,7 @@
 use super::Merger;
 use crate::op::{Call, Fma, Id, Op};
 use crate::routine::Meaning::{
-    self, BinaryExponential, BinaryLogarithm, Exponential, InverseRoot, Logarithm, Root,
+    self, BinaryExponential, BinaryLogarithm, Exponential, InverseRoot, Logarithm, Power, Root,
 };
 
 pub(super) const EXPONENTIALS: &[Meaning] = &[Exponential, BinaryExponential];
@@ -32,6 +32,32 @@ pub(super) fn square_of_root(m: &mut Merger, op: Op) -> Option<Id> {
     let Fma { a, c, .. } = op.as_fma().filter(|fma| fma.a == fma.b)?;
     let square = argument(m.take(a, &[Root])?);
     (m.range(square).low >= 0.0).then(|| m.plus(c, 1.0, square))
+}
+
+/// `k * sqrt(a) * sqrt(a)` is `k * a`.
+pub(super) fn scaled_square_of_root(m: &mut Merger, op: Op) -> Option<Id> {
+    let Fma { a, b, c } = op.as_fma()?;
+    [(a, b), (b, a)].into_iter().find_map(|(product, root)| {
+        let product = m.lone(product)?.as_fma().filter(|it| it.c == Id::ZERO)?;
+        let mut orders = [(product.a, product.b), (product.b, product.a)].into_iter();
+        let (scale, _) = orders.find(|it| it.1 == root)?;
+        let node = m.out.graph.nodes[root.node()?];
+        let square = argument(m.called(node.op, &[Root]).filter(|_| node.loose)?);
+        (m.range(square).low >= 0.0).then(|| {
+            m.saving += 1;
+            m.push(Op::Fma(Fma::new(square, scale, c)))
+        })
+    })
+}
+
+/// `pow(sqrt(a), k)` is `pow(a, k / 2)`.
+pub(super) fn power_of_root(m: &mut Merger, op: Op) -> Option<Id> {
+    let power = m.called(op, &[Power])?;
+    let exponent = m.out.graph.constant(power.arguments()[1])?;
+    let square = argument(m.take(argument(power), &[Root])?);
+    (m.range(square).low >= 0.0).then_some(())?;
+    let half = m.number(exponent / 2.0);
+    m.call(power, &[square, half])
 }
 
 /// `exp(a) * exp(b)` is `exp(a + b)`.
