@@ -15,7 +15,7 @@ use crate::origin::{Origin, Origins};
 use crate::outline::Outline;
 use crate::passes::inline::{self, Calls};
 use crate::passes::{fold, if_convert, ranges, ternary};
-use crate::routine::{Fact, Routine};
+use crate::routine::{Fact, Meaning, Routine};
 use crate::{CompileError, Function, Limit, MathMode, Module, Options, Range};
 
 /// The math that is in force in a function.
@@ -268,7 +268,14 @@ impl<'m> Planner<'m> {
     }
 
     fn plan(&mut self, request: Request, origin: Origin) -> Result<Plan, CompileError> {
-        let (outline, estimates) = self.outline(&request, Calls::InlineAll, origin)?;
+        let (outline, mut estimates) = self.outline(&request, Calls::InlineAll, origin)?;
+        // Intervals lose hold of Newton's steps, and take the root of a finite size for a NaN.
+        let routine = self.linker[request.function].function.routine();
+        if let (Some(Meaning::Root), [Argument::Value(square)]) =
+            (routine.and_then(Routine::meaning), &request.arguments[..])
+        {
+            estimates[0].range.may_be_nan &= !(square.range.is_finite() && square.range.low >= 0.0);
+        }
         let graph = &outline.graph;
         if graph.has_variables() {
             let symbol = self.linker[request.function].function.symbol();

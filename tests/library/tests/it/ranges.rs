@@ -100,3 +100,24 @@ fn stated_ranges_hold_at_the_ends_of_an_arguments_range() {
         (0..40).map(trial).collect()
     });
 }
+
+#[test]
+fn the_root_of_a_finite_size_is_a_number() {
+    let (bench, sizes) = (&mut Workbench::default(), samples::every_exponent(8));
+    let ends = [0.0, 1e-42, 1e-37, 1e-20, 0.5, 3.0, 1e4, 1e30, f32::MAX];
+    for (index, &low) in ends.iter().enumerate() {
+        for (&high, mode) in ends[index + 1..]
+            .iter()
+            .flat_map(|it| Mode::ALL.map(|mode| (it, mode)))
+        {
+            let program = bench.expression("sqrt(x)", &[(low, high)], mode);
+            let inputs = Vec::from_iter(sizes.iter().map(|it| it.max(low).min(high)));
+            for subnormals in [Subnormals::Kept, Subnormals::Flushed] {
+                let is_number = run(&program, &inputs, subnormals)
+                    .iter()
+                    .all(|it| !it.is_nan());
+                assert!(is_number, "from {low} to {high} in {mode:?}");
+            }
+        }
+    }
+}

@@ -108,6 +108,7 @@ fn monotone_routines_move_outward() {
         ("min(sqrt(v.x) - v.w, sqrt(v.y) - v.w)", |[x, y, _, w]| x.min(y).sqrt() - w, "sqrt(min(v.x, v.y)) - v.w"),
         ("sqrt(v.x) < sqrt(v.y) ? sqrt(v.x) : sqrt(v.y)", |[x, y, ..]| x.min(y).sqrt(), "sqrt(min(v.x, v.y))"),
         ("log(v.x) >= log(v.y) ? log(v.x) : log(v.y)", |[x, y, ..]| x.max(y).ln(), "log(max(v.x, v.y))"),
+        ("length(v.xy - 1) < length(v.zw - 1) ? length(v.xy - 1) : length(v.zw - 1)", |[x, y, z, w]| (x - 1.).hypot(y - 1.).min((z - 1.).hypot(w - 1.)), "min(length(v.xy - 1), length(v.zw - 1))"),
         ("max(-2 * log(v.x), -2 * log(v.y))", |[x, y, ..]| -2. * x.min(y).ln(), "-2 * log(min(v.x, v.y))"),
         ("min(rsqrt(v.x), rsqrt(v.y))", |[x, y, ..]| x.max(y).sqrt().recip(), "rsqrt(max(v.x, v.y))"),
         ("min(sqrt(v.x) - 2, max(v.z - 5, sqrt(v.y) - 2))", |[x, y, z, _]| (x.sqrt() - 2.).min((z - 5.).max(y.sqrt() - 2.)), "sqrt(min(v.x, max(v.y, (v.z - 3) * abs(v.z - 3)))) - 2"),
