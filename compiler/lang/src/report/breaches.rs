@@ -5,10 +5,11 @@ use fmag_ir::internal::{Breach, Fact, breaches};
 use rustc_hash::FxHashSet;
 
 use super::Report;
+use crate::attributes::AttributeKind;
 use crate::check::Target;
-use crate::cost::size::affordable;
+use crate::cost::size::{Sizes, outermost, smallest};
 use crate::lower::{self, Functions, Linked, Lowered};
-use crate::parse::{BinaryOperator as B, Declaration, ExpressionId, ExpressionKind as E};
+use crate::parse::{BinaryOperator as B, Declaration, ExpressionId, ExpressionKind as E, Tree};
 use crate::wording::joined;
 use crate::{Code, Db, Diagnostic, File, Item};
 
@@ -22,19 +23,20 @@ const MOST_WARNINGS: usize = 16;
 
 /// Only the outermost functions are inlined. That reaches the others, with all that their callers
 /// know, and keeps a chain of calls linear.
-pub(super) fn in_file<'db>(db: &'db dyn Db, file: File) -> Vec<Report<'db>> {
-    let mut roots = file.items(db).to_vec();
-    roots.retain(|item| !item.is_test(db) && !file.is_library(db));
-    let computing = roots
-        .iter()
-        .filter(|item| !constant_calls(db, **item).is_empty());
-    let computing = Vec::from_iter(computing.copied().take(MOST_COMPUTING_ITEMS));
-    roots.retain(|item| item.is_function(db));
-    let called: FxHashSet<_> = roots.iter().flat_map(|it| it.uses_in_file(db)).collect();
-    roots.retain(|item| !called.contains(item));
+pub(super) fn in_file<'db>(db: &'db dyn Db, file: File, sizes: &Sizes<'db>) -> Vec<Report<'db>> {
+    let (mut computing, mut functions) = (Vec::new(), Vec::new());
+    let items = (!file.is_library(db)).then(|| file.items(db));
+    for &item in items.into_iter().flatten() {
+        let tree = item.syntax(db);
+        if tree.attribute(AttributeKind::Test).is_none() {
+            computing.extend((!constant_calls(db, item, tree).is_empty()).then_some(item));
+            functions.extend(sizes.contains_key(&item).then_some(item));
+        }
+    }
+    computing.truncate(MOST_COMPUTING_ITEMS);
     let mut warnings = Vec::<Report>::new();
     let of_constants = computing.into_iter().flat_map(|it| in_constants(db, it));
-    let of_bodies = affordable(db, &roots, MOST_WORK).into_iter();
+    let of_bodies = smallest(sizes, outermost(sizes, functions), MOST_WORK).into_iter();
     for warning in of_constants.chain(of_bodies.flat_map(|it| in_body(db, it))) {
         let is_new = |old: &Report| old.primary.location != warning.primary.location;
         if warnings.len() < MOST_WARNINGS && warnings.iter().all(is_new) {
@@ -45,8 +47,7 @@ pub(super) fn in_file<'db>(db: &'db dyn Db, file: File) -> Vec<Report<'db>> {
 }
 
 /// A constant's value and the defaults of an item's members, as far as they call or divide.
-fn constant_calls<'db>(db: &'db dyn Db, item: Item<'db>) -> Vec<ExpressionId> {
-    let tree = item.syntax(db);
+fn constant_calls<'db>(db: &'db dyn Db, item: Item<'db>, tree: &Tree) -> Vec<ExpressionId> {
     let values = match tree.declaration {
         Declaration::Constant { value, .. } if item.definition(db).is_none() => vec![value],
         _ => Vec::from_iter(tree.members().iter().filter_map(|it| it.default)),
@@ -61,7 +62,7 @@ fn constant_calls<'db>(db: &'db dyn Db, item: Item<'db>) -> Vec<ExpressionId> {
 
 #[salsa::tracked(returns(deref))]
 fn in_constants<'db>(db: &'db dyn Db, item: Item<'db>) -> Vec<Report<'db>> {
-    let lowered = lower::lower_unfolded(db, item, &constant_calls(db, item));
+    let lowered = lower::lower_unfolded(db, item, &constant_calls(db, item, item.syntax(db)));
     reached_from(db, item, lowered.as_ref().ok())
 }
 

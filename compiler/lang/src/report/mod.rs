@@ -9,8 +9,11 @@ mod test_functions;
 
 pub(crate) use fixes::fit as fit_fixes;
 
+use fmag_bytecode::MAX_INSTRUCTIONS;
+
 use crate::attributes::AttributeKind;
 use crate::build::Built;
+use crate::cost::size::inlined_sizes;
 use crate::item::{Place, parse};
 use crate::limits::{MAX_DIAGNOSTICS, MAX_ITEMS};
 use crate::lower::{self, Stop, Tally};
@@ -110,7 +113,7 @@ fn code_errors<'db>(db: &'db dyn Db, file: File, options: Options, reports: &mut
     {
         return reports.push(error);
     }
-    let mut tally = Tally::default();
+    let (mut tally, mut functions) = (Tally::default(), Vec::new());
     for &item in file.items(db) {
         let stop = match item.declares(db) {
             ItemKind::Function => {
@@ -118,6 +121,7 @@ fn code_errors<'db>(db: &'db dyn Db, file: File, options: Options, reports: &mut
                 if let Some(limit) = lowered.ok().and_then(|it| tally.add(it.work)) {
                     return reports.push(size::too_large_together(db, item, &limit));
                 }
+                functions.push(item);
                 lowered.err()
             }
             ItemKind::Constant => lower::constant(db, item).as_ref().err(),
@@ -132,10 +136,11 @@ fn code_errors<'db>(db: &'db dyn Db, file: File, options: Options, reports: &mut
             }
         }
     }
-    if let Some(error) = size::first_too_large(db, file, options) {
+    let sizes = inlined_sizes(db, &functions, MAX_INSTRUCTIONS);
+    if let Some(error) = size::first_too_large(db, &functions, &sizes, options) {
         return reports.push(error);
     }
-    reports.extend(breaches::in_file(db, file));
+    reports.extend(breaches::in_file(db, file, &sizes));
     let has_budget = |item: &&Item| item.syntax(db).attribute(AttributeKind::Budget).is_some();
     for (rank, &item) in file.items(db).iter().filter(has_budget).enumerate() {
         reports.extend(cost::overruns(db, item, options, rank));

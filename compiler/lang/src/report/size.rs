@@ -1,10 +1,9 @@
 //! Finds a function that is too large without compiling every function.
 
 use fmag_bytecode::MAX_INSTRUCTIONS;
-use rustc_hash::FxHashSet;
 
 use super::{Report, cost};
-use crate::cost::size::inlined_sizes;
+use crate::cost::size::{Sizes, outermost};
 use crate::limits::MAX_CONSTANT_NUMBERS;
 use crate::lower::{Stop, Tally, excess_constant, least_work};
 use crate::{Code, Db, Diagnostic, File, Item, Options};
@@ -45,15 +44,14 @@ pub(super) fn too_large_together<'db>(
 /// that will be removed, so the code generator has the last word.
 pub(super) fn first_too_large<'db>(
     db: &'db dyn Db,
-    file: File,
+    functions: &[Item<'db>],
+    sizes: &Sizes<'db>,
     options: Options,
 ) -> Option<Report<'db>> {
-    let mut large = file.items(db).to_vec();
-    large.retain(|item| item.is_function(db));
-    let sizes = inlined_sizes(db, &large, MAX_INSTRUCTIONS, usize::MAX);
-    large.retain(|item| sizes[item] > MAX_INSTRUCTIONS);
-    let called: FxHashSet<_> = large.iter().flat_map(|it| it.uses_in_file(db)).collect();
-    let mut outermost = large.iter().filter(|item| !called.contains(item));
+    let large = functions
+        .iter()
+        .filter(|item| sizes[item].most > MAX_INSTRUCTIONS);
+    let mut outermost = outermost(sizes, large.copied().collect()).into_iter();
     let options = options.with_max_registers(None);
     outermost.find_map(|item| cost::refusal(db, item.compile(db, options).err()?))
 }

@@ -1,11 +1,16 @@
 //! What a `@test` must be, and that no program can reach one.
 
 use super::Report;
+use crate::names::Import;
 use crate::types::Type;
 use crate::{Code, Db, Diagnostic, File};
 
 pub(super) fn misuses<'db>(db: &'db dyn Db, file: File) -> Vec<Report<'db>> {
     let mut errors = Vec::new();
+    let imported = file.imports(db).iter().filter_map(Import::file);
+    if imported.chain([file]).all(|it| it.tests(db).is_empty()) {
+        return errors;
+    }
     for &item in file.items(db) {
         if !item.is_test(db) {
             let calls = item.meaning(db).uses.iter();
