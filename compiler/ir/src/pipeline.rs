@@ -228,7 +228,7 @@ impl<'r> Run<'r> {
     ) -> Result<(Program, Code), CompileError> {
         let (goal, earlier) = (Goal::of(&self.options), self.record.clone());
         let mut best = self.code(outline.clone(), derive::run, signature.clone())?;
-        let mut wins = |run: &mut Self, best: &mut (Program, Code), outline, derive: Derive| {
+        let wins = |run: &mut Self, best: &mut (Program, Code), outline, derive: Derive| {
             let record = std::mem::replace(&mut run.record, earlier.clone());
             let tried = run.code(outline, derive, signature.clone()).ok();
             let better = tried.filter(|it| goal.rank(&it.1) < goal.rank(&best.1));

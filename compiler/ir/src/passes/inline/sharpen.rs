@@ -8,7 +8,7 @@ use super::{Frame, Inliner, Value};
 use crate::cfg::Exit;
 use crate::graph::Node;
 use crate::op::{Call, Fma, Id, Op, is_power_of_two};
-use crate::plan::{Argument, Mode, Request};
+use crate::plan::{Argument, Mode};
 use crate::routine::Meaning;
 use crate::{CompileError, Site};
 
