@@ -244,7 +244,8 @@ impl<'db> Checker<'db> {
         operand: ExpressionId,
     ) -> Option<Report<'db>> {
         let is_literal = matches!(self.tree[operand].kind, E::Number(_));
-        if is_literal || !matches!(self.type_of(operand), Type::Float(_)) {
+        let is_sound = operator == B::Equal && self.item.is_test(self.db);
+        if is_literal || is_sound || !matches!(self.type_of(operand), Type::Float(_)) {
             return None;
         }
         let (always, not) = if operator == B::Equal {

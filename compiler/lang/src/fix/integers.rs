@@ -8,11 +8,12 @@ use crate::{Span, habits};
 
 /// What a number is in its own language. An expression is the greatest of its parts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Class {
+enum Class<'a> {
     /// Written without a point. In C and WGSL that makes an integer, but not here.
     Whole,
     Integer,
     Other,
+    Struct(&'a str),
 }
 
 /// An operand with more tokens is taken for no integer, which keeps the time linear.
@@ -52,6 +53,10 @@ fn is_wgsl_spelling(words: &Words, at: usize) -> bool {
     }
 }
 
+fn is_bare_vector(words: &Words, at: usize) -> bool {
+    matches!(words.text(at), "vec2" | "vec3" | "vec4") && words.kind(at + 1) == T::OpenParen
+}
+
 /// Puts `trunc` around each value that loses its fraction in its own language.
 pub(super) fn truncations(words: &Words) -> Vec<(Span, String)> {
     let has_conversions =
@@ -71,8 +76,8 @@ pub(super) fn truncations(words: &Words) -> Vec<(Span, String)> {
         result: Class::Other,
         braces: 0,
         parens: 0,
-        is_c_function: false,
-        is_struct: false,
+        end_of_c: 0,
+        open_struct: None,
         has_conversions,
         is_wgsl,
         edits: Vec::new(),
@@ -84,18 +89,20 @@ pub(super) fn truncations(words: &Words) -> Vec<(Span, String)> {
 struct Scanner<'a> {
     words: &'a Words<'a>,
     /// Each declaration of a name that is in scope, the innermost last.
-    names: FxHashMap<&'a str, Vec<Class>>,
-    /// The same names in order, with the depth of their blocks.
+    names: FxHashMap<&'a str, Vec<Class<'a>>>,
+    /// The same names in order, with their depth: two for each block, and one for a header.
     declared: Vec<(&'a str, usize)>,
-    fields: FxHashMap<&'a str, Class>,
-    /// Of each function in C's style. Overloads share one list.
-    parameters: FxHashMap<&'a str, Vec<Class>>,
+    /// Of each struct.
+    fields: FxHashMap<&'a str, FxHashMap<&'a str, Class<'a>>>,
+    /// Of each function in C's style. Overloads with as many parameters share one list.
+    parameters: FxHashMap<(&'a str, usize), Vec<Class<'a>>>,
     /// Of the latest such function.
-    result: Class,
+    result: Class<'a>,
     braces: usize,
     parens: usize,
-    is_c_function: bool,
-    is_struct: bool,
+    /// The token after the latest item in C's style, as far as that is known.
+    end_of_c: usize,
+    open_struct: Option<&'a str>,
     /// Whether there is an `f32(…)`, without which WGSL can do little with an integer.
     has_conversions: bool,
     is_wgsl: bool,
@@ -112,8 +119,11 @@ impl<'a> Scanner<'a> {
             T::OpenParen => self.parens += 1,
             T::CloseParen => self.parens = self.parens.saturating_sub(1),
             T::OpenBrace => (self.braces, self.parens) = (self.braces + 1, 0),
-            T::CloseBrace => self.leave(self.braces.saturating_sub(1)),
-            T::Semicolon if self.braces == 0 => self.leave(0),
+            T::CloseBrace => {
+                (self.braces, self.open_struct) = (self.braces.saturating_sub(1), None);
+                self.end_statement(at);
+            }
+            T::Semicolon if self.parens == 0 => self.end_statement(at),
             T::Slash => self.divide(at).unwrap_or(()),
             T::Equal | T::PlusEqual | T::MinusEqual | T::StarEqual | T::SlashEqual => {
                 self.assign(at).unwrap_or(());
@@ -124,11 +134,12 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    fn leave(&mut self, braces: usize) {
-        self.braces = braces;
-        self.is_struct = false;
-        self.is_c_function &= braces > 0;
-        while let Some((name, _)) = self.declared.pop_if(|it| it.1 > braces) {
+    fn end_statement(&mut self, last: usize) {
+        if self.braces == 0 {
+            self.end_of_c = last;
+        }
+        let depth = 2 * self.braces + usize::from(self.words.kind(last + 1) == T::Else);
+        while let Some((name, _)) = self.declared.pop_if(|it| it.1 > depth) {
             self.names.get_mut(name).and_then(Vec::pop);
         }
     }
@@ -136,17 +147,23 @@ impl<'a> Scanner<'a> {
     fn name(&mut self, at: usize) {
         let (words, previous) = (self.words, at.wrapping_sub(1));
         let class = match (self.before(at), words.kind(at + 1)) {
-            (T::Name, _) if words.text(previous) == "struct" => return self.is_struct = true,
+            (T::Name, _) if words.text(previous) == "struct" => {
+                return self.open_struct = Some(words.text(at));
+            }
             (T::Name, _) if words.text(previous) == "define" => {
-                self.value(at + 1, self.operand_end(at + 1))
+                self.end_of_c = self.operand_end(at + 1);
+                self.value(at + 1, self.end_of_c)
             }
             (T::Name, next) => {
-                let is_header = self.braces + self.parens == 0 && next == T::OpenParen;
-                if is_header {
-                    self.is_c_function |= habits::type_name(words.text(previous)).is_some();
-                    self.header(at);
+                let (class, is_item) = (self.written(previous), self.braces + self.parens == 0);
+                let is_type = habits::type_name(words.text(previous)).is_some();
+                if is_item && (is_type || class != Class::Other) {
+                    self.end_of_c = usize::MAX;
                 }
-                return self.declare_each(at, self.written(previous));
+                match is_item && next == T::OpenParen {
+                    true => self.header(at),
+                    false => return self.declare_each(at, class),
+                }
             }
             (T::Fn, T::OpenParen) => self.written(words.partner(at + 1) + 2),
             (_, T::OpenParen) => return self.call(at),
@@ -170,24 +187,35 @@ impl<'a> Scanner<'a> {
         self.declare(at, class);
     }
 
-    fn header(&mut self, name: usize) {
+    /// Notes a function's parameters, and gives the class of a call.
+    fn header(&mut self, name: usize) -> Class<'a> {
         let words = self.words;
         let class = |(start, end): (usize, usize)| {
             let written = (start..end).find(|&at| habits::type_name(words.text(at)).is_some());
             written.map_or(Class::Other, |at| self.written(at))
         };
         let own = Vec::from_iter(self.list(name + 1).into_iter().map(class));
-        let shared = self.parameters.entry(words.text(name)).or_default();
-        shared.resize(shared.len().max(own.len()), Class::Integer);
+        let shared = self.parameters.entry((words.text(name), own.len()));
+        let shared = shared.or_insert_with(|| own.clone());
         (shared.iter_mut().zip(own)).for_each(|(shared, own)| *shared = own.max(*shared));
         self.result = self.written(name - 1);
+        self.result.max(self.named(name).unwrap_or(Class::Whole))
+    }
+
+    fn named(&self, at: usize) -> Option<Class<'a>> {
+        self.names.get(self.words.text(at))?.last().copied()
     }
 
     fn call(&mut self, name: usize) {
-        if let Some(parameters) = self.parameters.get(self.words.text(name)).cloned() {
-            for ((start, _), class) in self.list(name + 1).into_iter().zip(parameters) {
-                self.convert(start, class);
-            }
+        let arguments = self.named(name).map_or(Vec::new(), |_| self.list(name + 1));
+        let parameters = self
+            .parameters
+            .get(&(self.words.text(name), arguments.len()));
+        for ((start, _), class) in arguments
+            .into_iter()
+            .zip(parameters.cloned().unwrap_or_default())
+        {
+            self.convert(start, class);
         }
     }
 
@@ -204,11 +232,14 @@ impl<'a> Scanner<'a> {
         words.kind(open) == T::OpenParen
             && words.partner(open) == open + 2
             && habits::type_name(words.text(open + 1)).is_some()
-            && matches!(words.kind(open + 3), T::Name | T::Number | T::OpenParen)
+            && match words.kind(open + 3) {
+                T::Minus | T::Plus => self.named(open + 1).is_none(),
+                next => matches!(next, T::Name | T::Number | T::OpenParen),
+            }
     }
 
     /// `int a = 1, b;` outside parentheses, where a comma starts a parameter instead.
-    fn declare_each(&mut self, mut at: usize, class: Class) {
+    fn declare_each(&mut self, mut at: usize, class: Class<'a>) {
         self.declare(at, class);
         loop {
             let end = self.list_item_end(at);
@@ -223,30 +254,30 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    fn declare(&mut self, at: usize, class: Class) {
+    fn declare(&mut self, at: usize, class: Class<'a>) {
         let name = self.words.text(at);
-        if self.is_struct {
-            let known = self.fields.entry(name).or_insert(class);
-            *known = class.max(*known);
+        if let Some(owner) = self.open_struct {
+            self.fields.entry(owner).or_default().insert(name, class);
         } else {
-            // A parameter or a loop's index belongs to the block that follows.
+            // A parameter or a loop's index belongs to the statement that follows.
             self.declared
-                .push((name, self.braces + usize::from(self.parens > 0)));
+                .push((name, 2 * self.braces + usize::from(self.parens > 0)));
             self.names.entry(name).or_default().push(class);
         }
     }
 
     /// The class of a type's numbers, as in `int`, `vec2<i32>` or `array<u32, 4>`.
-    fn written(&self, mut at: usize) -> Class {
+    fn written(&self, mut at: usize) -> Class<'a> {
         let words = self.words;
         let has_arguments =
             |at| words.text(at) == "array" || habits::type_name(words.text(at)).is_some();
         while words.kind(at + 1) == T::Less && has_arguments(at) {
             at += 2;
         }
-        match habits::is_integer(words.text(at)) {
-            true => Class::Integer,
-            false => Class::Other,
+        match words.text(at) {
+            name if self.fields.contains_key(name) => Class::Struct(name),
+            name if habits::is_integer(name) => Class::Integer,
+            _ => Class::Other,
         }
     }
 
@@ -269,7 +300,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// The class of the tokens from `start` up to `end`.
-    fn value(&self, start: usize, end: usize) -> Class {
+    fn value(&self, start: usize, end: usize) -> Class<'a> {
         let words = self.words;
         let (mut at, mut whole) = (start, Class::Whole);
         if end <= start || end - start >= LONGEST {
@@ -294,6 +325,8 @@ impl<'a> Scanner<'a> {
                 T::Number if text.ends_with(['u', 'U', 'i']) => Class::Integer,
                 T::Number if text.parse::<u64>().is_ok() || text.starts_with("0x") => Class::Whole,
                 T::Name if matches!(text, "abs" | "min" | "max" | "clamp" | "sign") => Class::Whole,
+                // WGSL takes the type of `vec2(…)` from its arguments.
+                T::Name if self.is_wgsl && is_bare_vector(words, at) => Class::Whole,
                 T::Name if text == "select" && words.kind(at + 1) == T::OpenParen => {
                     let first = at + 2;
                     let choices_end = self.list_item_end(self.list_item_end(first) + 1);
@@ -301,19 +334,14 @@ impl<'a> Scanner<'a> {
                     self.value(first, choices_end.min(end))
                 }
                 T::Name => {
-                    let own = self.names.get(text).and_then(|it| it.last()).copied();
-                    let (last, mut class) = (
-                        self.operand_end(at) - 1,
-                        own.unwrap_or_else(|| self.written(at)),
-                    );
+                    let last = self.operand_end(at) - 1;
+                    let mut class = self.named(at).unwrap_or_else(|| self.written(at));
                     while at < last {
                         at = words.partner(at + 1).max(at + 1);
-                        let field = self
-                            .fields
-                            .get(words.text(at))
-                            .filter(|_| self.before(at) == T::Dot);
-                        let is_swizzle = class == Class::Integer;
-                        class = field.filter(|_| !is_swizzle).copied().unwrap_or(class);
+                        if let (T::Dot, Class::Struct(owner)) = (self.before(at), class) {
+                            let field = self.fields[owner].get(words.text(at));
+                            class = field.copied().unwrap_or(Class::Other);
+                        }
                     }
                     class
                 }
@@ -343,9 +371,13 @@ impl<'a> Scanner<'a> {
     /// Past the operand that starts at a token, with its sign, its casts and its suffixes.
     fn operand_end(&self, start: usize) -> usize {
         let words = self.words;
-        let mut first = start + usize::from(words.kind(start) == T::Minus);
-        while self.is_cast(first) && first < start + LONGEST {
-            first += 3;
+        let mut first = start;
+        while first < start + LONGEST {
+            first += match words.kind(first) {
+                T::Minus | T::Plus => 1,
+                _ if self.is_cast(first) => 3,
+                _ => break,
+            };
         }
         let mut at = words.partner(first).max(first) + 1;
         if self.is_generic_end(at + 2) {
@@ -379,19 +411,13 @@ impl<'a> Scanner<'a> {
                 T::Name | T::CloseBracket if is_suffix => {}
                 T::CloseParen if words.kind(at) == T::OpenBracket => {}
                 T::CloseParen if self.is_cast(at.wrapping_sub(3)) => {}
-                T::Minus if joints.contains(&self.before(at - 1)) => at -= 2,
+                T::Minus | T::Plus if self.is_cast(at.wrapping_sub(4)) => at -= 1,
+                T::Minus | T::Plus if joints.contains(&self.before(at - 1)) => at -= 2,
                 kind if kind == T::Dot || joints.contains(&kind) => at -= 1,
                 _ => return Some(at),
             }
         }
         None
-    }
-
-    fn truncates(&self, left: Class, right: Class) -> bool {
-        match left.max(right) {
-            Class::Whole => self.is_c_function || self.is_wgsl,
-            class => class == Class::Integer,
-        }
     }
 
     fn divide(&mut self, sign: usize) -> Option<()> {
@@ -400,7 +426,11 @@ impl<'a> Scanner<'a> {
         let end = self.operand_end(sign + 1);
         let is_done =
             words.text(start.wrapping_sub(2)) == "trunc" && words.partner(start - 1) == end;
-        if !is_done && self.truncates(self.value(start, sign), self.value(sign + 1, end)) {
+        let truncates = match self.value(start, sign).max(self.value(sign + 1, end)) {
+            Class::Whole => sign < self.end_of_c || self.is_wgsl,
+            class => class == Class::Integer,
+        };
+        if truncates && !is_done {
             self.truncate(start, end);
         }
         Some(())
@@ -424,7 +454,7 @@ impl<'a> Scanner<'a> {
 
     /// C and HLSL drop the fraction of a value that goes where an integer is wanted.
     fn convert(&mut self, start: usize, wanted: Class) {
-        if self.is_c_function
+        if start < self.end_of_c
             && wanted == Class::Integer
             && let Some(end) = self.value_end(start)
             && self.value(start, end) == Class::Other
@@ -444,7 +474,7 @@ impl<'a> Scanner<'a> {
         }
         let end = self.value_end(sign + 1)?;
         let has_fraction = match self.value(sign + 1, end) {
-            Class::Other => self.is_c_function,
+            Class::Other => sign < self.end_of_c,
             _ => kind == T::SlashEqual,
         };
         if target == Class::Integer && has_fraction {

@@ -532,6 +532,66 @@ fn a_cast_decides_what_a_division_is() {
 }
 
 #[test]
+fn a_field_has_the_type_that_its_own_struct_gives_it() {
+    assert_translated(
+        &format!(
+            "struct Cell {{ int x, id; }};\nstruct Hit {{ float id; Cell cell; }};\n\
+             Hit hit(float u) {{ return Hit(u + float(1 / 2), Cell(7, 3)); }}\n{GLSL}"
+        ),
+        &[
+            ("vec2 p = vec2(x, y); p.x *= .5; return p.x / 2;", |x, _| {
+                x / 4.0
+            }),
+            (
+                "Hit h = hit(x); return h.id / 2 + float(h.cell.id / 2);",
+                |x, _| x / 2.0 + 1.0,
+            ),
+            (
+                "Hit all[2]; all[1] = hit(y); return float(all[1].cell.x / hit(x).cell.id);",
+                |_, _| 2.0,
+            ),
+        ],
+    );
+}
+
+#[test]
+fn an_index_ends_with_its_loop() {
+    assert_translated(
+        GLSL,
+        &[
+            (
+                "for (int x = 1; x < 4; x++) y += float(x / 2); return y + x / 2;",
+                |x, y| y + 2.0 + x / 2.0,
+            ),
+            (
+                "for (int x = 1; x < 4; x++) if (x > 2) { y += 1.; } else y += float(x / 2); return y + x / 2;",
+                |x, y| y + 2.0 + x / 2.0,
+            ),
+        ],
+    );
+}
+
+#[test]
+fn integers_divide_as_integers_outside_functions() {
+    assert_translated(
+        "#define N 7\n$\nfn main(x: f32, y: f32) -> f32 { return H + x * (1 / 2); }",
+        &[
+            ("#define H (N / 2)", |x, _| 3.0 + x / 2.0),
+            ("const float H = N / +2;", |x, _| 3.0 + x / 2.0),
+        ],
+    );
+    assert_translated(
+        &format!("@fragment {WGSL}"),
+        &[(
+            "let c = vec2i(vec2f(x, y)) / vec2(2); return f32(c.y);",
+            |_, y| (y as i32 / 2) as f32,
+        )],
+    );
+    let text = fix("float f(int n) { return (float)-n / 2; }");
+    assert!(!text.contains("trunc"), "{text}");
+}
+
+#[test]
 fn a_value_loses_its_fraction_on_the_way_into_an_integer() {
     let frame = format!(
         "int cell(float u) {{ return u * 4; }}\nfloat pair(float a, const int n) {{ return a + n; }}\n{GLSL}"
@@ -567,10 +627,16 @@ fn a_value_loses_its_fraction_on_the_way_into_an_integer() {
 fn vectors_of_glsl_are_equal_as_wholes() {
     assert_translated(
         GLSL,
-        &[(
-            "vec2 a = vec2(1, x), b = vec2(1, y); return float(a == b) + 2. * float(a != b) + 4. * float(int(a == b));",
-            |x, y| if x == y { 5.0 } else { 2.0 },
-        )],
+        &[
+            (
+                "vec2 a = vec2(1, x), b = vec2(1, y); return float(a == b) + 2. * float(a != b) + 4. * float(int(a == b));",
+                |x, y| if x == y { 5.0 } else { 2.0 },
+            ),
+            (
+                "bool same = vec2(1, x) == vec2(1, y), other = !same; return (same ? vec2(2) : vec2(3)).x + float(other);",
+                |x, y| if x == y { 2.0 } else { 4.0 },
+            ),
+        ],
     );
 }
 

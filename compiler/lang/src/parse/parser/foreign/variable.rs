@@ -137,6 +137,9 @@ impl<'a> Reader<'a> {
                 } else if let Some((before, after)) = self.implicit_conversion(declared, value) {
                     let span = self.span(value);
                     edits.extend([(Span::at(span.start), before), (Span::at(span.end), after)]);
+                } else if declared.word == "bool" && lengths.is_empty() && self.equates(value) {
+                    // With its type, GLSL's `a == b` stays one `bool` for two vectors.
+                    edits.push((Span::at(self.token_span(*name).end), ": bool".into()));
                 }
                 next = value.end;
             }
@@ -162,6 +165,10 @@ impl<'a> Reader<'a> {
             next = self.value_from(next + 1).end;
         }
         Some(edits)
+    }
+
+    fn equates(&self, value: Tokens) -> bool {
+        (value.start..value.end).any(|at| matches!(self.word(at), "==" | "!="))
     }
 
     /// What to put around a declaration's value, unless it plainly has the type.
