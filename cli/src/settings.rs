@@ -16,11 +16,7 @@ pub struct Settings {
 
 fn setting(text: &str) -> Result<(String, Vec<f32>), String> {
     let (name, values) = text.split_once('=').ok_or("expected NAME=VALUE")?;
-    let value = |word: &str| match word.trim() {
-        "true" => Ok(1.0),
-        "false" => Ok(0.0),
-        digits => number::parse(digits).map_err(|why| format!("`{word}` {why}")),
-    };
+    let value = |word: &str| number::parse(word.trim()).map_err(|why| format!("`{word}` {why}"));
     let values = values.split(',').map(value).collect::<Result<_, _>>()?;
     Ok((name.trim().to_owned(), values))
 }

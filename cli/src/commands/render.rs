@@ -73,7 +73,7 @@ fn size(text: &str) -> Result<(u32, u32), &'static str> {
 
 fn turn(text: &str) -> Result<[f64; 2], &'static str> {
     let angle = |word: &str| {
-        let degrees = number::parse(word.trim()).ok().filter(|it| it.is_finite());
+        let degrees = word.trim().parse::<f32>().ok().filter(|it| it.is_finite());
         let radians = degrees.map(|it| f64::from(it % 360.0).to_radians());
         radians.ok_or("expected two angles in degrees, such as 90,0")
     };

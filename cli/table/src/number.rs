@@ -4,13 +4,16 @@ use std::fmt::Write;
 
 use fmag_bytecode::text;
 
-/// Reads a decimal number, `inf` or `nan`. The error completes a sentence that quotes the text.
+/// Reads a decimal number, `inf`, `nan`, `true` or `false`. The error completes a sentence that
+/// quotes the text.
 pub fn parse(word: &str) -> Result<f32, String> {
     match word.parse::<f32>() {
         Ok(value) if value.is_infinite() && word.contains(|c: char| c.is_ascii_digit()) => {
             Err("is too large for an f32".to_owned())
         }
         Ok(value) => Ok(value),
+        Err(_) if word.eq_ignore_ascii_case("true") => Ok(1.0),
+        Err(_) if word.eq_ignore_ascii_case("false") => Ok(0.0),
         Err(_) => Err(
             match word.chars().find(|&c| text::confusable(c).is_some()) {
                 Some(pasted) => {

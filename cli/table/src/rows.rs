@@ -60,9 +60,9 @@ pub trait Rows {
         None
     }
 
-    /// The headings of the columns that are not read.
-    fn unread_headings(&self) -> &[String] {
-        &[]
+    /// The headings of the columns that are read, and those of the others.
+    fn headings(&self) -> (Vec<String>, Vec<String>) {
+        Default::default()
     }
 
     /// The number of rows, where the file states it.

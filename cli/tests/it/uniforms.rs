@@ -123,6 +123,12 @@ fn an_input_with_a_default_needs_no_column() {
     run("p.x,p.y,aeg\n1,2,1\n", "--deny-warnings").fails(1, &["`age`", "nothing reads `aeg`"]);
     run("1,2\n", "--header -o out.npy").fails(2, &["`--header`"]);
 
+    let ring = "fn main(r: f32, lit: bool, @uniform R: f32 = 2) -> f32 { return lit ? R - r : 0; }";
+    sandbox.write("ring.sl", ring);
+    let ring = |table| sandbox.feed("run ring.sl --input - --deny-warnings", table);
+    assert_eq!(ring("r,lit\n0.5,True\n1,FALSE\n").ok(), "1.5\n0\n");
+    ring("R,lit\n1,1\n").fails(1, &["`R` is a uniform, but its column is read"]);
+
     sandbox.write("pair.fasm", ".def pair, 2, 2");
     sandbox
         .feed("run pair.fasm --input - -o in.npy", "1,2\n")

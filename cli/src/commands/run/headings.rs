@@ -1,5 +1,7 @@
 //! The headers of tables: warnings about the one that is read, and the one that is written.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 use fmag_bytecode::{Leaf, Program};
 use fmag_table::{Columns, Rows};
@@ -15,9 +17,16 @@ pub fn warn_of_unread(
     offered: &Columns,
     rows: &dyn Rows,
 ) -> Result<()> {
-    let (messages, mut unread) = (&arguments.compile.messages, rows.unread_headings().to_vec());
+    let (messages, (read, mut unread)) = (&arguments.compile.messages, rows.headings());
+    let read = HashSet::<String>::from_iter(read);
     for program in programs {
         let uniforms = program.binding.uniforms();
+        if let Some(name) = uniform_among(program, &read) {
+            messages.warn(format_args!(
+                "`{}` is a uniform, but its column is read for an input whose name is like it",
+                name.escape_debug()
+            ))?;
+        }
         let found = Columns::of_inputs(uniforms, false).find_among(&unread);
         let mut warned = None;
         for ((uniform, _), position) in Leaf::components(uniforms).zip(found) {
@@ -41,6 +50,12 @@ pub fn warn_of_unread(
         )),
         _ => Ok(()),
     }
+}
+
+fn uniform_among(program: &Settled, headings: &HashSet<String>) -> Option<String> {
+    let components = Leaf::components(program.binding.uniforms());
+    let mut names = components.map(|(uniform, at)| uniform.component_name(at));
+    names.find(|name| headings.contains(name))
 }
 
 /// The name of each output. A result without one is `result`, or `result0`, `result1` and so on.

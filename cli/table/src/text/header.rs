@@ -122,7 +122,7 @@ fn candidate(
     let layout = positions.map(|positions| Layout {
         separator,
         skipped: index + 1,
-        unread: unread(cells, &positions),
+        headings: cells.iter().map(|&cell| cell.to_owned()).collect(),
         positions,
         width: cells.len(),
         has_header: true,
@@ -133,12 +133,6 @@ fn candidate(
         layout,
         is_confirmed,
     })
-}
-
-fn unread(cells: &[&str], positions: &[usize]) -> Vec<String> {
-    let mut cells: Vec<_> = cells.iter().copied().map(Some).collect();
-    positions.iter().for_each(|&at| cells[at] = None);
-    cells.into_iter().flatten().map(str::to_owned).collect()
 }
 
 pub(super) fn fits_next_row(survey: &Survey<'_>, layout: &Layout) -> bool {

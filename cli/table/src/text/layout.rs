@@ -15,8 +15,7 @@ pub(super) struct Layout {
     /// The cells in a row.
     pub(super) width: usize,
     pub(super) has_header: bool,
-    /// The headings of the other cells.
-    pub(super) unread: Vec<String>,
+    pub(super) headings: Vec<String>,
 }
 
 impl Layout {
@@ -28,7 +27,7 @@ impl Layout {
             positions: (0..columns.width()).collect(),
             width: columns.width(),
             has_header: false,
-            unread: Vec::new(),
+            headings: Vec::new(),
         }
     }
 

@@ -250,8 +250,11 @@ impl<R: Read> Rows for Text<R> {
         Some(&self.columns)
     }
 
-    fn unread_headings(&self) -> &[String] {
-        &self.layout.unread
+    fn headings(&self) -> (Vec<String>, Vec<String>) {
+        let mut unread = Vec::from_iter(self.layout.headings.iter().cloned().map(Some));
+        let positions = self.layout.positions.iter();
+        let read = Vec::from_iter(positions.filter_map(|&at| unread.get_mut(at)?.take()));
+        (read, unread.into_iter().flatten().collect())
     }
 
     fn place(&self, row: usize, column: usize) -> Place {
