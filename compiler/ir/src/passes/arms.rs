@@ -73,10 +73,10 @@ pub(crate) fn may_apply(graph: &Graph) -> bool {
 /// `None` if no region gets shorter.
 pub(crate) fn run(old: &Outline, planner: &mut Planner) -> Option<Outline> {
     let mut reader = Reader::new(old, planner);
-    let regions = reader.regions().into_iter();
+    let (regions, has_slopes) = (reader.regions().into_iter(), old.graph.has_variables());
     let improved = |region: Region| {
         (planner.poll)();
-        Some((improve(&reader, &region)?, region))
+        Some((improve(&reader, &region, has_slopes)?, region))
     };
     let drafts = Vec::from_iter(regions.filter_map(improved));
     (!drafts.is_empty()).then(|| splice(old, planner, &drafts))?
@@ -94,8 +94,9 @@ pub(crate) fn before_derivatives(old: &Outline, planner: &mut Planner) -> Option
     applies.then(|| run(&tidy::run(old, planner), planner))?
 }
 
-fn improve(reader: &Reader, region: &Region) -> Option<Draft> {
+fn improve(reader: &Reader, region: &Region, has_slopes: bool) -> Option<Draft> {
     let terms = &mut Terms::new(Origin::NONE);
+    terms.has_slopes = has_slopes;
     let written = reader.read(region, terms);
     let (has_dropped, length) = (terms.has_dropped, reader.length(region));
     let style = Style {

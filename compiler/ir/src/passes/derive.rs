@@ -8,11 +8,13 @@
 
 mod masks;
 mod terms;
+mod ties;
 
 use rustc_hash::FxHashMap;
 
 use self::terms::{Partial, Sums, Term};
-use crate::graph::{Graph, Node};
+use self::ties::Ties;
+use crate::graph::Graph;
 use crate::op::{Call, Fma, Id, Op};
 use crate::origin::Origin;
 use crate::outline::{Outline, Rewriter};
@@ -111,18 +113,14 @@ fn differentiate(
         ids
     });
     let (mut edges, nodes) = (Vec::new(), between(new, &variables, &values));
-    let differences = differences(&new.graph, &nodes);
+    let ties = Ties::among(&new.graph, &nodes);
     for node in nodes {
         let edge = |(operand, partial)| Edge {
             operand,
             reader: node,
             partial,
         };
-        edges.extend(
-            partials(new, node, &differences, origin)?
-                .into_iter()
-                .map(edge),
-        );
+        edges.extend(partials(new, node, &ties, origin)?.into_iter().map(edge));
     }
     let directions = [
         (Direction::Forward, &variables),
@@ -206,23 +204,11 @@ fn sloped_operands(op: Op, planner: &Planner) -> impl Iterator<Item = Id> + use<
     })
 }
 
-/// The first subtraction of each two values, by those two in order.
-type Differences = FxHashMap<[Id; 2], (Fma, bool)>;
-
-fn differences(graph: &Graph, nodes: &[Id]) -> Differences {
-    let subtraction = |id: &Id| {
-        let Node { op, loose, .. } = graph.nodes[id.index()];
-        let fma = op.as_fma().filter(|it| it.b == Id::MINUS_ONE)?;
-        Some(([fma.a.min(fma.c), fma.a.max(fma.c)], (fma, loose)))
-    };
-    nodes.iter().rev().filter_map(subtraction).collect()
-}
-
 /// The derivative of a node by each operand.
 fn partials(
     new: &mut Rewriter,
     node: Id,
-    differences: &Differences,
+    ties: &Ties,
     origin: Origin,
 ) -> Result<Vec<(Id, Partial)>, CompileError> {
     let plain = |operand| (operand, Partial::of(Id::ONE));
@@ -244,13 +230,21 @@ fn partials(
             fallback,
             guard,
         } => choice(guard, of_fma(value), plain(fallback)),
-        Op::Abs(a) => choice(a, vec![plain(a)], (a, Partial::of(Id::MINUS_ONE))),
+        Op::Abs(gap) => {
+            let negated = (gap, Partial::of(Id::MINUS_ONE));
+            let written = gap.node().and_then(|it| new.graph.nodes[it].op.as_fma());
+            let turned = written.filter(|it| it.b == Id::MINUS_ONE);
+            let turned = turned.map(|it| ties.excess(node, it.c, it.a));
+            match turned.filter(|it| Some(it.0) != written) {
+                Some((excess, loose)) => {
+                    let excess = new.push(Op::Fma(excess), loose, origin);
+                    choice(excess, vec![negated], plain(gap))
+                }
+                None => choice(gap, vec![plain(gap)], negated),
+            }
+        }
         op @ (Op::Min(a, b) | Op::Max(a, b)) => {
-            // A smooth minimum hides this kink with one in `abs(a - b)`, so at a tie both must
-            // take the same side. With the constant second, the guard of `max(x, 0)` is `x` itself.
-            let (first, second) = (a.min(b), a.max(b));
-            let written = differences.get(&[first, second]).copied();
-            let (excess, loose) = written.unwrap_or((Fma::difference(first, second), false));
+            let (excess, loose) = ties.excess(node, a, b);
             let (a, b) = (excess.c, excess.a);
             let excess = new.push(Op::Fma(excess), loose, origin);
             match op {

@@ -68,8 +68,9 @@ fn application(terms: &mut Terms, arm: Term) -> Option<Application> {
 }
 
 /// `max(b, sqrt(q) - r)` is `sqrt(max((b + r)², q)) - r`, where a negative `b + r` is not squared.
+/// That loses the slope where `b + r` is 0.
 fn with_companions(terms: &mut Terms, arm: Term) -> Option<Application> {
-    let (side, arms) = terms.as_extremum(arm)?;
+    let (side, arms) = terms.as_extremum(arm).filter(|_| !terms.has_slopes)?;
     let (calls, plain): (Vec<_>, Vec<_>) = arms.iter().partition(|&&it| terms[it].has_call);
     let it = application(terms, *calls.first().filter(|_| calls.len() == 1)?)?;
     if it.role != Role::Root || side.scaled(it.scale) != Side::Max {

@@ -127,6 +127,8 @@ pub(super) struct Terms {
     pub has_overflowed: bool,
     /// Whether the normal form has dropped an arm that another beats by a constant.
     pub has_dropped: bool,
+    /// Whether derivatives are still to be taken.
+    pub has_slopes: bool,
 }
 
 impl std::ops::Index<Term> for Terms {
@@ -148,6 +150,7 @@ impl Terms {
             origin,
             has_overflowed: false,
             has_dropped: false,
+            has_slopes: false,
         }
     }
 
