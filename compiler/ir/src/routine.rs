@@ -165,7 +165,7 @@ impl Meaning {
     pub(crate) fn steep_argument(self) -> Option<usize> {
         match self {
             Self::Quotient => Some(1),
-            Self::InverseRoot | Self::Logarithm | Self::BinaryLogarithm => Some(0),
+            Self::InverseRoot | Self::Power | Self::Logarithm | Self::BinaryLogarithm => Some(0),
             _ => None,
         }
     }

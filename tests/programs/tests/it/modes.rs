@@ -11,7 +11,7 @@ const FAST: Options = STRICT.with_fast_math(true);
 #[test]
 fn a_fast_routine_does_not_fall_short_of_a_jump() {
     type Case = (&'static str, fn(f32) -> ([f32; 2], f32));
-    let cases: [Case; 16] = [
+    let cases: [Case; 17] = [
         ("floor(a / b)", |n| ([3.0 * n, n], 3.0)),
         ("ceil(a / b)", |n| ([n, n], 1.0)),
         ("trunc(a / b)", |n| ([-n, n], -1.0)),
@@ -24,6 +24,9 @@ fn a_fast_routine_does_not_fall_short_of_a_jump() {
         ("floor(a > 0 ? a / b : 0)", |n| ([n, n], 1.0)),
         ("floor((a - 1.3) * 0.3) + floor((a - 1.3) * 7)", |_| {
             ([1.3, 0.0], 0.0)
+        }),
+        ("floor((a - 0.3) / 0.7) + floor((a - 0.3) / 3 * b)", |n| {
+            ([0.3, n], 0.0)
         }),
         ("floor(min(a / b, 5) + 1)", |n| ([n, n], 2.0)),
         ("[10, 20][a / b]", |n| ([n, n], 20.0)),
@@ -106,6 +109,10 @@ fn a_small_uniform_still_guards_a_pole() {
         ("1 / (3 * (b * b * b * b + (1 - x * x)))", 1e8 / 3.0),
         ("log2(1 - x + a)", 1e-8_f32.log2()),
         ("rsqrt(1 - x + a)", 1e4),
+        ("1 / sqrt(1 - x + a)", 1e4),
+        ("1 / abs(1 - x + a)", 1e8),
+        ("1 / max(1 - x + a, 0)", 1e8),
+        ("pow(1 - x + a, -2)", 1e16),
     ] {
         let found = with_uniforms(expression, 1.0, [1e-8, 0.01]);
         assert!(
@@ -124,6 +131,12 @@ fn a_smooth_minimum_has_its_slope_on_the_seam() {
         "sd_smooth_intersection(b, a, 0.5)",
         &smooth("a - b"),
         &smooth("b - a"),
+        &format!("(b - a) + {} - (b - a)", smooth("a - b")),
+        &format!("({} + {}) / 2", smooth("a - b"), smooth("b - a")),
+        "saturate(0.5 + (b - a)) + sd_smooth_union(a, b, 0.5) + a - b",
+        "(sd_smooth_union(a, b, 0.5) + sd_smooth_union(b, a, 0.3)) / 2",
+        "(a < b ? a : b) - pow(max(0.5 - abs(a - b), 0), 2) / 2",
+        "max(-a, b - 1) + pow(max(0.5 - abs(-a - (b - 1)), 0), 2) / 2 + a",
     ] {
         let source = format!(
             "import \"std/sdf\"; fn main(p: f32x2) -> f32x2 {{
@@ -138,6 +151,16 @@ fn a_smooth_minimum_has_its_slope_on_the_seam() {
             );
         }
     }
+}
+
+#[test]
+fn a_plane_that_cuts_a_solid_keeps_its_slope() {
+    let source = "fn main(@range(-4, 4) p: f32x3) -> f32x3 {
+        let cut = max(length(max(abs(p) - 1, f32x3(0))) - 0.125, p.y - 0.5);
+        return gradient(min(cut, length(p - 2) - 0.125), p); }";
+    let found = fmag_vm::evaluate(&build(source, FAST), &[0.25, 0.375, 0.75]).unwrap();
+    // The plane ties with the inside of the box, which is flat.
+    assert!(found == [0.0, 1.0, 0.0] || found == [0.0; 3], "{found:?}");
 }
 
 #[test]

@@ -30,7 +30,7 @@ impl Inliner<'_, '_> {
             .and_then(Routine::meaning)
             .and_then(Meaning::steep_argument)
         {
-            self.passing[index] = self.steady(frame, self.passing[index], site);
+            self.passing[index] = self.steady(frame, self.passing[index], site)?;
         }
         let dependence = self.passing_dependence();
         let (ids, origin) = (self.passing_ids(), self.origin(frame, site));

@@ -64,15 +64,9 @@ impl Inliner<'_, '_> {
             Op::Given if is_own => self.phi_arguments(source),
             _ => Vec::new(),
         };
-        let mut changed = Vec::new();
-        for read in inner.into_iter().filter(|id| !id.is_constant()) {
-            if changed.iter().all(|&(old, _)| old != read)
-                && let Some(new) = self.sharpened(frame, read, site, steps - 1)?
-            {
-                changed.push((read, self.id(new)));
-            }
-        }
-        let new = op.map(|id| changed.iter().find(|it| it.0 == id).map_or(id, |it| it.1));
+        let new = self.with_operands(op, inner, |it, read| {
+            it.sharpened(frame, read, site, steps - 1)
+        })?;
         match new {
             Op::Call(call) => self.strict_call(source, call.arguments(), steps == MOST_STEPS),
             _ => Ok((new != op || moves_root).then(|| self.emit(frame, new, false, site))),
@@ -82,22 +76,29 @@ impl Inliner<'_, '_> {
     /// Whether this is `(x + offset) * factor`, which might not be 0 at `-offset` once its two
     /// literals are merged.
     fn moves_root(&self, product: Id) -> bool {
-        let is_literal = |id: Id| id.is_constant() || self.analysis.dependence(id).is_uniform();
-        let loose = |id: Id| {
-            let node = &self.graph.nodes[id.node()?];
-            node.op.as_fma().filter(|_| node.loose)
-        };
         let moves = |sum: Id, factor: Id| {
-            let sum = loose(sum).filter(|it| it.c != Id::ZERO && is_literal(factor))?;
-            let offset = [sum.c, sum.a].into_iter().find(|&it| is_literal(it))?;
-            Some(match [offset, factor].map(|it| self.graph.constant(it)) {
-                [Some(offset), Some(k)] => {
-                    f64::from(offset * k) != f64::from(offset) * f64::from(k)
-                }
-                [_, factor] => !factor.is_some_and(is_power_of_two),
-            })
+            self.is_literal(factor) && self.factor_moves_root(sum, self.graph.constant(factor))
         };
-        loose(product).is_some_and(|Fma { a, b, .. }| moves(a, b).or(moves(b, a)) == Some(true))
+        (self.loose_fma(product)).is_some_and(|Fma { a, b, .. }| moves(a, b) || moves(b, a))
+    }
+
+    /// `None` stands for a uniform factor.
+    fn factor_moves_root(&self, sum: Id, factor: Option<f32>) -> bool {
+        let sum = self.loose_fma(sum).filter(|it| it.c != Id::ZERO);
+        let offset = sum.and_then(|it| [it.c, it.a].into_iter().find(|&it| self.is_literal(it)));
+        offset.is_some_and(|offset| match (self.graph.constant(offset), factor) {
+            (Some(offset), Some(k)) => f64::from(offset * k) != f64::from(offset) * f64::from(k),
+            _ => !factor.is_some_and(is_power_of_two),
+        })
+    }
+
+    fn is_literal(&self, id: Id) -> bool {
+        id.is_constant() || self.analysis.dependence(id).is_uniform()
+    }
+
+    fn loose_fma(&self, id: Id) -> Option<Fma> {
+        let node = &self.graph.nodes[id.node()?];
+        node.op.as_fma().filter(|_| node.loose)
     }
 
     fn phi_arguments(&self, phi: Id) -> Vec<Id> {
@@ -140,7 +141,9 @@ impl Inliner<'_, '_> {
         };
         let mut request = self.planner[old].request.clone();
         let is_rough = match (self.planner.routine(old).meaning(), &request.arguments[..]) {
-            (Some(Meaning::Quotient), &[_, Argument::Number(b)]) if inverts_closely(b) => false,
+            (Some(Meaning::Quotient), &[_, Argument::Number(b)]) if inverts_closely(b) => {
+                request.mode.fast && self.factor_moves_root(arguments[0], Some(b.recip()))
+            }
             (Some(Meaning::Quotient), _) => request.mode.fast,
             (meaning, _) => is_direct && meaning.is_some() && request.mode.fast,
         };
@@ -166,27 +169,76 @@ impl Inliner<'_, '_> {
     }
 
     /// A divisor or the like, with its sum done as written if a uniform could vanish from it.
-    pub(super) fn steady(&mut self, frame: &Frame, value: Value, site: Site) -> Value {
-        match value {
-            Value::Node(id) => self.steadied(frame, id, site, MOST_STEPS).unwrap_or(value),
-            Value::Number(_) => value,
-        }
+    pub(super) fn steady(
+        &mut self,
+        frame: &Frame,
+        value: Value,
+        site: Site,
+    ) -> Result<Value, CompileError> {
+        let Value::Node(id) = value else {
+            return Ok(value);
+        };
+        Ok(self.steadied(frame, id, site, MOST_STEPS)?.unwrap_or(value))
     }
 
-    fn steadied(&mut self, frame: &Frame, id: Id, site: Site, steps: usize) -> Option<Value> {
-        let node = self.graph.nodes[id.node()?];
-        let fma = node.op.as_fma().filter(|_| node.loose && steps > 0)?;
-        if self.analysis.may_swallow_a_uniform(&self.graph, fma) {
-            return Some(self.emit(frame, node.op, false, site));
-        }
-        let mut factor = |id: Id| {
-            let new = (fma.c == Id::ZERO).then(|| self.steadied(frame, id, site, steps - 1));
-            new.flatten().map_or(id, |it| self.id(it))
+    /// It looks through what takes tiny numbers to tiny numbers.
+    fn steadied(
+        &mut self,
+        frame: &Frame,
+        id: Id,
+        site: Site,
+        steps: usize,
+    ) -> Result<Option<Value>, CompileError> {
+        let node = id.node().map(|index| self.graph.nodes[index]);
+        let Some(Node {
+            op, loose, origin, ..
+        }) = node.filter(|_| steps > 0)
+        else {
+            return Ok(None);
         };
-        let a = factor(fma.a);
-        let b = if fma.b == fma.a { a } else { factor(fma.b) };
-        let new = Fma { a, b, ..fma };
-        (new != fma).then(|| self.emit(frame, Op::Fma(new), true, site))
+        let inner = match op {
+            Op::Min(..) | Op::Max(..) | Op::Abs(_) => true,
+            _ if !loose => false,
+            Op::Fma(fma) if self.analysis.may_swallow_a_uniform(&self.graph, fma) => {
+                return Ok(Some(self.emit(frame, op, false, site)));
+            }
+            Op::Fma(fma) => fma.c == Id::ZERO,
+            Op::Call(call) => self.planner.routine(call).meaning() == Some(Meaning::Root),
+            _ => false,
+        };
+        let reads = op.operands().filter(|_| inner).collect();
+        let new = self.with_operands(op, reads, |it, read| {
+            it.steadied(frame, read, site, steps - 1)
+        })?;
+        Ok(match new {
+            _ if new == op => None,
+            Op::Call(call) => {
+                let mut request = self.planner[call].request.clone();
+                request.arguments =
+                    Argument::all(&self.graph, &self.analysis, call.arguments(), self.facts);
+                let call = self.planner.call(request, call.arguments(), origin)?;
+                Some(self.push_call(call, loose, origin))
+            }
+            _ => Some(self.emit(frame, new, loose, site)),
+        })
+    }
+
+    /// The operation with the new value that `change` gives for some of these operands.
+    fn with_operands(
+        &mut self,
+        op: Op,
+        reads: Vec<Id>,
+        mut change: impl FnMut(&mut Self, Id) -> Result<Option<Value>, CompileError>,
+    ) -> Result<Op, CompileError> {
+        let mut changed = Vec::new();
+        for read in reads.into_iter().filter(|id| !id.is_constant()) {
+            if changed.iter().all(|&(old, _)| old != read)
+                && let Some(new) = change(self, read)?
+            {
+                changed.push((read, self.id(new)));
+            }
+        }
+        Ok(op.map(|id| changed.iter().find(|it| it.0 == id).map_or(id, |it| it.1)))
     }
 }
 

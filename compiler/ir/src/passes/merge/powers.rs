@@ -50,12 +50,12 @@ pub(super) fn scaled_square_of_root(m: &mut Merger, op: Op) -> Option<Id> {
     })
 }
 
-/// `pow(sqrt(a), k)` is `pow(a, k / 2)`.
+/// `pow(sqrt(a), k)` is `pow(a, k / 2)`, but for the inverse root, which is finite at 0.
 pub(super) fn power_of_root(m: &mut Merger, op: Op) -> Option<Id> {
     let power = m.called(op, &[Power])?;
     let exponent = m.out.graph.constant(power.arguments()[1])?;
     let square = argument(m.take(argument(power), &[Root])?);
-    (m.range(square).low >= 0.0).then_some(())?;
+    (m.range(square).low >= 0.0 && exponent != -1.0).then_some(())?;
     let half = m.number(exponent / 2.0);
     m.call(power, &[square, half])
 }
