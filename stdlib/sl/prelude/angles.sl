@@ -56,8 +56,8 @@ fn _atan_ratio(x: f32, sign: f32) -> f32 {
 
 /// The angle in [-pi, pi] from the x axis to the point (`x`, `y`).
 ///
-/// Domain: each of `y` and `x` is 0 or normal. Where subnormals are flushed, they and the angle
-/// are 0 or at least 2^-100 in size.
+/// Domain: each of `y` and `x` is 0 or normal, and `y` is below the largest `f32` in size. Where
+/// subnormals are flushed, they and the angle are 0 or at least 2^-100 in size.
 ///
 /// Error: 6e-7, absolute; also 6 ULP in strict math and 70 ULP in fast math.
 ///

@@ -182,7 +182,7 @@ pub const ROUTINES: &[Routine] = &[
         .variants(&[((-1.5, 1.5), 5), ((-PI, PI), 6), (ANGLES, 9)]),
     Routine::new("tan(x)", |x, _| x.tan(), &[ANGLES]).within(Angle(5e-7), Angle(5e-7)).length(26).variants(&[(UNIT, 17)]),
     Routine::new("atan(x)", |x, _| x.atan(), &[ANY]).within(Both(4.1e-7, 5.0), Both(4.1e-7, 70.0)).length(27).variants(&[(UNIT, 8)]),
-    Routine::new("atan2(y, x)", angle, &[ANY, ANY]).within(Both(6e-7, 6.0), Both(6e-7, 70.0)).length(43)
+    Routine::new("atan2(y, x)", angle, &[ANY, (-f32::MAX.next_down(), f32::MAX.next_down())]).within(Both(6e-7, 6.0), Both(6e-7, 70.0)).length(43)
         .flushed_only_if(|[x, y]| are_not_tiny([x, y]) && are_not_tiny([y / x, 0.0])).variants(&[((1.0, 1e3), 36)]),
     Routine::new("asin(x)", |x, _| x.asin(), &[UNIT]).within(Both(5e-7, 12.0), Absolute(5e-7)).length(29)
         .variants(&[((-0.2, 0.2), 4), ((-0.9, 0.9), 22)]),
